@@ -1,0 +1,239 @@
+import { createInterface } from "node:readline";
+import type { KubeObject, ObjectName, Resource } from "@/lib/model/object";
+import type { Connection } from "./connection";
+import { errorFromStatus, isKubeError, type Status } from "./errors";
+import { type Call, Transport } from "./transport";
+
+export const FIELD_MANAGER = "berth";
+
+export interface Selection {
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+}
+
+export interface WriteOptions {
+  subresource?: string;
+  dryRun?: boolean;
+  /** Refuse unknown fields, which an API server otherwise drops. */
+  strict?: boolean;
+}
+
+export interface DeleteOptions {
+  /** Delete only the object with this UID, or at this version. */
+  preconditions?: { uid?: string; resourceVersion?: string };
+  gracePeriodSeconds?: number;
+  dryRun?: boolean;
+}
+
+export interface List<T> {
+  items: T[];
+  resourceVersion: string;
+}
+
+export interface WatchEvent<T> {
+  type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK";
+  object: T;
+}
+
+interface ListPage<T> {
+  items: T[] | null;
+  metadata: { resourceVersion: string; continue?: string };
+}
+
+const METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+const WATCH_SECONDS = 240;
+
+export function apiPath(apiVersion: string): string {
+  const path = apiVersion.split("/").map(encodeURIComponent).join("/");
+  return apiVersion.includes("/") ? `/apis/${path}` : `/api/${path}`;
+}
+
+function pathOf(resource: Resource<KubeObject>, at: Partial<ObjectName>, sub?: string): string {
+  const scope = resource.namespaced && at.namespace ? ["namespaces", at.namespace] : [];
+  const parts = [...scope, resource.plural, at.name, sub].filter((part) => part !== undefined);
+  return `${apiPath(resource.apiVersion)}/${parts.map(encodeURIComponent).join("/")}`;
+}
+
+function writeQuery({ dryRun, strict }: WriteOptions): Call["query"] {
+  return {
+    fieldManager: FIELD_MANAGER,
+    dryRun: dryRun ? "All" : undefined,
+    fieldValidation: strict ? "Strict" : undefined,
+  };
+}
+
+/** The verbs of the Kubernetes API, for one cluster and one user. */
+export class KubeClient {
+  private readonly transport: Transport;
+  readonly server: string;
+
+  constructor(connection: Connection) {
+    this.transport = new Transport(connection);
+    this.server = connection.server;
+  }
+
+  async json<T>(call: Call): Promise<T> {
+    return (await (await this.transport.send(call)).json()) as T;
+  }
+
+  async text(call: Call): Promise<string> {
+    return (await this.transport.send({ accept: "*/*", ...call })).text();
+  }
+
+  /** Undefined only when the server says that there is no such object. */
+  async get<T extends KubeObject>(resource: Resource<T>, at: ObjectName): Promise<T | undefined> {
+    try {
+      return await this.json<T>({ path: pathOf(resource, at) });
+    } catch (error) {
+      if (isKubeError(error, 404)) return undefined;
+      throw error;
+    }
+  }
+
+  async list<T extends KubeObject>(
+    resource: Resource<T>,
+    options: Selection & { metadataOnly?: boolean; signal?: AbortSignal } = {},
+  ): Promise<List<T>> {
+    const { namespace, labelSelector, fieldSelector, signal } = options;
+    const { apiVersion, kind } = resource;
+    const items: T[] = [];
+    let page: ListPage<T> | undefined;
+    do {
+      page = await this.json<ListPage<T>>({
+        path: pathOf(resource, { namespace }),
+        query: { labelSelector, fieldSelector, limit: "500", continue: page?.metadata.continue },
+        accept: options.metadataOnly ? METADATA_ONLY : undefined,
+        signal,
+      });
+      // Lists of built-in kinds leave the type off their items.
+      for (const item of page.items ?? []) items.push(Object.assign(item, { apiVersion, kind }));
+    } while (page.metadata.continue);
+    return { items, resourceVersion: page.metadata.resourceVersion };
+  }
+
+  /** Resolves once the server has accepted the watch. The events end after a few minutes. */
+  async watch<T extends KubeObject>(
+    resource: Resource<T>,
+    options: Selection & { resourceVersion: string; signal?: AbortSignal },
+  ): Promise<AsyncIterable<WatchEvent<T>>> {
+    const { namespace, labelSelector, fieldSelector, resourceVersion, signal } = options;
+    const body = await this.transport.send({
+      path: pathOf(resource, { namespace }),
+      query: {
+        labelSelector,
+        fieldSelector,
+        resourceVersion,
+        watch: "true",
+        allowWatchBookmarks: "true",
+        timeoutSeconds: String(WATCH_SECONDS),
+      },
+      stream: true,
+      signal,
+    });
+    // A connection that died silently would never deliver the server's own end of the watch.
+    const overdue = setTimeout(
+      () => body.destroy(new Error("the watch fell silent")),
+      (WATCH_SECONDS + 15) * 1000,
+    ).unref();
+    body.once("close", () => clearTimeout(overdue));
+    return readEvents<T>(body);
+  }
+
+  create<T extends KubeObject>(
+    resource: Resource<T>,
+    object: T,
+    options: WriteOptions = {},
+  ): Promise<T> {
+    const path = pathOf(resource, { namespace: object.metadata.namespace });
+    return this.json({ method: "POST", path, query: writeQuery(options), body: object });
+  }
+
+  /** Fails with 409 if the object has changed since `metadata.resourceVersion`. */
+  replace<T extends KubeObject>(
+    resource: Resource<T>,
+    object: T,
+    options: WriteOptions = {},
+  ): Promise<T> {
+    const path = pathOf(resource, object.metadata, options.subresource);
+    return this.json({ method: "PUT", path, query: writeQuery(options), body: object });
+  }
+
+  /** Server-side apply. It takes fields over from other managers. */
+  apply<T extends KubeObject>(
+    resource: Resource<T>,
+    object: T,
+    options: WriteOptions = {},
+  ): Promise<T> {
+    return this.json({
+      method: "PATCH",
+      path: pathOf(resource, object.metadata, options.subresource),
+      query: { ...writeQuery(options), force: "true" },
+      contentType: "application/apply-patch+yaml",
+      body: object,
+    });
+  }
+
+  mergePatch<T extends KubeObject>(
+    resource: Resource<T>,
+    at: ObjectName,
+    patch: object,
+    options: WriteOptions = {},
+  ): Promise<T> {
+    return this.json({
+      method: "PATCH",
+      path: pathOf(resource, at, options.subresource),
+      query: writeQuery(options),
+      contentType: "application/merge-patch+json",
+      body: patch,
+    });
+  }
+
+  /** An object that is already gone counts as deleted. */
+  async delete(
+    resource: Resource<KubeObject>,
+    at: ObjectName,
+    options: DeleteOptions = {},
+  ): Promise<void> {
+    const dryRun = options.dryRun ? ["All"] : undefined;
+    const body = { ...options, dryRun, propagationPolicy: "Background" };
+    try {
+      await this.json({ method: "DELETE", path: pathOf(resource, at), body });
+    } catch (error) {
+      if (!isKubeError(error, 404)) throw error;
+    }
+  }
+
+  /** The name under which the server knows this client's user. */
+  async whoAmI(): Promise<string> {
+    const review = await this.json<{ status: { userInfo: { username: string } } }>({
+      method: "POST",
+      path: "/apis/authentication.k8s.io/v1/selfsubjectreviews",
+      body: { apiVersion: "authentication.k8s.io/v1", kind: "SelfSubjectReview" },
+    });
+    return review.status.userInfo.username;
+  }
+
+  close(): Promise<void> {
+    return this.transport.close();
+  }
+}
+
+async function* readEvents<T>(
+  body: NodeJS.ReadableStream & { destroy(): void },
+): AsyncIterable<WatchEvent<T>> {
+  const lines = createInterface({ input: body });
+  try {
+    for await (const line of lines) {
+      const event = JSON.parse(line) as WatchEvent<T> | { type: "ERROR"; object: Status };
+      // An expired version arrives as an event, inside HTTP 200.
+      if (event.type === "ERROR") throw errorFromStatus(event.object, 500);
+      yield event;
+    }
+  } finally {
+    // Ending a body early makes it emit an abort error, which nobody is left to hear.
+    body.on("error", () => undefined);
+    lines.close();
+    body.destroy();
+  }
+}

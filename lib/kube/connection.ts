@@ -1,0 +1,60 @@
+import type { RequestOptions } from "node:https";
+
+export interface Credentials {
+  headers: Record<string, string>;
+  tls: Pick<RequestOptions, "ca" | "cert" | "key" | "servername" | "rejectUnauthorized">;
+}
+
+/** How to reach one API server. */
+export interface Connection {
+  server: string;
+  proxy?: string;
+  /** Asked again from time to time, since a credential plugin's answer expires. */
+  credentials(): Promise<Credentials>;
+}
+
+export function tokenConnection(server: string, token: string, ca?: string): Connection {
+  const credentials = { headers: { authorization: `Bearer ${token}` }, tls: { ca } };
+  return { server, credentials: () => Promise.resolve(credentials) };
+}
+
+export interface KubeconfigChoice {
+  kubeconfig?: string;
+  context?: string;
+}
+
+/** Reads a kubeconfig as kubectl does: the named file, else `KUBECONFIG`, else the home folder's. */
+export async function kubeconfigConnection(
+  choice: KubeconfigChoice,
+): Promise<Connection & { namespace: string }> {
+  // The package takes most of a second to load, and offline commands never need it.
+  const { KubeConfig } = await import("@kubernetes/client-node");
+  const config = new KubeConfig();
+  if (choice.kubeconfig) config.loadFromFile(choice.kubeconfig);
+  else config.loadFromDefault();
+  // With no kubeconfig at all, the package makes up this context, for localhost:8080.
+  if (config.getCurrentContext() === "loaded-context") {
+    throw new Error("No kubeconfig was found. Pass --kubeconfig, or set KUBECONFIG.");
+  }
+
+  const name = choice.context ?? config.getCurrentContext();
+  config.setCurrentContext(name);
+  const context = config.getContextObject(name);
+  const cluster = config.getCurrentCluster();
+  if (!context || !cluster) throw new Error(`The kubeconfig has no context "${name ?? ""}".`);
+
+  return {
+    server: cluster.server,
+    proxy: cluster.proxyUrl,
+    namespace: context.namespace ?? "default",
+    async credentials() {
+      const options: RequestOptions = {};
+      await config.applyToHTTPSOptions(options);
+      const { ca, cert, key, rejectUnauthorized } = options;
+      return {
+        headers: { ...options.headers } as Record<string, string>,
+        tls: { ca, cert, key, rejectUnauthorized, servername: cluster.tlsServerName },
+      };
+    },
+  };
+}

@@ -1,0 +1,178 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@/lib/model/errors";
+import { keyOf, type KubeObject, type Resource, writeOrder } from "@/lib/model/object";
+import type { KubeClient, Selection } from "./client";
+import { isKubeError } from "./errors";
+import { Store } from "./store";
+
+/** `now` is undefined after a deletion, `before` after a creation. */
+export type Listener<T> = (now: T | undefined, before: T | undefined) => void;
+
+export interface InformerOptions<T> extends Selection {
+  /** Cuts an object down to what its readers need, to save memory. */
+  trim?: (object: T) => T;
+}
+
+export interface ReadFailure {
+  message: string;
+  /** The HTTP status, or 0 without an answer. */
+  status: number;
+  since: string;
+}
+
+/**
+ * A cache of one kind, kept current by a watch. After a failure it keeps its objects and says
+ * that it is not fresh: an object that is missing from a cache that is not fresh is unknown, not
+ * absent.
+ */
+export class Informer<T extends KubeObject> extends Store<T> {
+  /** Whether a list has ever succeeded. */
+  loaded = false;
+  failure: ReadFailure | undefined;
+
+  private version = "";
+  /** Objects that we know to be deleted, ahead of the watch: the last version of each. */
+  private readonly buried = new Map<string, number>();
+  private readonly listeners = new Set<Listener<T>>();
+  private readonly healthListeners = new Set<() => void>();
+
+  constructor(
+    readonly client: KubeClient,
+    readonly resource: Resource<T>,
+    private readonly options: InformerOptions<T> = {},
+  ) {
+    super();
+  }
+
+  get fresh(): boolean {
+    return this.loaded && !this.failure;
+  }
+
+  /** Returns the function that ends the subscription. */
+  onChange(listener: Listener<T>): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  onHealthChange(listener: () => void): () => void {
+    this.healthListeners.add(listener);
+    return () => this.healthListeners.delete(listener);
+  }
+
+  /** Lists, then watches until the signal. Resolves after the first list, even a failed one. */
+  async start(signal: AbortSignal): Promise<void> {
+    await this.load(signal);
+    void this.follow(signal);
+  }
+
+  /** Lists once. A failure lands in `failure`. */
+  async load(signal?: AbortSignal): Promise<void> {
+    try {
+      const list = await this.client.list(this.resource, { ...this.options, signal });
+      this.dropMissing(list.items, Number(list.resourceVersion));
+      for (const object of list.items) this.observe(object);
+      this.version = list.resourceVersion;
+      this.setHealth(undefined);
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  /** Brings in every write that was made before this call, without waiting for the watch. */
+  async catchUp(): Promise<void> {
+    const list = await this.client.list(this.resource, { ...this.options, metadataOnly: true });
+    this.dropMissing(list.items, Number(list.resourceVersion));
+    const behind = list.items.filter((item) => this.isNews(item));
+    await Promise.all(
+      behind.map(async ({ metadata }) => {
+        const object = await this.client.get(this.resource, metadata);
+        if (object) this.observe(object);
+      }),
+    );
+  }
+
+  /** Takes in the answer to a write, so that the writer's next read already sees it. */
+  observe(object: T): T {
+    if (!this.isNews(object)) return object;
+    delete object.metadata.managedFields;
+    const before = this.get(keyOf(object.metadata));
+    const now = this.options.trim?.(object) ?? object;
+    this.put(now);
+    for (const listener of this.listeners) listener(now, before);
+    return object;
+  }
+
+  /** Takes in a deletion that is known to be complete, as of the write `order`. */
+  forget(object: T, order = writeOrder(object)): void {
+    const key = keyOf(object.metadata);
+    const before = this.get(key);
+    if (before && writeOrder(before) > order) return;
+    this.buried.set(key, Math.max(order, this.buried.get(key) ?? 0));
+    if (!before) return;
+    this.drop(key);
+    for (const listener of this.listeners) listener(undefined, before);
+  }
+
+  private isNews(object: T): boolean {
+    const key = keyOf(object.metadata);
+    const known = this.get(key);
+    return writeOrder(object) > (known ? writeOrder(known) : (this.buried.get(key) ?? -1));
+  }
+
+  private dropMissing(listed: T[], asOf: number): void {
+    const keys = new Set(listed.map((object) => keyOf(object.metadata)));
+    for (const object of this.all()) {
+      if (!keys.has(keyOf(object.metadata))) this.forget(object, asOf);
+    }
+  }
+
+  private async follow(signal: AbortSignal): Promise<void> {
+    for (let failures = 0; !signal.aborted; failures = this.failure ? failures + 1 : 0) {
+      if (this.failure) {
+        const pause = Math.min(100 * 2 ** failures, 3000);
+        await sleep(pause, undefined, { signal }).catch(() => undefined);
+        await this.load(signal);
+      }
+      if (!this.failure) await this.watch(signal);
+    }
+  }
+
+  private async watch(signal: AbortSignal): Promise<void> {
+    try {
+      const options = { ...this.options, resourceVersion: this.version, signal };
+      for await (const { type, object } of await this.client.watch(this.resource, options)) {
+        this.version = object.metadata.resourceVersion ?? this.version;
+        if (type === "DELETED") this.forget(object);
+        else if (type === "BOOKMARK") this.clearGraves();
+        else this.observe(object);
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      // An expired version is routine: the next list starts afresh.
+      if (isKubeError(error, 410)) await this.load(signal);
+      else this.fail(error);
+    }
+  }
+
+  /** Once the watch has passed a deletion, no older event can bring the object back. */
+  private clearGraves(): void {
+    for (const [key, order] of this.buried) {
+      if (order < Number(this.version)) this.buried.delete(key);
+    }
+  }
+
+  private fail(error: unknown): void {
+    this.setHealth({
+      message: messageOf(error),
+      status: isKubeError(error) ? error.status : 0,
+      since: this.failure?.since ?? new Date().toISOString(),
+    });
+  }
+
+  private setHealth(failure: ReadFailure | undefined): void {
+    const changed = failure?.message !== this.failure?.message || (!failure && !this.loaded);
+    this.failure = failure;
+    this.loaded ||= !failure;
+    if (changed) for (const listener of this.healthListeners) listener();
+  }
+}

@@ -1,0 +1,111 @@
+import { isDeepStrictEqual } from "node:util";
+import { Agent, type Dispatcher, ProxyAgent } from "undici";
+import { messageOf } from "@/lib/model/errors";
+import type { Connection, Credentials } from "./connection";
+import { errorFromStatus, KubeError } from "./errors";
+
+export interface Call {
+  method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  path: string;
+  query?: Record<string, string | undefined>;
+  body?: unknown;
+  contentType?: string;
+  accept?: string;
+  signal?: AbortSignal;
+  /** A watch: it holds its connection, so it stays out of the pool that writes share. */
+  stream?: boolean;
+}
+
+interface Session extends Credentials {
+  calls: Dispatcher;
+  streams: Dispatcher;
+}
+
+const CREDENTIAL_LIFETIME_MS = 60_000;
+const ANSWER_TIMEOUT_MS = 30_000;
+
+/** HTTP to one API server. Objects travel as plain JSON: typed serializers drop fields. */
+export class Transport {
+  private session?: Promise<Session>;
+  private latest?: Session;
+  private renewAt = 0;
+  private closed = false;
+
+  constructor(private readonly connection: Connection) {}
+
+  /** Resolves to the body of a successful answer; anything else is a KubeError. */
+  async send(call: Call): Promise<Dispatcher.ResponseData["body"]> {
+    const response = await this.dispatch(call).catch((cause: unknown) => {
+      const message = `${this.connection.server} did not answer: ${messageOf(cause)}`;
+      throw new KubeError(message, 0, "Unreachable", [], { cause });
+    });
+    if (response.statusCode < 300) return response.body;
+    if (response.statusCode === 401) this.renewAt = 0;
+
+    const text = await response.body.text();
+    const isStatus = String(response.headers["content-type"]).includes("json");
+    const status = isStatus
+      ? JSON.parse(text)
+      : { message: text.trim().slice(0, 500) || undefined };
+    throw errorFromStatus(status, response.statusCode);
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    const session = await this.session?.catch(() => undefined);
+    await Promise.all([session?.calls.destroy(), session?.streams.destroy()]);
+  }
+
+  private async dispatch(call: Call): Promise<Dispatcher.ResponseData> {
+    if (this.closed) throw new Error("the connection is closed");
+    const session = await this.currentSession();
+    const server = new URL(this.connection.server);
+    const query = Object.entries(call.query ?? {}).filter(([, value]) => value !== undefined);
+    const search = query.length > 0 ? `?${new URLSearchParams(query as string[][])}` : "";
+    return (call.stream ? session.streams : session.calls).request({
+      origin: server.origin,
+      path: server.pathname.replace(/\/$/, "") + call.path + search,
+      method: call.method ?? "GET",
+      headers: {
+        ...session.headers,
+        "user-agent": "berth",
+        accept: call.accept ?? "application/json",
+        "content-type": call.contentType ?? "application/json",
+      },
+      body: call.body === undefined ? undefined : JSON.stringify(call.body),
+      signal: call.signal,
+      headersTimeout: ANSWER_TIMEOUT_MS,
+      bodyTimeout: call.stream ? 0 : ANSWER_TIMEOUT_MS,
+    });
+  }
+
+  /** Parallel calls share one renewal, or each would start a credential plugin of its own. */
+  private currentSession(): Promise<Session> {
+    if (!this.session || Date.now() >= this.renewAt) {
+      this.renewAt = Date.now() + CREDENTIAL_LIFETIME_MS;
+      this.session = this.renew();
+      this.session.catch(() => (this.renewAt = 0));
+    }
+    return this.session;
+  }
+
+  private async renew(): Promise<Session> {
+    const { headers, tls } = await this.connection.credentials();
+    const old = this.latest;
+    if (old && isDeepStrictEqual(old.tls, tls)) return (this.latest = { ...old, headers });
+    void Promise.allSettled([old?.calls.close(), old?.streams.close()]);
+    return (this.latest = {
+      headers,
+      tls,
+      calls: this.pool(tls, 16),
+      streams: this.pool(tls, null),
+    });
+  }
+
+  private pool(tls: Credentials["tls"], connections: number | null): Dispatcher {
+    const uri = this.connection.proxy;
+    return uri
+      ? new ProxyAgent({ uri, requestTls: tls, connections })
+      : new Agent({ connect: tls, connections });
+  }
+}
