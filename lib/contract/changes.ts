@@ -1,0 +1,117 @@
+import { z } from "zod";
+import {
+  excludedCluster,
+  feed,
+  inputIssue,
+  named,
+  overrideName,
+  problem,
+  some,
+  strategy,
+} from "./common";
+import { get, post } from "./endpoint";
+
+/** One change to one object, on all the clusters that get exactly this change. */
+export const objectChange = z.object({
+  feed,
+  /** Leave: the Subscription lets go of the object, but it stays on the cluster. */
+  action: z.enum(["Delete", "Leave", "Create", "Update"]),
+  /** Such as why an object is left behind. */
+  note: z.string().optional(),
+  clusters: some(z.string()),
+  /** The whole objects as YAML, with Secret values masked. They may differ outside the change. */
+  variants: some(
+    z.object({
+      clusters: some(z.string()),
+      before: z.string().optional(),
+      after: z.string().optional(),
+    }),
+  ),
+});
+export type ObjectChange = z.output<typeof objectChange>;
+
+export const clusterImpact = named.extend({
+  /** Held: a problem keeps the cluster as it is. */
+  change: z.enum(["Removed", "Held", "Added", "Changed", "Unchanged"]),
+  note: z.string().optional(),
+  /** For each workload. `before` is absent where it is new, `after` where it leaves. */
+  replicas: z.array(z.object({ feed, before: z.int().optional(), after: z.int().optional() })),
+});
+export type ClusterImpact = z.output<typeof clusterImpact>;
+
+export const subscriptionImpact = named.extend({
+  strategy,
+  /** Removals first. */
+  clusters: some(clusterImpact),
+  excluded: some(excludedCluster),
+  /** Deletions first. */
+  changes: some(objectChange),
+  /** Waiting override revisions that this change would release. */
+  ridingAlong: some(z.object({ override: overrideName, sequence: z.int() })),
+  problems: some(problem),
+  warnings: some(problem),
+});
+export type SubscriptionImpact = z.output<typeof subscriptionImpact>;
+
+/** What something would do to the fleet. */
+export const impact = z.object({
+  /** Differs whenever anything that the impact says differs. */
+  id: z.string(),
+  /** Distinct clusters. `touched` counts those on which anything changes. */
+  reach: z.object({
+    touched: z.int(),
+    removed: z.int(),
+    held: z.int(),
+    added: z.int(),
+    changed: z.int(),
+    unchanged: z.int(),
+  }),
+  /** Those with deletions first. */
+  subscriptions: some(subscriptionImpact),
+});
+export type Impact = z.output<typeof impact>;
+
+/** One write to the hub. A feed is named as itself, not as its Manifest. */
+export const hubChange = z.object({
+  object: feed,
+  /** Absent: asked to be deleted, but not there. */
+  action: z.enum(["Delete", "Create", "Update", "Unchanged", "Absent"]),
+});
+export type HubChange = z.output<typeof hubChange>;
+
+export const preview = z.object({
+  id: z.string(),
+  hub: some(hubChange.extend({ before: z.string().optional(), after: z.string().optional() })),
+  /** What happens at once. */
+  impact,
+  /** Override revisions that would wait for an approval, and what that approval would do. */
+  waiting: some(z.object({ override: overrideName, deleted: z.boolean(), impact })),
+  warnings: z.array(problem),
+  /** Mistakes in the files that only planning shows. While there is one, nothing can be applied. */
+  blockers: z.array(inputIssue),
+});
+export type Preview = z.output<typeof preview>;
+
+const files = z.array(z.object({ name: z.string().max(1000), text: z.string() }));
+
+export const change = z.object({
+  action: z.enum(["apply", "delete"]),
+  files: files.default([]),
+  /** For a deletion: objects by name, besides those in the files. */
+  objects: z.array(feed).default([]),
+  /** For objects that name none. */
+  namespace: z.string().default("default"),
+});
+export type Change = z.output<typeof change>;
+
+export const previewChange = post("/api/previews", change, preview);
+
+/** With `previewId`, fails as Stale unless the change would still do what that preview showed. */
+export const commitChange = post(
+  "/api/changes",
+  change.extend({ previewId: z.string().optional() }),
+  z.object({ results: z.array(hubChange), preview }),
+);
+
+/** One JSON Schema for a document in the editor: Berth's kinds, and common ones from the hub. */
+export const getEditorSchema = get("/api/schema", z.object({}), z.record(z.string(), z.unknown()));

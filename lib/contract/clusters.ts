@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { stringMap, taint } from "@/lib/model/kinds/fields";
+import { health, listQuery, named, pageOf, paging, problem, replicaCount } from "./common";
+import { get } from "./endpoint";
+
+/** CPU is in cores, memory in bytes. `requested` is absent until the agent has reported it. */
+const usage = z.object({ requested: z.number().optional(), allocatable: z.number() });
+export type Usage = z.output<typeof usage>;
+
+const capacity = z.object({ cpu: usage, memory: usage, pods: usage });
+export type Capacity = z.output<typeof capacity>;
+
+export const clusterRow = named.extend({
+  health,
+  /** Why it is not ready; empty if it is. */
+  message: z.string(),
+  lastContact: z.string().optional(),
+  region: z.string().optional(),
+  labels: stringMap,
+  /** Those of its spec, and the one that follows from not being ready. */
+  taints: z.array(taint),
+  syncMode: z.string(),
+  version: z.string().optional(),
+  architectures: z.array(z.string()),
+  /** These two are absent until the cluster has reported. */
+  nodes: z.object({ ready: z.int(), total: z.int() }).optional(),
+  capacity: capacity.optional(),
+  apps: z.int(),
+});
+export type ClusterRow = z.output<typeof clusterRow>;
+
+export const listClusters = get(
+  "/api/clusters",
+  listQuery.extend({
+    health: health.optional(),
+    sort: z.enum(["health", "name", "region", "apps"]).default("health"),
+  }),
+  pageOf(clusterRow),
+);
+
+export const clusterDetail = clusterRow.extend({
+  clusterId: z.string(),
+  server: z.string().optional(),
+  /** Its kubelets are stand-ins: pods turn ready, but no container runs. */
+  simulated: z.boolean(),
+  created: z.string().optional(),
+  problems: z.array(problem),
+});
+export type ClusterDetail = z.output<typeof clusterDetail>;
+
+export const getCluster = get("/api/clusters/:namespace/:name", named, clusterDetail);
+
+export const nodeRow = z.object({
+  name: z.string(),
+  health,
+  cordoned: z.boolean(),
+  architecture: z.string().optional(),
+  zone: z.string().optional(),
+  taints: z.array(taint),
+  capacity,
+});
+export type NodeRow = z.output<typeof nodeRow>;
+
+export const listNodes = get(
+  "/api/clusters/:namespace/:name/nodes",
+  named.extend(paging.shape),
+  pageOf(nodeRow),
+);
+
+/** A Subscription, as it stands on one cluster. */
+export const placementRow = named.extend({
+  health,
+  message: z.string(),
+  objects: z.int(),
+  replicas: replicaCount.optional(),
+  images: z.array(z.string()),
+});
+export type PlacementRow = z.output<typeof placementRow>;
+
+export const listPlacements = get(
+  "/api/clusters/:namespace/:name/placements",
+  named.extend(paging.shape),
+  pageOf(placementRow),
+);

@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { impact } from "./changes";
+import { feed, health, listQuery, named, overrideName, pageOf, problem, some } from "./common";
+import { get, post } from "./endpoint";
+
+/** Superseded: edited again before it was released. */
+export const revisionState = z.enum(["Released", "Waiting", "Rejected", "Superseded"]);
+export type RevisionState = z.output<typeof revisionState>;
+
+export const revisionRow = z.object({
+  /** The name of the OverrideRevision. */
+  revision: z.string(),
+  override: overrideName,
+  sequence: z.int(),
+  /** This revision deletes the override. */
+  deleted: z.boolean(),
+  state: revisionState,
+  /** Such as "Approved by reviewer" or "Rode along with an update of default/shop". */
+  outcome: z.string(),
+  feed: feed.optional(),
+  /** Absent if it was not written through Berth. */
+  author: z.string().optional(),
+  created: z.string().optional(),
+});
+export type RevisionRow = z.output<typeof revisionRow>;
+
+export const overrideRow = z.object({
+  override: overrideName,
+  feed: feed.optional(),
+  policy: z.enum(["ApplyNow", "ApplyLater"]),
+  priority: z.int(),
+  /** Absent for the moment before Berth has recorded it. */
+  latest: revisionRow.optional(),
+  /** The Subscriptions that deliver its feed. */
+  subscriptions: some(named.extend({ health })),
+  /** The clusters on which some revision of it is in use. */
+  clusters: some(named),
+});
+export type OverrideRow = z.output<typeof overrideRow>;
+
+export const listOverrides = get(
+  "/api/overrides",
+  listQuery.extend({ sort: z.enum(["name", "feed", "priority"]).default("name") }),
+  pageOf(overrideRow),
+);
+
+export const overrideDetail = overrideRow.extend({
+  /** The override is gone from the hub; only its revisions remain. */
+  deleted: z.boolean(),
+  /** Newest first. */
+  revisions: z.array(revisionRow),
+  problems: some(problem),
+  warnings: z.array(problem),
+});
+export type OverrideDetail = z.output<typeof overrideDetail>;
+
+export const getOverride = get("/api/overrides/one", overrideName, overrideDetail);
+
+export const inboxRow = revisionRow.extend({
+  /** How many clusters and Subscriptions an approval would change. */
+  clusters: z.int(),
+  subscriptions: z.int(),
+  /** Its patch cannot apply somewhere. */
+  broken: z.boolean(),
+});
+export type InboxRow = z.output<typeof inboxRow>;
+
+/** Oldest first. */
+export const listApprovals = get("/api/approvals", listQuery, pageOf(inboxRow));
+
+export const approvalDetail = revisionRow.extend({
+  /** The override's spec as YAML: last released, and in this revision. */
+  before: z.string().optional(),
+  after: z.string().optional(),
+  /** What an approval would do. Present only while the revision is waiting. */
+  impact: impact.optional(),
+  /** The newest revision's name, if this one has been edited since. */
+  supersededBy: z.string().optional(),
+});
+export type ApprovalDetail = z.output<typeof approvalDetail>;
+
+const revision = z.object({ revision: z.string() });
+
+export const getApproval = get("/api/approvals/:revision", revision, approvalDetail);
+
+/** Fails as Stale if the revision no longer waits, or if its impact is no longer `impactId`. */
+export const decideApproval = post(
+  "/api/approvals/:revision",
+  revision.extend({
+    decision: z.enum(["Approved", "Rejected"]),
+    reason: z.string().max(2000).optional(),
+    impactId: z.string().optional(),
+  }),
+  revisionRow,
+);

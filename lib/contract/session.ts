@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { get } from "./endpoint";
+
+export const session = z.object({
+  user: z.string(),
+  /** The hub's address. */
+  hub: z.string(),
+  /** Some members have simulated kubelets. */
+  simulated: z.boolean(),
+  /** Kinds that cannot be read from the hub now. Pages show what was last seen of them. */
+  stale: z.array(z.object({ kind: z.string(), message: z.string(), since: z.string() })),
+  /** Revisions in the approvals inbox. Absent while that is unknown. */
+  waiting: z.int().optional(),
+});
+export type Session = z.output<typeof session>;
+
+export const getSession = get("/api/session", z.object({}), session);
+
+export const TOPICS = [
+  "session",
+  "overview",
+  "clusters",
+  "subscriptions",
+  "feeds",
+  "overrides",
+  "approvals",
+] as const;
+export type Topic = (typeof TOPICS)[number];
+
+/** Server-sent events: each message is JSON, and names the topics that should be read again. */
+export const EVENTS_PATH = "/api/events";
+export interface ChangeEvent {
+  topics: Topic[];
+}

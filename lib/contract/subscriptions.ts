@@ -1,0 +1,113 @@
+import { z } from "zod";
+import {
+  excludedCluster,
+  feed,
+  health,
+  listQuery,
+  named,
+  overrideName,
+  pageOf,
+  paging,
+  problem,
+  replicaCount,
+  some,
+  strategy,
+  tally,
+} from "./common";
+import { get } from "./endpoint";
+
+export const subscriptionRow = named.extend({
+  health,
+  /** The first thing that keeps it from being ready; empty if nothing does. */
+  message: z.string(),
+  strategy,
+  feeds: z.int(),
+  clusters: tally,
+  /** Over all workloads and clusters. Absent without a workload. */
+  replicas: replicaCount.optional(),
+  revision: z.int().optional(),
+  deleting: z.boolean(),
+  created: z.string().optional(),
+});
+export type SubscriptionRow = z.output<typeof subscriptionRow>;
+
+export const listSubscriptions = get(
+  "/api/subscriptions",
+  listQuery.extend({
+    health: health.optional(),
+    sort: z.enum(["health", "name", "clusters", "created"]).default("health"),
+  }),
+  pageOf(subscriptionRow),
+);
+
+/** One feed on one cluster. */
+export const cell = z.object({
+  health,
+  message: z.string(),
+  replicas: replicaCount.optional(),
+  images: z.array(z.string()),
+  /** How many overrides changed it. */
+  overrides: z.int(),
+});
+export type Cell = z.output<typeof cell>;
+
+export const matrixColumn = named.extend({
+  health,
+  /** Under Static dividing. */
+  weight: z.int().optional(),
+  revision: z.int().optional(),
+  /** Why the cluster differs from the plan for now, such as a removal that is pending. */
+  note: z.string().optional(),
+  /** In the order of `feeds`; null where the feed is not on this cluster. */
+  cells: z.array(cell.nullable()),
+});
+export type MatrixColumn = z.output<typeof matrixColumn>;
+
+export const matrixFeed = z.object({
+  feed,
+  /** No such object is stored on the hub. */
+  missing: z.boolean(),
+  /** Over all clusters. */
+  health,
+  replicas: replicaCount.optional(),
+  /** Its replicas are split between the clusters, rather than copied to each. */
+  divided: z.boolean(),
+  unplaced: z.int(),
+});
+export type MatrixFeed = z.output<typeof matrixFeed>;
+
+export const subscriptionDetail = subscriptionRow.extend({
+  problems: some(problem),
+  matrix: z.object({ feeds: z.array(matrixFeed), columns: pageOf(matrixColumn) }),
+  excluded: some(excludedCluster),
+  /** Override revisions for its feeds that wait in the approvals inbox. */
+  waiting: some(z.object({ revision: z.string(), override: overrideName })),
+});
+export type SubscriptionDetail = z.output<typeof subscriptionDetail>;
+
+/** The paging is over the matrix's clusters. */
+export const getSubscription = get(
+  "/api/subscriptions/:namespace/:name",
+  named.extend(paging.shape),
+  subscriptionDetail,
+);
+
+export const deliveredObject = cell.omit({ overrides: true }).extend({
+  feed,
+  cluster: named,
+  /** The object as it was sent, with Secret values masked. */
+  yaml: z.string(),
+  /** Its `status` on the member, as last reported. Absent if it has none. */
+  statusYaml: z.string().optional(),
+  lastContact: z.string().optional(),
+  /** In the order in which they were applied. */
+  overrides: z.array(z.object({ override: overrideName, sequence: z.int(), priority: z.int() })),
+});
+export type DeliveredObject = z.output<typeof deliveredObject>;
+
+/** `cluster` is `namespace/name`, and `feed` a feed key. */
+export const getDelivered = get(
+  "/api/subscriptions/:namespace/:name/object",
+  named.extend({ cluster: z.string(), feed: z.string() }),
+  deliveredObject,
+);

@@ -1,0 +1,182 @@
+import { z } from "zod";
+import { APPS, column, defineKind, type ObjectOf, wide, WORK } from "./define";
+import {
+  anyFields,
+  bytes,
+  count,
+  feed,
+  feedFields,
+  flag,
+  health,
+  resourceList,
+  stringMap,
+  text,
+  time,
+  toleration,
+} from "./fields";
+
+export const manifests = defineKind(
+  {
+    apiVersion: APPS,
+    kind: "Manifest",
+    plural: "manifests",
+    namespaced: true,
+    userWritten: true,
+    description: "One stored object, which Subscriptions can name as a feed.",
+    columns: [
+      column("Kind", ".template.kind"),
+      column("Feed namespace", ".template.metadata.namespace"),
+      column("Feed name", ".template.metadata.name"),
+    ],
+  },
+  z.strictObject({ template: anyFields.describe("The whole object. It never runs on the hub.") }),
+);
+export type Manifest = ObjectOf<typeof manifests>;
+
+const replicaRequirements = z.strictObject({
+  nodeSelector: stringMap.meta({ "x-kubernetes-map-type": "atomic" }).optional(),
+  tolerations: z.array(toleration).optional(),
+  affinity: z
+    .strictObject({
+      nodeAffinity: anyFields.optional(),
+      podAffinity: anyFields.optional(),
+      podAntiAffinity: anyFields.optional(),
+    })
+    .optional(),
+  resources: z
+    .strictObject({
+      requests: resourceList.optional(),
+      limits: resourceList.optional(),
+      claims: z
+        .array(z.strictObject({ name: z.string(), request: z.string().optional() }))
+        .optional(),
+    })
+    .optional(),
+});
+
+const feedOrder = z.strictObject({
+  ...feedFields,
+  desiredReplicas: count("The total to divide. Absent means that the feed cannot be divided."),
+  replicaJsonPath: text("A JSON Pointer to the replica count."),
+  replicaRequirements: replicaRequirements.optional().describe("What one pod needs."),
+});
+export type FeedOrder = z.output<typeof feedOrder>;
+
+export const feedInventories = defineKind(
+  {
+    apiVersion: APPS,
+    kind: "FeedInventory",
+    plural: "feedinventories",
+    namespaced: true,
+    shortNames: ["finv"],
+    description: "What the replicas of a Dividing Subscription need.",
+  },
+  z.strictObject({ spec: z.strictObject({ feeds: z.array(feedOrder) }) }),
+);
+export type FeedInventory = ObjectOf<typeof feedInventories>;
+
+const subscriptionColumn = column("Subscription", ".metadata.annotations.berth\\.dev/subscription");
+
+export const bases = defineKind(
+  {
+    apiVersion: APPS,
+    kind: "Base",
+    plural: "bases",
+    namespaced: true,
+    description: "The feeds of one Subscription on one cluster, before overrides.",
+    columns: [subscriptionColumn],
+  },
+  z.strictObject({ spec: z.strictObject({ feeds: z.array(feed) }) }),
+);
+export type Base = ObjectOf<typeof bases>;
+
+const manifestStatus = z.strictObject({
+  ...feedFields,
+  observedStatus: anyFields.optional().describe("The live object's own status."),
+  health: health.optional().describe("Whether the live object is ready, as last applied."),
+  message: text("What it waits for, or why it failed."),
+});
+export type ManifestStatus = z.output<typeof manifestStatus>;
+
+const descriptionStatus = z.strictObject({
+  phase: z
+    .enum([
+      "Pending",
+      "Success",
+      "Failure",
+      "Installing",
+      "Upgrading",
+      "Uninstalling",
+      "Superseded",
+      "Unknown",
+    ])
+    .optional()
+    .describe("Success means that the member accepted every object, not that they are ready."),
+  reason: text("Why the delivery failed or waits."),
+  manifestStatuses: z.array(manifestStatus).optional().describe("One entry for each object."),
+  observedContent: text("The content hash, from the sources annotation, that this is about."),
+});
+export type DescriptionStatus = z.output<typeof descriptionStatus>;
+
+export const descriptions = defineKind(
+  {
+    apiVersion: APPS,
+    kind: "Description",
+    plural: "descriptions",
+    namespaced: true,
+    shortNames: ["desc"],
+    description: "The final objects of one Subscription for one cluster.",
+    columns: [
+      subscriptionColumn,
+      column("Deployer", ".spec.deployer"),
+      column("Status", ".status.phase"),
+      wide(column("Reason", ".status.reason")),
+    ],
+  },
+  z.strictObject({
+    spec: z.strictObject({
+      deployer: z.enum(["Helm", "Generic"]).describe("The kind of content."),
+      raw: z.array(bytes).optional().describe("Generic: objects. Helm: values. Both as JSON."),
+      charts: z.array(z.strictObject({ namespace: z.string(), name: z.string() })).optional(),
+      chartRaw: z.array(bytes).optional().describe("Each HelmChart after overrides, as JSON."),
+    }),
+    status: descriptionStatus.optional(),
+  }),
+);
+export type Description = ObjectOf<typeof descriptions>;
+
+const appliedResource = z.strictObject({
+  group: z.string().default(""),
+  version: z.string(),
+  resource: z.string(),
+  namespace: z.string().default(""),
+  name: z.string(),
+  uid: text("Absent while the first apply is under way."),
+  preexisting: flag("The object was there before Berth wrote to it, so Berth never deletes it."),
+});
+export type AppliedResource = z.output<typeof appliedResource>;
+
+export const appliedManifestWorks = defineKind(
+  {
+    apiVersion: WORK,
+    kind: "AppliedManifestWork",
+    plural: "appliedmanifestworks",
+    namespaced: false,
+    description: "On a member: the objects that one delivery put there.",
+    columns: [column("Work", ".spec.manifestWorkName")],
+  },
+  z.strictObject({
+    spec: z.strictObject({
+      hubHash: z.string().describe("The SHA-256 of the hub's ID."),
+      manifestWorkName: z.string().describe("The name of the delivery on the hub."),
+      agentID: text("The responsible agent."),
+    }),
+    status: z
+      .strictObject({
+        appliedResources: z.array(appliedResource).optional(),
+        evictionStartTime: time.optional().describe("Never set: Berth evicts nothing."),
+      })
+      .optional(),
+  }),
+);
+export type AppliedManifestWork = ObjectOf<typeof appliedManifestWorks>;

@@ -1,0 +1,52 @@
+/** The hub namespace that holds Manifests, snapshots and override revisions. */
+export const RESERVED_NAMESPACE = "clusternet-reserved";
+
+/** The Secret, in a cluster's hub namespace, with which Berth reaches a Push member. */
+export const PUSH_SECRET = "child-cluster-deployer";
+
+export const FINALIZER = "apps.clusternet.io/finalizer";
+
+export const LABEL = {
+  clusterId: "clusters.clusternet.io/cluster-id",
+  clusterName: "clusters.clusternet.io/cluster-name",
+  createdBy: "clusternet.io/created-by",
+  configGroup: "apps.clusternet.io/config.group",
+  configVersion: "apps.clusternet.io/config.version",
+  configKind: "apps.clusternet.io/config.kind",
+  configName: "apps.clusternet.io/config.name",
+  configNamespace: "apps.clusternet.io/config.namespace",
+  configUid: "apps.clusternet.io/config.uid",
+  subscriptionName: "apps.clusternet.io/subs.name",
+  subscriptionNamespace: "apps.clusternet.io/subs.namespace",
+  subscriptionUid: "apps.clusternet.io/subs.uid",
+  /** On the immutable Secrets that hold what other hub objects only refer to. */
+  sealed: "berth.dev/sealed",
+  /** On delivered objects, so that an agent watches only those. */
+  delivered: "berth.dev/delivered",
+  /** On the CRDs and policies that `berth install` owns. */
+  managedBy: "app.kubernetes.io/managed-by",
+} as const;
+
+export const ANNOTATION = {
+  ownedByDescription: "apps.clusternet.io/owned-by-description",
+  skipValidating: "apps.clusternet.io/skip-validating",
+  lastApplied: "kubectl.kubernetes.io/last-applied-configuration",
+  /** Who wrote an object through Berth. */
+  author: "berth.dev/author",
+  /** A hash of what the author wrote. An edit by another tool outdates it, and so the author. */
+  authored: "berth.dev/authored",
+  /** On a feed: delete it with its app, even if its kind is normally left behind. */
+  prune: "berth.dev/prune",
+  /** On a stored Secret feed: the name of the sealed Secret that holds its data. */
+  secretRef: "berth.dev/secret-ref",
+  /** On a Base or Description: `namespace/name` of its Subscription. Labels are too short for it. */
+  subscription: "berth.dev/subscription",
+  /** On a Description: the snapshots that it was rendered from. */
+  sources: "berth.dev/sources",
+  /** On a delivered object: a hash of what was last applied. */
+  appliedHash: "berth.dev/applied-hash",
+  /** On a ManagedCluster: which of its parts are simulated. */
+  simulated: "berth.dev/simulated",
+} as const;
+
+export const TAINT = { unschedulable: "clusters.clusternet.io/unschedulable" } as const;

@@ -1,0 +1,66 @@
+import { clusterInventories, managedClusters } from "./kinds/cluster";
+import type { Kind } from "./kinds/define";
+import {
+  appliedManifestWorks,
+  bases,
+  descriptions,
+  feedInventories,
+  manifests,
+} from "./kinds/delivery";
+import { helmCharts, helmReleases } from "./kinds/helm";
+import {
+  approvals,
+  feedSnapshots,
+  hubs,
+  overrideRevisions,
+  subscriptionRevisions,
+} from "./kinds/history";
+import { globalizations, localizations } from "./kinds/override";
+import { subscriptions } from "./kinds/subscription";
+import { splitApiVersion } from "./object";
+
+export * from "./kinds/cluster";
+export * from "./kinds/delivery";
+export * from "./kinds/helm";
+export * from "./kinds/history";
+export * from "./kinds/override";
+export * from "./kinds/subscription";
+
+export const hubKinds: Kind[] = [
+  subscriptions,
+  manifests,
+  helmCharts,
+  globalizations,
+  localizations,
+  feedInventories,
+  bases,
+  descriptions,
+  helmReleases,
+  managedClusters,
+  hubs,
+  clusterInventories,
+  feedSnapshots,
+  subscriptionRevisions,
+  overrideRevisions,
+  approvals,
+];
+
+export const memberKinds: Kind[] = [appliedManifestWorks];
+
+const HUB_GROUPS = [
+  "apps.clusternet.io",
+  "clusters.clusternet.io",
+  "work.open-cluster-management.io",
+  "berth.dev",
+];
+
+/** Objects of these groups live on the hub. Any other object is a feed. */
+export function isHubGroup(apiVersion: string): boolean {
+  return HUB_GROUPS.includes(splitApiVersion(apiVersion).group);
+}
+
+export function hubKindOf(object: { apiVersion: string; kind: string }): Kind | undefined {
+  return hubKinds.find(
+    (kind) => kind.apiVersion === object.apiVersion && kind.kind === object.kind,
+  );
+}
