@@ -4,6 +4,9 @@ export const RESERVED_NAMESPACE = "clusternet-reserved";
 /** The Secret, in a cluster's hub namespace, with which Berth reaches a Push member. */
 export const PUSH_SECRET = "child-cluster-deployer";
 
+/** The Secret, in the reserved namespace, whose `key` goes into every hash of secret data. */
+export const HUB_KEY_SECRET = "berth-hub-key";
+
 export const FINALIZER = "apps.clusternet.io/finalizer";
 
 export const LABEL = {
