@@ -1,0 +1,176 @@
+import { builtIn } from "@/lib/model/core-resources";
+import type { Kind } from "@/lib/model/kinds/define";
+import { ANNOTATION } from "@/lib/model/labels";
+import { type AnyObject, splitApiVersion } from "@/lib/model/object";
+import {
+  approvals,
+  bases,
+  descriptions,
+  feedInventories,
+  feedSnapshots,
+  hubKinds,
+  overrideRevisions,
+  subscriptionRevisions,
+} from "@/lib/model/resources";
+
+const ADMISSION = "admissionregistration.k8s.io/v1";
+
+export const admissionPolicies = builtIn(
+  ADMISSION,
+  "ValidatingAdmissionPolicy",
+  "validatingadmissionpolicies",
+  false,
+);
+export const admissionBindings = builtIn(
+  ADMISSION,
+  "ValidatingAdmissionPolicyBinding",
+  "validatingadmissionpolicybindings",
+  false,
+);
+
+interface Validation {
+  expression: string;
+  reason: "Forbidden" | "Invalid";
+  message: string;
+  messageExpression?: string;
+}
+
+interface Policy {
+  name: string;
+  rules: object[];
+  variables?: { name: string; expression: string }[];
+  validations: Validation[];
+}
+
+/** Deletions are never matched, so garbage collection and namespace deletion need no exception. */
+function rule(kind: Kind, operations: ("CREATE" | "UPDATE")[], subresource?: string): object {
+  return {
+    apiGroups: [splitApiVersion(kind.apiVersion).group],
+    apiVersions: ["*"],
+    operations,
+    resources: [subresource ? `${kind.plural}/${subresource}` : kind.plural],
+  };
+}
+
+const everyWrite = (kind: Kind): object => rule(kind, ["CREATE", "UPDATE"]);
+
+/** CEL for an annotation's value, which is empty where there is none. */
+function annotation(object: "object" | "oldObject", key: string): string {
+  return `(${object} == null ? '' : ${object}.metadata.?annotations[?'${key}'].orValue(''))`;
+}
+
+function setsAnnotation(key: string): string {
+  const value = annotation("object", key);
+  return `(${value} != '' && ${value} != ${annotation("oldObject", key)})`;
+}
+
+const SAME_SPEC = "object.spec == oldObject.spec";
+const ONLY_BERTH = 'It takes the verb "reconcile" on hubs.berth.dev.';
+const isBerth = {
+  name: "isBerth",
+  expression: "authorizer.group('berth.dev').resource('hubs').check('reconcile').allowed()",
+};
+
+const author: Policy = {
+  name: "berth-author",
+  rules: hubKinds.filter((kind) => kind.userWritten).map(everyWrite),
+  validations: [
+    {
+      expression: [
+        `!(${setsAnnotation(ANNOTATION.author)} || ${setsAnnotation(ANNOTATION.authored)})`,
+        `${annotation("object", ANNOTATION.author)} == request.userInfo.username`,
+      ].join(" || "),
+      reason: "Forbidden",
+      message: `The annotation ${ANNOTATION.author} must name the requesting user.`,
+      messageExpression: `'The annotation ${ANNOTATION.author} must name the requesting user, ' + request.userInfo.username + '.'`,
+    },
+  ],
+};
+
+const history = [feedSnapshots, subscriptionRevisions, overrideRevisions];
+
+const immutableHistory: Policy = {
+  name: "berth-immutable",
+  rules: [...history, approvals].map((kind) => rule(kind, ["UPDATE"])),
+  validations: [
+    {
+      expression: SAME_SPEC,
+      reason: "Invalid",
+      message: "The spec of a snapshot, a revision or an approval never changes.",
+    },
+  ],
+};
+
+const generated: Policy = {
+  name: "berth-generated",
+  rules: [bases, descriptions, feedInventories, ...history].map(everyWrite),
+  variables: [isBerth],
+  validations: [
+    {
+      expression: `variables.isBerth || (oldObject != null && ${SAME_SPEC})`,
+      reason: "Forbidden",
+      message: `Only Berth creates this kind or changes its spec. ${ONLY_BERTH}`,
+    },
+    {
+      expression: `variables.isBerth || ${annotation("object", ANNOTATION.sources)} == ${annotation("oldObject", ANNOTATION.sources)}`,
+      reason: "Forbidden",
+      message: `Only Berth writes the annotation ${ANNOTATION.sources}. ${ONLY_BERTH}`,
+    },
+  ],
+};
+
+/** A ride in the status releases a revision, so writing one would get round the approval. */
+const releases: Policy = {
+  name: "berth-releases",
+  rules: [rule(overrideRevisions, ["UPDATE"], "status")],
+  variables: [isBerth],
+  validations: [
+    {
+      expression: "variables.isBerth",
+      reason: "Forbidden",
+      message: `Only Berth writes the status of an OverrideRevision. ${ONLY_BERTH}`,
+    },
+  ],
+};
+
+export const APPROVER_POLICY = "berth-approver";
+
+const approver: Policy = {
+  name: APPROVER_POLICY,
+  rules: [rule(approvals, ["CREATE"])],
+  validations: [
+    {
+      expression: "object.spec.approver == request.userInfo.username",
+      reason: "Forbidden",
+      message: "spec.approver must name the requesting user.",
+      messageExpression:
+        "'spec.approver must name the requesting user, ' + request.userInfo.username + '.'",
+    },
+  ],
+};
+
+/** The approver's comes last: an install tries that one out to learn that all are in force. */
+const POLICIES = [author, immutableHistory, generated, releases, approver];
+
+export function hubPolicies(): AnyObject[] {
+  return POLICIES.map(({ name, rules, variables, validations }) => ({
+    apiVersion: ADMISSION,
+    kind: admissionPolicies.kind,
+    metadata: { name },
+    spec: {
+      failurePolicy: "Fail",
+      matchConstraints: { resourceRules: rules },
+      ...(variables && { variables }),
+      validations,
+    },
+  }));
+}
+
+export function hubPolicyBindings(): AnyObject[] {
+  return POLICIES.map(({ name }) => ({
+    apiVersion: ADMISSION,
+    kind: admissionBindings.kind,
+    metadata: { name },
+    spec: { policyName: name, validationActions: ["Deny"] },
+  }));
+}

@@ -1,0 +1,207 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  builtIn,
+  customResourceDefinitions,
+  namespaces,
+  secrets,
+} from "@/lib/model/core-resources";
+import { crdName, crdOf } from "@/lib/model/crd";
+import type { Kind } from "@/lib/model/kinds/define";
+import { HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { dig, type KubeObject, type Resource, splitApiVersion } from "@/lib/model/object";
+import { approvals, HUB_NAME, hubKinds, hubs, memberKinds } from "@/lib/model/resources";
+import {
+  admissionBindings,
+  admissionPolicies,
+  APPROVER_POLICY,
+  hubPolicies,
+  hubPolicyBindings,
+} from "./admission";
+import { apiPath, type KubeClient } from "./client";
+import { isKubeError } from "./errors";
+import { ensureOwned, type Installed, type Owned, refuseForeign } from "./install-owned";
+
+export type { Installed };
+
+const PATIENCE_MS = 60_000;
+const POLL_MS = 100;
+
+const clusterRoles = builtIn("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles", false);
+
+/** Makes a cluster a hub. When it resolves, every kind is served and every policy is in force. */
+export async function installHub(client: KubeClient): Promise<Installed[]> {
+  const definitions = hubKinds.map(definitionOf);
+  const guards: Owned[] = [
+    role("berth-viewer", hubKinds, ["get", "list", "watch"]),
+    role("berth-approver", [approvals], ["create"]),
+    ...hubPolicies().map((object) => ({ resource: admissionPolicies, object })),
+    ...hubPolicyBindings().map((object) => ({ resource: admissionBindings, object })),
+  ];
+  await requirePolicies(client);
+  await refuseForeign(client, [...definitions, ...guards]);
+
+  // The guards go first, so that no kind is ever served without them.
+  const guarded: Installed[] = [];
+  for (const guard of guards) guarded.push(await ensureOwned(client, guard));
+  const defined = await define(client, hubKinds);
+  const storage = await createStorage(client);
+  if (guarded.some(({ action }) => action !== "Unchanged")) {
+    await until("the admission policies to take effect", () => refusesForgery(client));
+  }
+  // Last, so that its presence says that an install has run to its end.
+  const identity = await createIdentity(client);
+  return [...defined, ...guarded, ...storage, identity];
+}
+
+/** Gives a member the kinds in which an agent keeps its inventory. */
+export async function installMember(client: KubeClient): Promise<Installed[]> {
+  await refuseForeign(client, memberKinds.map(definitionOf));
+  return define(client, memberKinds);
+}
+
+export async function isHubInstalled(client: KubeClient): Promise<boolean> {
+  return (await client.get(hubs, { name: HUB_NAME })) !== undefined;
+}
+
+function definitionOf(kind: Kind): Owned {
+  return { resource: customResourceDefinitions, object: crdOf(kind) };
+}
+
+function role(name: string, kinds: Kind[], verbs: string[]): Owned {
+  const rules = [...new Set(kinds.map(({ apiVersion }) => apiVersion))].map((apiVersion) => ({
+    apiGroups: [splitApiVersion(apiVersion).group],
+    resources: kinds.filter((kind) => kind.apiVersion === apiVersion).map(({ plural }) => plural),
+    verbs,
+  }));
+  const { apiVersion, kind } = clusterRoles;
+  return { resource: clusterRoles, object: { apiVersion, kind, metadata: { name }, rules } };
+}
+
+async function requirePolicies(client: KubeClient): Promise<void> {
+  if (await isListed(client, admissionPolicies)) return;
+  throw new Error(
+    `A hub needs Kubernetes 1.30 or later: ${client.server} serves no ValidatingAdmissionPolicies.`,
+  );
+}
+
+function define(client: KubeClient, kinds: Kind[]): Promise<Installed[]> {
+  return Promise.all(
+    kinds.map(async (kind) => {
+      const installed = await ensureOwned(client, definitionOf(kind));
+      await until(`${crdName(kind)} to be served`, () => isServed(client, kind));
+      return installed;
+    }),
+  );
+}
+
+/** Discovery and storage each follow the Established condition at their own pace. */
+async function isServed(client: KubeClient, kind: Kind): Promise<boolean> {
+  if (!(await isListed(client, kind))) {
+    await refuseNameConflict(client, kind);
+    return false;
+  }
+  try {
+    await client.json({
+      path: `${apiPath(kind.apiVersion)}/${kind.plural}`,
+      query: { limit: "1" },
+    });
+    return true;
+  } catch (error) {
+    if (isKubeError(error, 404, 429, 503)) return false;
+    throw error;
+  }
+}
+
+async function isListed(client: KubeClient, resource: Resource<KubeObject>): Promise<boolean> {
+  try {
+    const path = apiPath(resource.apiVersion);
+    const { resources } = await client.json<{ resources: { name: string }[] }>({ path });
+    return resources.some(({ name }) => name === resource.plural);
+  } catch (error) {
+    if (isKubeError(error, 404, 503)) return false;
+    throw error;
+  }
+}
+
+async function refuseNameConflict(client: KubeClient, kind: Kind): Promise<void> {
+  const live = await client.get(customResourceDefinitions, { name: crdName(kind) });
+  const conditions = (dig(live, "status", "conditions") ?? []) as Record<string, string>[];
+  const names = conditions.find(({ type }) => type === "NamesAccepted");
+  if (names?.status === "False") throw new Error(`${crdName(kind)}: ${names.message}`);
+}
+
+/** A dry run: a server takes a moment to load a policy, and nothing else says when it has. */
+async function refusesForgery(client: KubeClient): Promise<boolean> {
+  const { apiVersion, kind } = approvals;
+  const metadata = { namespace: RESERVED_NAMESPACE, name: "berth-install-check" };
+  const spec = { revision: "none", decision: "Rejected", approver: "berth:nobody" } as const;
+  try {
+    await client.apply(approvals, { apiVersion, kind, metadata, spec }, { dryRun: true });
+    return false;
+  } catch (error) {
+    if (isKubeError(error, 403) && error.message.includes(APPROVER_POLICY)) return true;
+    throw error;
+  }
+}
+
+async function createStorage(client: KubeClient): Promise<Installed[]> {
+  const namespace = await createOnce(client, namespaces, {
+    apiVersion: "v1",
+    kind: "Namespace",
+    metadata: { name: RESERVED_NAMESPACE },
+  });
+  const key = await createOnce(client, secrets, {
+    apiVersion: "v1",
+    kind: "Secret",
+    metadata: {
+      namespace: RESERVED_NAMESPACE,
+      name: HUB_KEY_SECRET,
+      labels: { [LABEL.sealed]: "true" },
+    },
+    immutable: true,
+    data: { key: randomBytes(32).toString("base64") },
+  });
+  return [namespace, key];
+}
+
+async function createOnce<T extends KubeObject>(
+  client: KubeClient,
+  resource: Resource<T>,
+  object: T,
+): Promise<Installed> {
+  const named = { kind: object.kind, name: object.metadata.name };
+  if (await client.get(resource, object.metadata)) return { ...named, action: "Unchanged" };
+  try {
+    await client.create(resource, object);
+    return { ...named, action: "Created" };
+  } catch (error) {
+    if (isKubeError(error, 409)) return { ...named, action: "Unchanged" };
+    throw error;
+  }
+}
+
+/**
+ * A server delays a plain create of a newly defined kind by two seconds, but not an apply. The ID
+ * cannot be changed, so of two installs that race, the second is refused as invalid.
+ */
+async function createIdentity(client: KubeClient): Promise<Installed> {
+  const { apiVersion, kind } = hubs;
+  const metadata = { name: HUB_NAME };
+  if (await isHubInstalled(client)) return { kind, ...metadata, action: "Unchanged" };
+  try {
+    await client.apply(hubs, { apiVersion, kind, metadata, spec: { id: randomUUID() } });
+    return { kind, ...metadata, action: "Created" };
+  } catch (error) {
+    if (!isKubeError(error, 409, 422) || !(await isHubInstalled(client))) throw error;
+    return { kind, ...metadata, action: "Unchanged" };
+  }
+}
+
+async function until(what: string, holds: () => Promise<boolean>): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await holds())) {
+    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}.`);
+    await sleep(POLL_MS);
+  }
+}
