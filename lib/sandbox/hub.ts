@@ -1,0 +1,63 @@
+import type { KubeClient } from "@/lib/kube/client";
+import { installHub } from "@/lib/kube/install";
+import { builtIn, namespaces, secrets } from "@/lib/model/core-resources";
+import { ANNOTATION, LABEL, PUSH_SECRET } from "@/lib/model/labels";
+import { managedClusters } from "@/lib/model/resources";
+import type { ClusterAccess } from "./access";
+import { createMissing } from "./create-missing";
+import type { MemberProfile } from "./members";
+
+export const REVIEWER = "reviewer";
+
+const RBAC = "rbac.authorization.k8s.io";
+const bindings = builtIn(`${RBAC}/v1`, "ClusterRoleBinding", "clusterrolebindings", false);
+
+export async function setUpHub(hub: KubeClient): Promise<void> {
+  await installHub(hub);
+  for (const role of ["berth-viewer", "berth-approver"]) {
+    await createMissing(hub, bindings, {
+      metadata: { name: `${role}-${REVIEWER}` },
+      roleRef: { apiGroup: RBAC, kind: "ClusterRole", name: role },
+      subjects: [{ apiGroup: RBAC, kind: "User", name: REVIEWER }],
+    });
+  }
+}
+
+/** Only the Secret is written on every start, since a port can change. The rest is the user's. */
+export async function registerMember(
+  hub: KubeClient,
+  member: MemberProfile,
+  access: ClusterAccess,
+): Promise<void> {
+  const { name, clusterId } = member;
+  const identity = { [LABEL.clusterId]: clusterId, [LABEL.clusterName]: name };
+  await createMissing(hub, namespaces, { metadata: { name, labels: identity } });
+  await hub.apply(secrets, {
+    apiVersion: secrets.apiVersion,
+    kind: secrets.kind,
+    metadata: { name: PUSH_SECRET, namespace: name },
+    data: {
+      token: btoa(access.token),
+      "ca.crt": btoa(access.ca),
+      "apiserver-advertise-url": btoa(access.server),
+    },
+  });
+  await createMissing(hub, managedClusters, {
+    metadata: {
+      name,
+      namespace: name,
+      labels: { ...identity, ...traitLabels(member) },
+      annotations: { [ANNOTATION.simulated]: "kubelets" },
+    },
+    spec: { clusterId, syncMode: "Push", clusterType: "StandardCluster" },
+  });
+}
+
+function traitLabels({ region, env, nodes }: MemberProfile): Record<string, string> {
+  const [architecture = "", ...others] = new Set(nodes);
+  return {
+    "topology.kubernetes.io/region": region,
+    "kubernetes.io/arch": others.length > 0 ? "mixed" : architecture,
+    env,
+  };
+}

@@ -1,0 +1,17 @@
+import type { Architecture } from "../members";
+
+/**
+ * The one architecture that an image runs on, or undefined if it runs on all. No registry is
+ * asked: the name decides, by the conventions that single-architecture images follow.
+ */
+export function soleArchitecture(image: string): Architecture | undefined {
+  const [, repository = "", tag = ""] = /^([^@]*?)(?::([^:/@]*))?(?:@.*)?$/.exec(image) ?? [];
+  const words = [...repository.split("/").slice(0, -1), lastWord(repository), lastWord(tag)];
+  if (words.includes("amd64")) return "amd64";
+  if (words.includes("arm64") || words.includes("arm64v8")) return "arm64";
+  return undefined;
+}
+
+function lastWord(text: string): string {
+  return text.split(/[-/]/).at(-1) ?? "";
+}

@@ -1,0 +1,35 @@
+import { randomBytes } from "node:crypto";
+import { afterAll, inject } from "vitest";
+import type { KubeClient } from "@/lib/kube/client";
+import { namespaces } from "@/lib/model/core-resources";
+import { connect } from "@/lib/sandbox/access";
+
+const access = inject("sandbox");
+
+/** The sandbox that all integration tests share. `members[0]` is member-1. */
+export const fleet = {
+  hub: connect(access.hub),
+  members: access.members.map(connect),
+  /** The hub, as a user who may only view and approve. */
+  reviewer: connect({ ...access.hub, token: access.users.reviewer.token }),
+  kubeconfig: access.kubeconfig,
+  programs: access.programs,
+  /** Addresses and tokens. */
+  access,
+};
+
+afterAll(async () => {
+  await Promise.all([fleet.hub, fleet.reviewer, ...fleet.members].map((client) => client.close()));
+});
+
+/** A name that no other test, and no earlier run on this sandbox, has used. */
+export function uniqueName(prefix = "test") {
+  return `${prefix}-${randomBytes(4).toString("hex")}`;
+}
+
+/** Resolves to the name of a new namespace. */
+export async function createNamespace(client: KubeClient, prefix?: string) {
+  const name = uniqueName(prefix);
+  await client.create(namespaces, { apiVersion: "v1", kind: "Namespace", metadata: { name } });
+  return name;
+}
