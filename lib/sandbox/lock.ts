@@ -13,7 +13,7 @@ import { execa } from "execa";
 
 export type LockAttempt = { release(): Promise<void> } | { heldBy: number };
 
-const ROUNDS = 5;
+const ROUNDS = 8;
 
 export async function tryLock(folder: string): Promise<LockAttempt> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -26,7 +26,7 @@ export async function tryLock(folder: string): Promise<LockAttempt> {
     await release();
     if (round === ROUNDS) return { heldBy };
     // Two that arrive together both step back; chance lets one of them through.
-    await sleep(Math.random() * 100);
+    await sleep(Math.random() * 50 * round);
   }
 }
 

@@ -39,8 +39,13 @@ async function runNodes(
   options: KubeletOptions,
 ): Promise<void> {
   const knownNodes = new Informer(client, nodes);
-  const boundPods = new Informer(client, pods, { fieldSelector: "spec.nodeName!=" });
-  const podsOn = boundPods.index(({ spec }) => [spec.nodeName ?? ""]);
+  const boundPods = new Informer(client, pods, {
+    fieldSelector: "spec.nodeName!=",
+    indexes: {
+      node: ({ spec }) => [spec.nodeName ?? ""],
+      address: ({ status }) => (status?.podIP ? [status.podIP] : []),
+    },
+  });
   const runner = new PodRunner(boundPods, knownNodes);
 
   const podQueue = follow(boundPods, (key) => runner.sync(key), options);
@@ -51,7 +56,7 @@ async function runNodes(
       const ready = { ...node, status: readyStatus(node, version) };
       await client.replace(nodes, ready, { subresource: "status" });
     }
-    for (const pod of podsOn(name)) podQueue.add(keyOf(pod.metadata));
+    for (const pod of boundPods.by("node", name)) podQueue.add(keyOf(pod.metadata));
   };
   follow(knownNodes, syncNode, options);
   await Promise.all([knownNodes.start(options.signal), boundPods.start(options.signal)]);
@@ -71,8 +76,8 @@ async function runVolumes(client: KubeClient, options: KubeletOptions): Promise<
 type Sync = (key: string) => Promise<Next | void>;
 
 /** Runs a function for each object that appears or changes. */
-function follow<T extends KubeObject>(
-  informer: Informer<T>,
+function follow<T extends KubeObject, Index extends string>(
+  informer: Informer<T, Index>,
   sync: Sync,
   options: KubeletOptions,
 ): WorkQueue {

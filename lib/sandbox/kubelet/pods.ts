@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Informer } from "@/lib/kube/informer";
-import type { Index } from "@/lib/kube/store";
 import type { Next } from "@/lib/kube/work-queue";
 import { events } from "@/lib/model/core-resources";
 import { createMissing } from "../create-missing";
@@ -16,14 +15,12 @@ const ADDRESSES = 254 * 256;
 export class PodRunner {
   /** When each pod's next step is due. */
   private readonly due = new Map<string, number>();
-  private readonly byAddress: Index<Pod>;
   private lastAddress = 0;
 
   constructor(
-    private readonly pods: Informer<Pod>,
+    private readonly pods: Informer<Pod, "address" | "node">,
     private readonly nodes: Informer<Node>,
   ) {
-    this.byAddress = pods.index(({ status }) => (status?.podIP ? [status.podIP] : []));
     pods.onChange((now, before) => {
       if (!now) this.due.delete(before?.metadata.uid ?? "");
     });
@@ -104,7 +101,7 @@ export class PodRunner {
     for (let tried = 0; tried < ADDRESSES; tried++) {
       const number = this.lastAddress++ % ADDRESSES;
       const address = `10.244.${Math.floor(number / 254)}.${(number % 254) + 1}`;
-      if (this.byAddress(address).length === 0) return address;
+      if (this.pods.by("address", address).length === 0) return address;
     }
     throw new Error("No pod address is free.");
   }
