@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/lib/model/errors";
 import { keyOf, type KubeObject, type Resource, writeOrder } from "@/lib/model/object";
+import { type Indexes, Store } from "@/lib/model/table";
 import type { KubeClient, Selection } from "./client";
 import { isKubeError } from "./errors";
-import { Store } from "./store";
 
 /** `now` is undefined after a deletion, `before` after a creation. */
 export type Listener<T> = (now: T | undefined, before: T | undefined) => void;
 
-export interface InformerOptions<T> extends Selection {
+export interface InformerOptions<T, Name extends string = never> extends Selection {
+  indexes?: Indexes<T, Name>;
   /** Cuts an object down to what its readers need, to save memory. */
   trim?: (object: T) => T;
 }
@@ -25,7 +26,7 @@ export interface ReadFailure {
  * that it is not fresh: an object that is missing from a cache that is not fresh is unknown, not
  * absent.
  */
-export class Informer<T extends KubeObject> extends Store<T> {
+export class Informer<T extends KubeObject, Name extends string = never> extends Store<T, Name> {
   /** Whether a list has ever succeeded. */
   loaded = false;
   failure: ReadFailure | undefined;
@@ -39,9 +40,9 @@ export class Informer<T extends KubeObject> extends Store<T> {
   constructor(
     readonly client: KubeClient,
     readonly resource: Resource<T>,
-    private readonly options: InformerOptions<T> = {},
+    private readonly options: InformerOptions<T, Name> = {},
   ) {
-    super();
+    super(options.indexes);
   }
 
   get fresh(): boolean {

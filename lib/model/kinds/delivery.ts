@@ -95,6 +95,7 @@ const manifestStatus = z.strictObject({
   observedStatus: anyFields.optional().describe("The live object's own status."),
   health: health.optional().describe("Whether the live object is ready, as last applied."),
   message: text("What it waits for, or why it failed."),
+  preexisting: flag("The object was on the cluster before Berth, so Berth never deletes it."),
 });
 export type ManifestStatus = z.output<typeof manifestStatus>;
 

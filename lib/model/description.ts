@@ -1,0 +1,128 @@
+import { z } from "zod";
+import { groupBy, oncePerObject } from "./collections";
+import { type Feed, feedKey, feedOf, isKubeObject } from "./feed";
+import type { Description, ManifestStatus } from "./kinds/delivery";
+import { ANNOTATION } from "./labels";
+import { type AnyObject, keyOf } from "./object";
+
+const objectSources = z.object({
+  snapshot: z.string(),
+  /** The override revisions that were applied, in order. */
+  overrides: z.array(z.string()).optional(),
+  /** Waiting revisions that came with the object's first placement, and that leave it alone. */
+  passed: z.array(z.string()).optional(),
+});
+export type ObjectSources = z.output<typeof objectSources>;
+
+/** The annotation `berth.dev/sources` of a Description. */
+const sources = z.object({
+  /** The ManagedCluster's name. */
+  cluster: z.string(),
+  /** The SubscriptionRevision's number. */
+  revision: z.int(),
+  part: z.int(),
+  parts: z.int(),
+  /** A hash of the objects of all parts, which shows whether the parts belong together. */
+  content: z.string(),
+  /** The Subscription is leaving the cluster: the Description is empty, and goes once that is done. */
+  removing: z.boolean().optional(),
+  /** In the order of `spec.raw`. */
+  objects: z.array(objectSources),
+});
+export type Sources = z.output<typeof sources>;
+
+export interface DeliveredObject extends ObjectSources {
+  feed: Feed;
+  key: string;
+  /** A Secret is sealed. */
+  object: AnyObject;
+  /** Absent until the agent has reported on the current content. */
+  status?: ManifestStatus;
+}
+
+export interface Part {
+  description: Description;
+  subscription: string;
+  /** As `namespace/name`. */
+  cluster: string;
+  sources: Sources;
+  objects: DeliveredObject[];
+  /** The agent's status is about the current content. */
+  reported: boolean;
+}
+
+/** Undefined for a Description that Berth did not write. */
+export const readPart = oncePerObject((description: Description): Part | undefined => {
+  const { namespace, annotations = {} } = description.metadata;
+  const subscription = annotations[ANNOTATION.subscription];
+  const parsed = sources.safeParse(parseJson(annotations[ANNOTATION.sources] ?? "")).data;
+  const raw = (description.spec.raw ?? []).map((bytes) =>
+    parseJson(Buffer.from(bytes, "base64").toString()),
+  );
+  if (!subscription || parsed?.objects.length !== raw.length || !raw.every(isKubeObject))
+    return undefined;
+
+  const reported = description.status?.observedContent === parsed.content;
+  const statuses = groupBy((reported && description.status?.manifestStatuses) || [], feedKey);
+  const objects = parsed.objects.map((origin, index): DeliveredObject => {
+    const object = raw[index] as AnyObject;
+    const feed = feedOf(object);
+    return {
+      ...origin,
+      feed,
+      key: feedKey(feed),
+      object,
+      status: statuses.get(feedKey(feed))?.[0],
+    };
+  });
+  const cluster = keyOf({ namespace, name: parsed.cluster });
+  return { description, subscription, cluster, sources: parsed, objects, reported };
+});
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** What the hub holds for one Subscription on one cluster: its Descriptions, taken together. */
+export interface Delivery {
+  subscription: string;
+  cluster: string;
+  parts: [Part, ...Part[]];
+  /** By feed key. */
+  objects: Map<string, DeliveredObject>;
+  /** False while a change has reached only some of the parts. Nothing may be pruned then. */
+  whole: boolean;
+  removing: boolean;
+  /** The member has accepted all of the current content. */
+  accepted: boolean;
+}
+
+export function deliveriesOf(descriptions: Description[]): Delivery[] {
+  const parts = descriptions.flatMap((description) => readPart(description) ?? []);
+  return [...groupBy(parts, deliveryKey).values()].map(joinParts);
+}
+
+export function deliveryKey(of: { subscription: string; cluster: string }): string {
+  return `${of.cluster} ${of.subscription}`;
+}
+
+function joinParts(parts: [Part, ...Part[]]): Delivery {
+  parts.sort((a, b) => a.sources.part - b.sources.part);
+  const [{ subscription, cluster, sources: first }] = parts;
+  const whole =
+    parts.length === first.parts && parts.every(({ sources }) => sources.content === first.content);
+  return {
+    subscription,
+    cluster,
+    parts,
+    objects: new Map(parts.flatMap((part) => part.objects.map((object) => [object.key, object]))),
+    whole,
+    removing: first.removing ?? false,
+    accepted:
+      whole && parts.every((part) => part.reported && part.description.status?.phase === "Success"),
+  };
+}

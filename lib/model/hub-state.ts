@@ -1,0 +1,135 @@
+import { secrets } from "./core-resources";
+import { deliveryKey, type Part, readPart } from "./description";
+import { type Feed, feedKey, feedOf, isKubeObject, objectIdentity } from "./feed";
+import { ANNOTATION, RESERVED_NAMESPACE } from "./labels";
+import { overrideKey } from "./names";
+import { keyOf, type KubeObject, type Resource } from "./object";
+import * as kinds from "./resources";
+import { secretRefOf } from "./sealed";
+import { type Indexes, Overlay, Store, type Table } from "./table";
+
+export interface TableDefinition<T extends KubeObject = KubeObject, Name extends string = string> {
+  resource: Resource<T>;
+  indexes: Indexes<T, Name>;
+}
+
+function table<T extends KubeObject, Name extends string = never>(
+  resource: Resource<T>,
+  indexes = {} as Indexes<T, Name>,
+): TableDefinition<T, Name> {
+  return { resource, indexes };
+}
+
+const optional = (value: string | undefined): string[] => (value === undefined ? [] : [value]);
+const target = (feed: Feed | undefined): string[] => optional(feed && feedKey(feed));
+
+function fromTemplate(keyFor: (feed: Feed) => string): (manifest: kinds.Manifest) => string[] {
+  return ({ template }) => (isKubeObject(template) ? [keyFor(feedOf(template))] : []);
+}
+
+function fromPart(
+  valuesOf: (part: Part) => string[],
+): (description: kinds.Description) => string[] {
+  return (description) => {
+    const part = readPart(description);
+    return part ? valuesOf(part) : [];
+  };
+}
+
+/** The hub's kinds that decisions depend on, with the indexes that keep each lookup small. */
+export const TABLES = {
+  hubs: table(kinds.hubs),
+  clusters: table(kinds.managedClusters, {
+    namespace: ({ metadata }) => optional(metadata.namespace),
+  }),
+  inventories: table(kinds.clusterInventories),
+  subscriptions: table(kinds.subscriptions, { feed: ({ spec }) => spec.feeds.map(feedKey) }),
+  manifests: table(kinds.manifests, {
+    feed: fromTemplate(feedKey),
+    identity: fromTemplate(objectIdentity),
+    secret: ({ template }) => optional(secretRefOf(template)),
+  }),
+  charts: table(kinds.helmCharts),
+  globalizations: table(kinds.globalizations, { feed: ({ spec }) => target(spec.feed) }),
+  localizations: table(kinds.localizations, { feed: ({ spec }) => target(spec.feed) }),
+  overrideRevisions: table(kinds.overrideRevisions, {
+    override: ({ spec }) => [overrideKey(spec.override)],
+    feed: ({ spec }) => target(spec.content.feed),
+    secret: ({ spec }) => optional(spec.secretRef),
+  }),
+  approvals: table(kinds.approvals, { revision: ({ spec }) => [spec.revision] }),
+  subscriptionRevisions: table(kinds.subscriptionRevisions, {
+    subscription: ({ metadata, spec }) => [
+      keyOf({ namespace: metadata.namespace, name: spec.subscription }),
+    ],
+    snapshot: ({ spec }) => spec.feeds.map((feed) => feed.snapshot),
+  }),
+  snapshots: table(kinds.feedSnapshots, {
+    secret: ({ spec }) => optional(secretRefOf(spec.object)),
+  }),
+  feedInventories: table(kinds.feedInventories),
+  bases: table(kinds.bases, {
+    subscription: ({ metadata }) => optional(metadata.annotations?.[ANNOTATION.subscription]),
+  }),
+  descriptions: table(kinds.descriptions, {
+    subscription: fromPart((part) => [part.subscription]),
+    cluster: fromPart((part) => [part.cluster]),
+    delivery: fromPart((part) => [deliveryKey(part)]),
+    /** `<cluster> <object identity>` */
+    object: fromPart(({ cluster, objects }) =>
+      objects.map(({ feed }) => `${cluster} ${objectIdentity(feed)}`),
+    ),
+    overrideRevision: fromPart(({ objects }) =>
+      objects.flatMap(({ overrides = [], passed = [] }) => [...overrides, ...passed]),
+    ),
+    /** `namespace/name` of a sealed Secret. */
+    secret: fromPart(({ description: { metadata }, objects }) =>
+      objects
+        .flatMap(({ object }) => optional(secretRefOf(object)))
+        .map((name) => `${metadata.namespace}/${name}`),
+    ),
+  }),
+  secrets: table(secrets),
+};
+
+export type TableName = keyof typeof TABLES;
+export const TABLE_NAMES = Object.keys(TABLES) as TableName[];
+
+export type RowOf<K extends TableName> = NonNullable<(typeof TABLES)[K]["resource"]["type"]>;
+export type IndexOf<K extends TableName> = keyof (typeof TABLES)[K]["indexes"] & string;
+
+/** Everything that the engine may read. */
+export type HubState = { readonly [K in TableName]: Table<RowOf<K>, IndexOf<K>> };
+
+/** A hub as it would be after some writes. */
+export type DraftState = { readonly [K in TableName]: Overlay<RowOf<K>, IndexOf<K>> };
+
+/** Builds one value for each table. The caller names the type of the result. */
+export function perTable<Result>(
+  build: (definition: TableDefinition, name: TableName) => unknown,
+): Result {
+  const entries = TABLE_NAMES.map((name) => [
+    name,
+    build(TABLES[name] as unknown as TableDefinition, name),
+  ]);
+  return Object.fromEntries(entries) as Result;
+}
+
+/** Without a state, a draft of an empty hub. */
+export function draftOf(state?: HubState): DraftState {
+  return perTable(
+    ({ indexes }, name) =>
+      new Overlay((state?.[name] as Table<KubeObject, string>) ?? new Store(), indexes),
+  );
+}
+
+export function tableNameOf(object: { apiVersion: string; kind: string }): TableName | undefined {
+  return TABLE_NAMES.find((name) => {
+    const { apiVersion, kind } = TABLES[name].resource;
+    return apiVersion === object.apiVersion && kind === object.kind;
+  });
+}
+
+export function reserved(name: string): string {
+  return `${RESERVED_NAMESPACE}/${name}`;
+}

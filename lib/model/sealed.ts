@@ -1,0 +1,105 @@
+import type { Secret } from "./core-resources";
+import { canonicalJson, keyedDigest } from "./digest";
+import { feedKey, feedOf, isSecret } from "./feed";
+import { ANNOTATION, HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "./labels";
+import { type AnyObject, dig, keyOf } from "./object";
+
+/** The hub's sealed Secrets, by `namespace/name`. */
+export interface Vault {
+  get(key: string): Secret | undefined;
+}
+
+/** Secret data that cannot be read now. It is unknown, so whatever needs it must hold still. */
+export class SealError extends Error {
+  override readonly name = "SealError";
+}
+
+export function hubKey(vault: Vault): string {
+  const key = vault.get(`${RESERVED_NAMESPACE}/${HUB_KEY_SECRET}`)?.data?.key;
+  if (!key)
+    throw new SealError(`the Secret ${RESERVED_NAMESPACE}/${HUB_KEY_SECRET} cannot be read`);
+  return key;
+}
+
+/**
+ * Puts secret data into an immutable Secret that is named by its content. `owner` goes in too, so
+ * that a reference copied onto another object opens nothing.
+ */
+export function seal(vault: Vault, namespace: string, owner: string, value: unknown): Secret {
+  const content = { owner, value };
+  return {
+    apiVersion: "v1",
+    kind: "Secret",
+    metadata: {
+      namespace,
+      name: `sealed-${keyedDigest(hubKey(vault), content)}`,
+      labels: { [LABEL.sealed]: "true" },
+    },
+    type: "berth.dev/sealed",
+    immutable: true,
+    data: { content: Buffer.from(canonicalJson(content)).toString("base64") },
+  };
+}
+
+export function unseal(vault: Vault, namespace: string, owner: string, name: string): unknown {
+  const key = keyOf({ namespace, name });
+  const content = vault.get(key)?.data?.content;
+  if (!content) throw new SealError(`the Secret ${key}, which holds its data, cannot be read`);
+  const opened = parseSealed(content);
+  if (dig(opened, "owner") !== owner)
+    throw new SealError(`the Secret ${key} does not hold its data`);
+  return dig(opened, "value");
+}
+
+/** A parser's own error would quote the text. */
+function parseSealed(content: string): unknown {
+  try {
+    return JSON.parse(Buffer.from(content, "base64").toString());
+  } catch {
+    return undefined;
+  }
+}
+
+export function secretRefOf(object: unknown): string | undefined {
+  const name = dig(object, "metadata", "annotations", ANNOTATION.secretRef);
+  return typeof name === "string" ? name : undefined;
+}
+
+export interface SealedFeed {
+  /** A Secret with a reference in place of its data; any other feed as it was. */
+  object: AnyObject;
+  secret?: Secret;
+}
+
+export function sealFeed(vault: Vault, namespace: string, feed: AnyObject): SealedFeed {
+  if (!isSecret(feed)) return { object: feed };
+  const { data, stringData, ...rest } = feed;
+  const secret = seal(vault, namespace, feedKey(feedOf(feed)), { data, stringData });
+  const annotations = { ...plainAnnotations(feed), [ANNOTATION.secretRef]: secret.metadata.name };
+  return { object: { ...rest, metadata: { ...feed.metadata, annotations } }, secret };
+}
+
+/** The reverse of `sealFeed`. Data that was written beside a reference wins over it. */
+export function unsealFeed(vault: Vault, namespace: string, feed: AnyObject): AnyObject {
+  if (!isSecret(feed)) return feed;
+  const name = secretRefOf(feed);
+  const data = name ? unseal(vault, namespace, feedKey(feedOf(feed)), name) : {};
+  const { annotations: all, ...metadata } = feed.metadata;
+  const annotations = plainAnnotations(feed);
+  const isAnnotated = Object.keys(annotations).length > 0;
+  return {
+    ...(data as object),
+    ...feed,
+    metadata: isAnnotated ? { ...metadata, annotations } : metadata,
+  };
+}
+
+/** kubectl's annotation holds a copy of the whole Secret. */
+function plainAnnotations({ metadata }: AnyObject): Record<string, string> {
+  const {
+    [ANNOTATION.secretRef]: reference,
+    [ANNOTATION.lastApplied]: copy,
+    ...rest
+  } = metadata.annotations ?? {};
+  return rest;
+}

@@ -1,0 +1,71 @@
+import type { Feed } from "./feed";
+import { type AnyObject, dig, isRecord, splitApiVersion } from "./object";
+import { addAmounts, type Amounts, largestAmounts, parseAmounts } from "./quantity";
+
+type Fields = Record<string, unknown>;
+
+const DIVISIBLE_KINDS = ["Deployment", "StatefulSet", "ReplicaSet"];
+
+export function isDivisible({ apiVersion, kind }: Pick<Feed, "apiVersion" | "kind">): boolean {
+  return splitApiVersion(apiVersion).group === "apps" && DIVISIBLE_KINDS.includes(kind);
+}
+
+/** Undefined for a kind without replicas. An absent count means 1, as it does to Kubernetes. */
+export function replicasOf(object: AnyObject): number | undefined {
+  if (!isDivisible(object)) return undefined;
+  const replicas = dig(object, "spec", "replicas");
+  return typeof replicas === "number" ? replicas : 1;
+}
+
+export function hasValidReplicas(object: AnyObject): boolean {
+  const replicas = dig(object, "spec", "replicas") ?? 1;
+  return (
+    !isDivisible(object) ||
+    (typeof replicas === "number" && replicas >= 0 && (replicas | 0) === replicas)
+  );
+}
+
+export function withReplicas(object: AnyObject, replicas: number): AnyObject {
+  return { ...object, spec: { ...fieldsOf(object.spec), replicas } };
+}
+
+/** A feed is any JSON, so each reader takes a field of the wrong type as empty. */
+export function fieldsOf(value: unknown): Fields {
+  return isRecord(value) ? value : {};
+}
+
+export function itemsOf(value: unknown): Fields[] {
+  return Array.isArray(value) ? value.filter(isRecord) : [];
+}
+
+export function podSpecOf(object: AnyObject): Fields {
+  if (object.kind === "Pod") return fieldsOf(object.spec);
+  const owner = object.kind === "CronJob" ? dig(object, "spec", "jobTemplate") : object;
+  return fieldsOf(dig(owner, "spec", "template", "spec"));
+}
+
+export function imagesOf(object: AnyObject): string[] {
+  const images = itemsOf(podSpecOf(object).containers).map((container) => container.image);
+  return images.filter((image) => typeof image === "string");
+}
+
+/** A missing request takes the limit. */
+function requestsOf(holder: Fields): Amounts {
+  const { limits, requests } = fieldsOf(holder.resources);
+  return parseAmounts({ ...fieldsOf(limits), ...fieldsOf(requests) });
+}
+
+/** What the scheduler reserves for one pod. */
+export function podRequests(podSpec: Fields): Amounts {
+  // A sidecar is an init container that keeps running, beside every container after it.
+  const sidecars: Amounts[] = [];
+  const startUpPeaks = itemsOf(podSpec.initContainers).map((container) => {
+    const peak = addAmounts([...sidecars, requestsOf(container)]);
+    if (container.restartPolicy === "Always") sidecars.push(requestsOf(container));
+    return peak;
+  });
+  const running = addAmounts([...sidecars, ...itemsOf(podSpec.containers).map(requestsOf)]);
+  const podLevel = parseAmounts(fieldsOf(dig(podSpec, "resources", "requests")));
+  const needs = new Map([...largestAmounts([running, ...startUpPeaks]), ...podLevel]);
+  return addAmounts([needs, parseAmounts(fieldsOf(podSpec.overhead))]);
+}
