@@ -1,0 +1,66 @@
+import { isSecret } from "./feed";
+import { fieldIssue, type FieldIssue, typeOf } from "./field-path";
+import { checkMetadata, checkType } from "./input-metadata";
+import { checkBody, refuseHubKind } from "./input-schema";
+import { stripServerFields } from "./input-strip";
+import { LIMITS, PAST_LIMIT, utf8Length } from "./limits";
+import { type AnyObject, isRecord } from "./object";
+import { hubKindOf, isHubGroup, manifests } from "./resources";
+import { checkSecret } from "./secret-check";
+import type { Path } from "./source";
+
+/** A value that should be an object, and where it sits in its document. */
+export interface Candidate {
+  value: unknown;
+  at: Path;
+}
+
+/** The paths of the issues start at `at`. */
+export type Checked = { at: Path } & ({ object: AnyObject } | { issues: FieldIssue[] });
+
+/** The items of a List, or else the value itself. */
+export function unlist({ value, at }: Candidate): Candidate[] {
+  if (!isRecord(value) || typeof value.kind !== "string") return [{ value, at }];
+  const { apiVersion, kind } = value;
+  const items = kind === "List" && value.items === null ? [] : value.items;
+  if (!kind.endsWith("List") || !Array.isArray(items)) return [{ value, at }];
+  // In a list of one kind, such as a DeploymentList, an API server leaves the type off the items.
+  const type = kind === "List" ? {} : { apiVersion, kind: kind.slice(0, -"List".length) };
+  return items.flatMap((item, index) =>
+    unlist({ value: isRecord(item) ? { ...type, ...item } : item, at: [...at, "items", index] }),
+  );
+}
+
+/** Cleans and checks one object. A Manifest gives its template. */
+export function checkObject({ value, at }: Candidate, inManifest = false): Checked {
+  const refuse = (...issues: FieldIssue[]): Checked => ({ at, issues });
+  if (!isRecord(value)) {
+    const message = `Expected an object with apiVersion and kind, but this is ${typeOf(value)}.`;
+    return refuse({ path: [], message });
+  }
+  const typeIssues = checkType(value);
+  if (typeIssues.length > 0) return refuse(...typeIssues);
+  if (value.kind === "List") return refuse(fieldIssue(["items"], "must be a list of objects."));
+
+  stripServerFields(value);
+  if (utf8Length(JSON.stringify(value)) > LIMITS.objectBytes) {
+    return refuse({ path: [], message: PAST_LIMIT.objectBytes });
+  }
+  const object = value as AnyObject;
+  if (!isHubGroup(object.apiVersion)) {
+    const issues = [...checkMetadata(object), ...(isSecret(object) ? checkSecret(object) : [])];
+    return issues.length > 0 ? { at, issues } : { at, object };
+  }
+  if (!inManifest) return checkHubObject(object, at);
+  return refuse(fieldIssue(["kind"], "lives on the hub, so it cannot be a Manifest's template."));
+}
+
+function checkHubObject(written: AnyObject, at: Path): Checked {
+  const kind = hubKindOf(written);
+  if (!kind?.userWritten) return { at, issues: [refuseHubKind(written.apiVersion, written.kind)] };
+  const body = checkBody(kind, written);
+  const issues = [...checkMetadata(written), ...body.issues];
+  if (issues.length > 0) return { at, issues };
+  if (kind !== manifests) return { at, object: body.object };
+  return checkObject({ value: written.template, at: [...at, "template"] }, true);
+}

@@ -1,0 +1,87 @@
+import { Composer, type CST, type ErrorCode, Lexer, type ParsedNode, Parser } from "yaml";
+import { LIMITS, PAST_LIMIT } from "./limits";
+
+/** A mistake at an offset into one document's text. The message quotes no value. */
+export class YamlMistake extends Error {
+  override readonly name = "YamlMistake";
+
+  constructor(
+    message: string,
+    readonly offset: number,
+  ) {
+    super(message);
+  }
+}
+
+export const UNKNOWN_TAG = "Unknown YAML tag. Put text that starts with ! in quotes.";
+const UNEXPECTED =
+  "Unexpected text. Check the indentation, and quote text with special characters.";
+
+/** The library's own messages for these quote the input, or speak of its grammar. */
+const CAUSES: Partial<Record<ErrorCode, string>> = {
+  BAD_ALIAS: "Broken anchor or alias. Put text that starts with & or * in quotes.",
+  BAD_DQ_ESCAPE:
+    "Unknown escape in double quotes. Write \\\\ for a backslash, or use single quotes.",
+  BAD_SCALAR_START: "This text starts with a character that YAML reserves. Put it in quotes.",
+  BLOCK_AS_IMPLICIT_KEY:
+    'A key cannot start here. Check the indentation, or quote text that contains ": ".',
+  MULTILINE_IMPLICIT_KEY:
+    "A key must be on one line. Check for a missing colon or wrong indentation.",
+  TAB_AS_INDENT: "YAML is indented with spaces, never with tabs.",
+  TAG_RESOLVE_FAILED: UNKNOWN_TAG,
+};
+
+/** The library's messages for these are fixed text. */
+const QUOTES_NOTHING: ErrorCode[] = [
+  "BAD_INDENT",
+  "BLOCK_IN_FLOW",
+  "KEY_OVER_1024_CHARS",
+  "MISSING_CHAR",
+  "MULTIPLE_ANCHORS",
+];
+
+// eslint-disable-next-line no-control-regex
+const CONTROL_CHARACTER = /[\x00-\x08\x0b\x0c\x0e-\x1f]/;
+
+/** The syntax tree of one document. Every scalar in it is still text. */
+export function parseTree(text: string): ParsedNode | null {
+  const control = text.search(CONTROL_CHARACTER);
+  if (control >= 0) {
+    throw new YamlMistake("A control character is not allowed here. Is the file UTF-8?", control);
+  }
+  // The library's own check for repeated keys takes quadratic time.
+  const composer = new Composer({ schema: "failsafe", uniqueKeys: false });
+  const [document, second] = composer.compose(boundedTokens(text), true, text.length);
+  const error = document?.errors[0];
+  if (error) {
+    const own = QUOTES_NOTHING.includes(error.code) ? `${error.message}.` : UNEXPECTED;
+    throw new YamlMistake(CAUSES[error.code] ?? own, error.pos[0]);
+  }
+  if (second) throw new YamlMistake("Start the next document with ---.", second.range[0]);
+  return document?.contents ?? null;
+}
+
+/** Stops at a limit while parsing, before the tree has used up the stack or the memory. */
+function* boundedTokens(text: string): Generator<CST.Token> {
+  const parser = new Parser();
+  let values = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === "error") return;
+    }
+    if (startsValue(lexeme) && ++values > LIMITS.documentValues) {
+      throw new YamlMistake(PAST_LIMIT.documentValues, parser.offset);
+    }
+    // Besides collections, the stack holds the document and a scalar.
+    if (parser.stack.length > LIMITS.depth + 2) {
+      throw new YamlMistake(PAST_LIMIT.depth, parser.offset);
+    }
+  }
+  yield* parser.end();
+}
+
+/** The lexer announces unquoted text with U+001F. A dash counts, since an item may be empty. */
+function startsValue(lexeme: string): boolean {
+  return lexeme === "-" || "\x1f\"'[{*".includes(lexeme[0] ?? " ");
+}
