@@ -1,3 +1,5 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import type { Folder } from "./folder";
 import type { Supervisor } from "./supervisor";
 
@@ -9,7 +11,11 @@ import type { Supervisor } from "./supervisor";
 export const ETCD_URL = "unix://clients:0";
 const PEER_URL = "unix://peers:0";
 
-export function startEtcd(supervisor: Supervisor, folder: Folder): void {
+export async function startEtcd(supervisor: Supervisor, folder: Folder): Promise<void> {
+  // A killed etcd leaves its sockets behind, and the next would take them for being in use.
+  for (const url of [ETCD_URL, PEER_URL]) {
+    await rm(join(folder.etcd, url.slice("unix://".length)), { force: true });
+  }
   supervisor.start({
     program: "etcd",
     cwd: folder.etcd,

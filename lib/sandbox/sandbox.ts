@@ -135,7 +135,7 @@ class Run {
     this.announce(settings, members);
 
     const site = { folder, supervisor, tls: settings.tls };
-    startEtcd(supervisor, folder);
+    await startEtcd(supervisor, folder);
     const hubReady = this.startCluster(site, hub, setUpHub);
     const membersReady = profiles.map(async (profile) => {
       const member = clusterSettings(settings, profile.name);
