@@ -1,0 +1,6 @@
+import * as contract from "@/lib/contract/overrides";
+import { route } from "@/lib/http/route";
+import { decideApproval, getApproval } from "@/lib/service/approvals";
+
+export const GET = route(contract.getApproval, getApproval);
+export const POST = route(contract.decideApproval, decideApproval);

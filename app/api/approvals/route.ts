@@ -1,0 +1,5 @@
+import * as contract from "@/lib/contract/overrides";
+import { route } from "@/lib/http/route";
+import { listApprovals } from "@/lib/service/approvals";
+
+export const GET = route(contract.listApprovals, listApprovals);

@@ -1,0 +1,82 @@
+import type { Endpoint, InputOf, OutputOf } from "@/lib/contract/endpoint";
+import { type ApiError, isRefusal, Refusal } from "@/lib/contract/errors";
+import { formatPath } from "@/lib/model/field-path";
+import { LIMITS, PAST_LIMIT } from "@/lib/model/limits";
+import { isRecord } from "@/lib/model/object";
+import type { Path } from "@/lib/model/source";
+import type { Context } from "@/lib/service/context";
+import { toApiError } from "@/lib/service/failures";
+import { failure, loginOf, NO_STORE, NOT_SIGNED_IN } from "./answers";
+import { reportError } from "./logins";
+
+export type UseCase<E extends Endpoint> = (
+  context: Context,
+  input: InputOf<E>,
+) => OutputOf<E> | Promise<OutputOf<E>>;
+
+export type Handler = (
+  request: Request,
+  segment: { params: Promise<unknown> },
+) => Promise<Response>;
+
+const MOST_ISSUES = 5;
+
+/** Makes a use case a route handler: it checks the login and the input, and maps errors. */
+export function route<E extends Endpoint>(endpoint: E, useCase: UseCase<E>): Handler {
+  return async (request, { params }) => {
+    const login = loginOf(request);
+    if (!login) return failure(NOT_SIGNED_IN);
+    try {
+      const fields = endpoint.method === "GET" ? queryOf(request) : await bodyOf(request);
+      const input = check(endpoint, { ...fields, ...((await params) as object | undefined) });
+      return Response.json(await useCase(login.context, input), { headers: NO_STORE });
+    } catch (error) {
+      const answer: ApiError = isRefusal(error) ? error.body : toApiError(error);
+      if (answer.code === "Internal" && !request.signal.aborted) reportError(error);
+      return failure(answer);
+    }
+  };
+}
+
+function check<E extends Endpoint>(endpoint: E, fields: object): InputOf<E> {
+  const result = endpoint.input.safeParse(fields);
+  if (result.success) return result.data as InputOf<E>;
+  const issues = result.error.issues
+    .slice(0, MOST_ISSUES)
+    .map(({ path, message }) => `${formatPath(path as Path)}: ${message}`);
+  throw new Refusal({ code: "BadRequest", message: issues.join("; ") });
+}
+
+function queryOf(request: Request): object {
+  return Object.fromEntries(new URL(request.url).searchParams);
+}
+
+async function bodyOf(request: Request): Promise<object> {
+  const body = parseJson(await boundedBytes(request));
+  if (isRecord(body)) return body;
+  throw new Refusal({ code: "BadRequest", message: "The body must be a JSON object, in UTF-8." });
+}
+
+/** The parser's own error would quote the body, which may hold a Secret. */
+function parseJson(bytes: Uint8Array): unknown {
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
+async function boundedBytes({ headers, body }: Request): Promise<Uint8Array> {
+  const tooLarge = (): Refusal => new Refusal({ code: "TooLarge", message: PAST_LIMIT.inputBytes });
+  if (Number(headers.get("content-length")) > LIMITS.inputBytes) throw tooLarge();
+
+  const reader = body?.getReader();
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for (let next = await reader?.read(); next?.value; next = await reader?.read()) {
+    size += next.value.length;
+    if (size > LIMITS.inputBytes) throw tooLarge();
+    chunks.push(next.value);
+  }
+  return Buffer.concat(chunks);
+}
