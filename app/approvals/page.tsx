@@ -1,0 +1,1 @@
+export { ApprovalList as default } from "@/components/approvals/approval-list";

@@ -1,0 +1,1 @@
+export { ClusterPage as default } from "@/components/clusters/cluster-page";

@@ -1,0 +1,1 @@
+export { ClusterList as default } from "@/components/clusters/cluster-list";

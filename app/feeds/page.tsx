@@ -1,0 +1,1 @@
+export { FeedList as default } from "@/components/feeds/feed-list";

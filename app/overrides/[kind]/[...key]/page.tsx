@@ -1,0 +1,1 @@
+export { OverridePage as default } from "@/components/overrides/override-page";

@@ -1,0 +1,1 @@
+export { OverrideList as default } from "@/components/overrides/override-list";

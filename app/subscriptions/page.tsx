@@ -1,0 +1,1 @@
+export { SubscriptionList as default } from "@/components/subscriptions/subscription-list";

@@ -1,0 +1,54 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { actionsColumn, statusColumn } from "@/components/objects/columns";
+import { ClusterLink } from "@/components/objects/links";
+import { HealthFilter } from "@/components/status/counts";
+import { Age } from "@/components/ui/age";
+import { None } from "@/components/ui/empty";
+import { TextLink } from "@/components/ui/link";
+import { ListPage } from "@/components/ui/list-page";
+import type { Column } from "@/components/ui/table";
+import { queries } from "@/lib/client/queries";
+import { useUrlQuery } from "@/lib/client/url-state";
+import { objects, urls } from "@/lib/client/urls";
+import { type ClusterRow, listClusters } from "@/lib/contract/clusters";
+import { keyOf } from "@/lib/model/object";
+import { NoClusters } from "./no-clusters";
+import { NodeCount, Taints, usageColumn } from "./usage";
+
+const COLUMNS: Column<ClusterRow>[] = [
+  { title: "Name", sort: "name", cell: (row) => <ClusterLink of={row} /> },
+  { ...statusColumn, sort: "health" },
+  { title: "Last contact", cell: (row) => <Age time={row.lastContact} /> },
+  { title: "Region", sort: "region", cell: (row) => row.region ?? <None /> },
+  { title: "Nodes", type: "number", cell: (row) => <NodeCount nodes={row.nodes} /> },
+  usageColumn("cpu"),
+  usageColumn("memory"),
+  {
+    title: "Apps",
+    sort: "apps",
+    type: "number",
+    cell: (row) => <TextLink href={urls.cluster(row)}>{row.apps}</TextLink>,
+  },
+  { title: "Taints", type: "prose", cell: (row) => <Taints taints={row.taints} /> },
+  actionsColumn<ClusterRow>(objects.cluster),
+];
+
+export function ClusterList(): ReactNode {
+  const input = useUrlQuery(listClusters.input);
+  const query = useQuery(queries.clusters(input));
+  return (
+    <ListPage
+      title="Clusters"
+      noun="cluster"
+      query={query}
+      input={input}
+      columns={COLUMNS}
+      keyOf={keyOf}
+      filters={<HealthFilter />}
+      empty={<NoClusters />}
+    />
+  );
+}

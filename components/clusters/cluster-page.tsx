@@ -1,0 +1,119 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { ObjectPage } from "@/components/objects/object-page";
+import { PAGES } from "@/components/shell/pages";
+import { Problems } from "@/components/status/problems";
+import { StatusBadge } from "@/components/status/status";
+import { Age } from "@/components/ui/age";
+import { Identifier } from "@/components/ui/copy";
+import { None, Unknown } from "@/components/ui/empty";
+import { Fact, Facts, Tag } from "@/components/ui/facts";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/page";
+import { queries } from "@/lib/client/queries";
+import { usePathParams } from "@/lib/client/url-state";
+import { objects, urls, withParams } from "@/lib/client/urls";
+import type { ClusterDetail } from "@/lib/contract/clusters";
+import { named } from "@/lib/contract/common";
+import { Nodes, Placements } from "./cluster-tables";
+import { NodeCount, RESOURCES, Taints, Usage } from "./usage";
+
+export function ClusterPage(): ReactNode {
+  const name = named.parse(usePathParams());
+  const query = useQuery(queries.cluster(name));
+  return (
+    <ObjectPage
+      title={name.name}
+      parent={PAGES.clusters}
+      object={objects.cluster(name)}
+      query={query}
+      badge={({ health }) => <StatusBadge state={health} />}
+    >
+      {(cluster) => (
+        <>
+          <Trouble cluster={cluster} />
+          <Problems of={cluster.problems} />
+          <Vitals cluster={cluster} />
+          <Placements cluster={name} />
+          <Nodes cluster={name} simulated={cluster.simulated} />
+          <Identity cluster={cluster} />
+        </>
+      )}
+    </ObjectPage>
+  );
+}
+
+function Trouble({ cluster }: { cluster: ClusterDetail }): ReactNode {
+  const { health, message, lastContact } = cluster;
+  if (health === "Ready") return null;
+  return (
+    <Notice tone={health === "Failed" ? "bad" : "warn"} title={message}>
+      {lastContact ? (
+        <>
+          Its figures below are from the last contact, <Age time={lastContact} />.
+        </>
+      ) : (
+        "It has never reported."
+      )}
+    </Notice>
+  );
+}
+
+function Vitals({ cluster }: { cluster: ClusterDetail }): ReactNode {
+  return (
+    <Facts>
+      <Fact label="Last contact">
+        <Age time={cluster.lastContact} />
+      </Fact>
+      <Fact label="Region">{cluster.region ?? <None />}</Fact>
+      <Fact label="Kubernetes">{cluster.version ?? <Unknown />}</Fact>
+      <Fact label="Architectures">{cluster.architectures.join(", ") || <Unknown />}</Fact>
+      <Fact label="Nodes ready">
+        <NodeCount nodes={cluster.nodes} />
+      </Fact>
+      {(["cpu", "memory", "pods"] as const).map((resource) => (
+        <Fact key={resource} label={RESOURCES[resource].title}>
+          <Usage resource={resource} capacity={cluster.capacity} />
+        </Fact>
+      ))}
+    </Facts>
+  );
+}
+
+function Identity({ cluster }: { cluster: ClusterDetail }): ReactNode {
+  const labels = Object.entries(cluster.labels).map(([key, value]) => `${key}=${value}`);
+  return (
+    <Section title="How Subscriptions see it">
+      <div className="space-y-4 frame p-3">
+        <Facts>
+          <Fact label="Labels">
+            <span className="flex flex-wrap gap-1">
+              {labels.length === 0 && <None />}
+              {labels.map((label) => (
+                <Link key={label} href={withParams(urls.clusters, { q: label })} className="flex">
+                  <Tag className="min-h-6 font-mono hover:text-accent">{label}</Tag>
+                </Link>
+              ))}
+            </span>
+          </Fact>
+        </Facts>
+        <Facts>
+          <Fact label="Taints">
+            <Taints taints={cluster.taints} />
+          </Fact>
+          <Fact label="Sync mode">{cluster.syncMode}</Fact>
+          <Fact label="Hub namespace">{cluster.namespace}</Fact>
+          <Fact label="Cluster ID">
+            <Identifier text={cluster.clusterId} what="the cluster ID" />
+          </Fact>
+          <Fact label="API server">
+            {cluster.server ? <Identifier text={cluster.server} what="the address" /> : <Unknown />}
+          </Fact>
+        </Facts>
+      </div>
+    </Section>
+  );
+}

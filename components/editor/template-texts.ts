@@ -1,0 +1,158 @@
+import type { Feed } from "@/lib/contract/common";
+import { LABEL } from "@/lib/model/labels";
+import { APPS } from "@/lib/model/kinds/define";
+
+/** Names may come from a link, so anything but a plain word is quoted. */
+function scalar(text: string): string {
+  const isPlain =
+    /^[a-z][\w./-]*$/i.test(text) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(text);
+  return isPlain ? text : JSON.stringify(text);
+}
+
+function lines(fields: Record<string, string | undefined>, indent: number): string {
+  return Object.entries(fields)
+    .flatMap(([key, value]) => (value ? `${key}: ${scalar(value)}` : []))
+    .join(`\n${" ".repeat(indent)}`);
+}
+
+function feedLines({ apiVersion, kind, namespace, name }: Feed, indent: number): string {
+  return lines({ apiVersion, kind, namespace, name }, indent);
+}
+
+export function header({ apiVersion, kind, name, namespace }: Feed): string {
+  return `${lines({ apiVersion, kind }, 0)}\nmetadata:\n  ${lines({ name, namespace }, 2)}\n`;
+}
+
+interface Piece {
+  feed: Feed;
+  body: string;
+}
+
+/** A Subscription, then its namespace and its other feeds. */
+function app(name: string, placement: string, pieces: Piece[]): string {
+  const all = [{ feed: { apiVersion: "v1", kind: "Namespace", name }, body: "" }, ...pieces];
+  const subscription = `${header({ apiVersion: APPS, kind: "Subscription", name, namespace: "default" })}spec:
+${placement}
+  feeds:
+${all.map(({ feed }) => `    - ${feedLines(feed, 6)}\n`).join("")}`;
+  return [subscription, ...all.map(({ feed, body }) => header(feed) + body)].join("---\n");
+}
+
+function webServer(name: string, replicas: number): Piece[] {
+  const deployment = `spec:
+  replicas: ${replicas}
+  selector:
+    matchLabels:
+      app: ${name}
+  template:
+    metadata:
+      labels:
+        app: ${name}
+    spec:
+      containers:
+        - name: web
+          image: nginx:1.27
+          ports:
+            - containerPort: 80
+          resources:
+            requests:
+              cpu: 100m
+              memory: 64Mi
+`;
+  const service = `spec:
+  selector:
+    app: ${name}
+  ports:
+    - port: 80
+`;
+  return [
+    {
+      feed: { apiVersion: "apps/v1", kind: "Deployment", namespace: name, name },
+      body: deployment,
+    },
+    { feed: { apiVersion: "v1", kind: "Service", namespace: name, name }, body: service },
+  ];
+}
+
+export function dividedApp(): string {
+  const placement = `  # Each cluster gets a share of the replicas, by the weight of its subscriber.
+  schedulingStrategy: Dividing
+  dividingScheduling:
+    type: Static
+  subscribers:
+    - weight: 2
+      clusterAffinity:
+        matchLabels:
+          ${LABEL.clusterName}: member-1
+    - weight: 1
+      clusterAffinity:
+        matchLabels:
+          ${LABEL.clusterName}: member-2`;
+  return app("hello", placement, webServer("hello", 6));
+}
+
+const ON_EVERY_PROD_CLUSTER = `  # Each cluster with these labels gets a full copy.
+  schedulingStrategy: Replication
+  subscribers:
+    - clusterAffinity:
+        matchLabels:
+          env: prod`;
+
+export function replicatedApp(): string {
+  return app("echo", ON_EVERY_PROD_CLUSTER, webServer("echo", 2));
+}
+
+export function secretApp(): string {
+  const name = "credentials";
+  const feed = { apiVersion: "v1", kind: "Secret", namespace: name, name: "database" };
+  const body = `# Berth keeps these values only in Secrets, and masks them on every page.
+stringData:
+  username: app
+  password: change-me
+`;
+  return app(name, ON_EVERY_PROD_CLUSTER, [{ feed, body }]);
+}
+
+/** An override's name must be a DNS name; a feed's need not be. */
+function overrideName({ name }: Feed, suffix: string): string {
+  return `${name.toLowerCase().replace(/[^a-z0-9]+/g, "-")}-${suffix}`;
+}
+
+export function globalization(feed: Feed): string {
+  const name = overrideName(feed, "tier");
+  return `${header({ apiVersion: APPS, kind: "Globalization", name })}spec:
+  # ApplyLater waits for an approval. ApplyNow ships at once.
+  overridePolicy: ApplyLater
+  priority: 500
+  clusterAffinity:
+    matchLabels:
+      env: prod
+  feed:
+    ${feedLines(feed, 4)}
+  overrides:
+    - name: label-tier
+      type: MergePatch
+      value: |
+        metadata:
+          labels:
+            tier: critical
+`;
+}
+
+export function localization(feed: Feed): string {
+  const name = overrideName(feed, "owner");
+  return `# Its namespace, a cluster's hub namespace, says which cluster it changes.
+${header({ apiVersion: APPS, kind: "Localization", name, namespace: "member-1" })}spec:
+  overridePolicy: ApplyNow
+  priority: 500
+  feed:
+    ${feedLines(feed, 4)}
+  overrides:
+    - name: annotate-owner
+      type: MergePatch
+      value: |
+        metadata:
+          annotations:
+            example.com/owner: team-europe
+`;
+}

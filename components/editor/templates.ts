@@ -1,0 +1,64 @@
+import type { Feed } from "@/lib/contract/common";
+import type { SourceFile } from "@/lib/model/source";
+import {
+  dividedApp,
+  globalization,
+  header,
+  localization,
+  replicatedApp,
+  secretApp,
+} from "./template-texts";
+
+export interface Template {
+  id: string;
+  title: string;
+  summary: string;
+  text: (feed: Feed) => string;
+}
+
+/** What an override's template aims at, unless it is opened from a feed: one of the sandbox's. */
+const DEMO_FEED: Feed = {
+  apiVersion: "apps/v1",
+  kind: "Deployment",
+  namespace: "shop",
+  name: "web",
+};
+
+export const TEMPLATES: Template[] = [
+  {
+    id: "divided",
+    title: "App divided by weight",
+    summary: "Six replicas, split 2:1 between two clusters",
+    text: dividedApp,
+  },
+  {
+    id: "replicated",
+    title: "Replicated app",
+    summary: "A full copy on every cluster with a label",
+    text: replicatedApp,
+  },
+  {
+    id: "globalization",
+    title: "Globalization",
+    summary: "Change a feed on many clusters, after an approval",
+    text: globalization,
+  },
+  {
+    id: "localization",
+    title: "Localization",
+    summary: "Change a feed on one cluster, at once",
+    text: localization,
+  },
+  {
+    id: "secret",
+    title: "Secret",
+    summary: "Deliver credentials, masked on every page",
+    text: secretApp,
+  },
+];
+
+/** Besides those on the menu there is `feed`: the first lines of a feed that is missing. */
+export function templateFile(id: string, feed = DEMO_FEED): SourceFile | undefined {
+  const text = id === "feed" ? header : TEMPLATES.find((template) => template.id === id)?.text;
+  return text && { name: `${id}.yaml`, text: text(feed) };
+}

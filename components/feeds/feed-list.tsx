@@ -1,0 +1,79 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { actionsColumn } from "@/components/objects/columns";
+import { Few, NameLink, SubscriptionLink } from "@/components/objects/links";
+import { Status } from "@/components/status/status";
+import { Age } from "@/components/ui/age";
+import { ButtonLink } from "@/components/ui/button";
+import { Empty, None } from "@/components/ui/empty";
+import { ListPage } from "@/components/ui/list-page";
+import type { Column } from "@/components/ui/table";
+import { queries } from "@/lib/client/queries";
+import { useUrlQuery } from "@/lib/client/url-state";
+import { urls } from "@/lib/client/urls";
+import { type FeedRow, listFeeds } from "@/lib/contract/feeds";
+import { feedKey } from "@/lib/model/feed";
+
+const COLUMNS: Column<FeedRow>[] = [
+  {
+    title: "Name",
+    sort: "name",
+    cell: ({ feed, missing }) => (
+      <span className="flex items-baseline gap-3">
+        <NameLink of={{ ...feed, kind: undefined }} href={urls.feed(feed)} />
+        {missing && <Status state="Missing" />}
+      </span>
+    ),
+  },
+  { title: "Kind", sort: "kind", cell: ({ feed }) => feed.kind },
+  {
+    title: "Subscriptions",
+    sort: "subscriptions",
+    cell: (row) => <Few of={row.subscriptions}>{(app) => <SubscriptionLink of={app} />}</Few>,
+  },
+  {
+    title: "Overrides",
+    type: "prose",
+    cell: (row) => (
+      <Few of={row.overrides}>
+        {(override) => (
+          <NameLink of={{ ...override, kind: undefined }} href={urls.override(override)} />
+        )}
+      </Few>
+    ),
+  },
+  { title: "Author", cell: (row) => row.author ?? <None label="Not recorded" /> },
+  {
+    title: "Created",
+    type: "number",
+    cell: (row) => (row.missing ? <None /> : <Age time={row.created} />),
+  },
+  actionsColumn((row) => (row.missing ? undefined : row.feed)),
+];
+
+export function FeedList(): ReactNode {
+  const input = useUrlQuery(listFeeds.input);
+  const query = useQuery(queries.feeds(input));
+  const empty = (
+    <Empty
+      title="No feeds yet"
+      action={<ButtonLink href={urls.editor}>Open the editor</ButtonLink>}
+    >
+      A feed is any Kubernetes object, stored on the hub for Subscriptions to deliver. It never runs
+      on the hub.
+    </Empty>
+  );
+  return (
+    <ListPage
+      title="Feeds"
+      noun="feed"
+      query={query}
+      input={input}
+      columns={COLUMNS}
+      keyOf={(row) => feedKey(row.feed)}
+      empty={empty}
+    />
+  );
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from "react";
+import { Few, Name, OverrideLink } from "@/components/objects/links";
+import { Problems, Warnings } from "@/components/status/problems";
+import { ExcludedClusters } from "@/components/subscriptions/excluded";
+import { STRATEGY_NAMES } from "@/components/subscriptions/strategy";
+import { Notice } from "@/components/ui/notice";
+import { More } from "@/components/ui/pager";
+import type { Impact, ObjectChange, SubscriptionImpact } from "@/lib/contract/changes";
+import { keyOf } from "@/lib/model/object";
+import { ObjectChanges } from "./object-changes";
+import { Reach } from "./reach";
+import { ReplicaMoves } from "./replica-moves";
+
+/** What something would do to the fleet. The editor, deletions and approvals all show this. */
+export function ImpactView({ impact }: { impact: Impact }): ReactNode {
+  return (
+    <div className="space-y-4">
+      <Reach reach={impact.reach} />
+      {impact.subscriptions.items.map((app) => (
+        <AppImpact key={keyOf(app)} app={app} />
+      ))}
+      <More of={impact.subscriptions} />
+    </div>
+  );
+}
+
+function goes({ action }: ObjectChange): boolean {
+  return action === "Delete" || action === "Leave";
+}
+
+function AppImpact({ app }: { app: SubscriptionImpact }): ReactNode {
+  const going = app.changes.items.filter(goes);
+  const coming = app.changes.items.filter((change) => !goes(change));
+  return (
+    <article aria-label={`Subscription ${keyOf(app)}`} className="space-y-3 border-t pt-3">
+      <h3 className="flex flex-wrap justify-between gap-x-4">
+        <Name of={{ kind: "Subscription", namespace: app.namespace, name: app.name }} />
+        <span className="text-muted">{STRATEGY_NAMES[app.strategy]}</span>
+      </h3>
+      <Problems of={app.problems} />
+      <Warnings of={app.warnings} />
+      {going.length > 0 && (
+        <Part title="Deletions">
+          <ObjectChanges changes={going} />
+        </Part>
+      )}
+      <RidingAlong of={app.ridingAlong} />
+      <ReplicaMoves of={app.clusters} />
+      {coming.length > 0 && (
+        <Part title="Objects">
+          <ObjectChanges changes={coming} />
+        </Part>
+      )}
+      <More of={app.changes} />
+      {app.excluded.total > 0 && (
+        <Part title="Excluded clusters">
+          <ExcludedClusters of={app.excluded} />
+        </Part>
+      )}
+    </article>
+  );
+}
+
+function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="space-y-1.5">
+      <h4 className="text-xs font-strong text-muted">{title}</h4>
+      {children}
+    </div>
+  );
+}
+
+function RidingAlong({ of }: { of: SubscriptionImpact["ridingAlong"] }): ReactNode {
+  if (of.total === 0) return null;
+  return (
+    <Notice tone="warn" title="Waiting overrides ride along, without an approval">
+      <Few of={of} limit={10}>
+        {({ override, sequence }) => (
+          <>
+            <OverrideLink of={override} /> (revision {sequence})
+          </>
+        )}
+      </Few>
+    </Notice>
+  );
+}

@@ -1,0 +1,95 @@
+import type { ReactNode } from "react";
+import { Name } from "@/components/objects/links";
+import { Warnings } from "@/components/status/problems";
+import { Diff } from "@/components/ui/diff";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/page";
+import { More } from "@/components/ui/pager";
+import { counted } from "@/lib/client/wording";
+import type { Change, Preview } from "@/lib/contract/changes";
+import { describe, feedKey } from "@/lib/model/feed";
+import { ActionTag } from "./action-tag";
+import { ImpactView } from "./impact-view";
+
+/** Whether committing would write anything. A list that was cut short may hide a write. */
+export function writesAnything({ hub }: Preview): boolean {
+  const idle = hub.items.filter(({ action }) => action === "Unchanged" || action === "Absent");
+  return idle.length < hub.total;
+}
+
+/** Names the effect of committing. */
+export function commitLabel(action: Change["action"], { impact, waiting }: Preview): string {
+  const clusters = impact.reach.touched > 0 && counted(impact.reach.touched, "cluster");
+  if (clusters) return action === "apply" ? `Apply to ${clusters}` : `Delete from ${clusters}`;
+  if (waiting.total > 0) return action === "apply" ? "Submit for approval" : "Submit the deletion";
+  return action === "apply" ? "Save to the hub" : "Delete from the hub";
+}
+
+export function PreviewView(props: { preview: Preview; replaced: boolean }): ReactNode {
+  const { impact, waiting, warnings, hub, id } = props.preview;
+  const onlyWaits = waiting.total > 0 && impact.reach.touched + impact.reach.held === 0;
+  return (
+    <div key={id} className="space-y-6">
+      {props.replaced && (
+        <Notice tone="bad" title="Nothing was written: the fleet changed since your preview">
+          This is what the same request would do now. Read it, then confirm again.
+        </Notice>
+      )}
+      <Warnings of={warnings} />
+      {!onlyWaits && (
+        <section aria-label="At once">
+          <h2 className="sr-only">At once</h2>
+          <ImpactView impact={impact} />
+        </section>
+      )}
+      {waiting.items.map((revision) => (
+        <Waiting key={describe(revision.override)} revision={revision} />
+      ))}
+      <More of={waiting} />
+      <HubChanges hub={hub} />
+    </div>
+  );
+}
+
+function Waiting({ revision }: { revision: Preview["waiting"]["items"][number] }): ReactNode {
+  const name = describe(revision.override);
+  const subject = revision.deleted ? `The deletion of ${name}` : name;
+  return (
+    <section aria-label={`${name}, once approved`} className="space-y-4">
+      <h2 className="sr-only">Once approved</h2>
+      <Notice tone="warn" title={`${subject} will wait for approval`}>
+        None of this ships yet. Once it is released:
+      </Notice>
+      <ImpactView impact={revision.impact} />
+    </section>
+  );
+}
+
+function HubChanges({ hub }: Pick<Preview, "hub">): ReactNode {
+  return (
+    <Section title="On the hub" hint="What Berth stores.">
+      <div className="divide-y frame">
+        {hub.items.map(({ object, action, before, after }) => (
+          <Disclosure
+            key={feedKey(object)}
+            label={`${action} ${describe(object)} on the hub`}
+            summary={
+              <>
+                <ActionTag action={action} />
+                <Name of={object} />
+              </>
+            }
+          >
+            {before || after ? (
+              <Diff before={before} after={after} sides={["Stored now", "After this change"]} />
+            ) : (
+              <p className="px-3 py-2 text-muted">Nothing is written for this object.</p>
+            )}
+          </Disclosure>
+        ))}
+      </div>
+      <More of={hub} />
+    </Section>
+  );
+}

@@ -1,0 +1,70 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { None } from "@/components/ui/empty";
+import { More } from "@/components/ui/pager";
+import { type Column, Table } from "@/components/ui/table";
+import type { ClusterImpact } from "@/lib/contract/changes";
+import type { Feed, Some } from "@/lib/contract/common";
+import { describe, feedKey } from "@/lib/model/feed";
+import { keyOf } from "@/lib/model/object";
+import { ActionTag } from "./action-tag";
+
+type Move = ClusterImpact["replicas"][number];
+
+/** Each cluster, what happens to it, and the replicas of each workload before and after. */
+export function ReplicaMoves({ of }: { of: Some<ClusterImpact> }): ReactNode {
+  if (of.total === 0) return null;
+  const moves = of.items.flatMap((cluster) => cluster.replicas);
+  const workloads = new Map(moves.map(({ feed }) => [feedKey(feed), feed]));
+  const most = Math.max(1, ...moves.flatMap(({ before = 0, after = 0 }) => [before, after]));
+  const columns: Column<ClusterImpact>[] = [
+    { title: "Cluster", cell: (row) => <span className="font-strong">{row.name}</span> },
+    {
+      title: "Change",
+      type: "wrapping",
+      cell: (row) => (
+        <span className="flex flex-wrap items-center gap-x-2 text-muted">
+          <ActionTag action={row.change} />
+          {row.note}
+        </span>
+      ),
+    },
+    ...[...workloads.values()].map((feed) => workloadColumn(feed, most)),
+  ];
+  return (
+    <>
+      <Table label="Clusters and replicas" columns={columns} rows={of.items} keyOf={keyOf} />
+      <More of={of} />
+    </>
+  );
+}
+
+function workloadColumn(feed: Feed, most: number): Column<ClusterImpact> {
+  return {
+    title: `Replicas of ${describe(feed)}`,
+    cell: ({ replicas }) => {
+      const move = replicas.find((entry) => feedKey(entry.feed) === feedKey(feed));
+      return move ? <ReplicaMove move={move} most={most} /> : <None />;
+    },
+  };
+}
+
+function ReplicaMove({ move, most }: { move: Move; most: number }): ReactNode {
+  const { before = 0, after = 0 } = move;
+  const width = (count: number): { width: string } => ({ width: `${(count / most) * 100}%` });
+  return (
+    <span className="flex items-center gap-3 tabular-nums">
+      <span className="min-w-12">
+        {before !== after && <span className="text-muted">{before} → </span>}
+        <span className={clsx(before !== after && "font-strong")}>{after}</span>
+      </span>
+      <span aria-hidden className="flex h-2 min-w-24 flex-1 *:rounded-xs">
+        <span style={width(Math.min(before, after))} className="bg-edge" />
+        <span
+          style={width(Math.abs(after - before))}
+          className={after > before ? "bg-ok/70" : "bg-bad/70"}
+        />
+      </span>
+    </span>
+  );
+}

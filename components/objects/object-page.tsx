@@ -1,0 +1,79 @@
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { Pencil, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { dataOf, Loaded } from "@/components/ui/loaded";
+import { Page } from "@/components/ui/page";
+import { PageSkeleton, RowsSkeleton } from "@/components/ui/skeleton";
+import { Tabs } from "@/components/ui/tabs";
+import { Yaml } from "@/components/ui/yaml";
+import { queries } from "@/lib/client/queries";
+import { useUrlState } from "@/lib/client/url-state";
+import { DELETE_PANEL, urls } from "@/lib/client/urls";
+import type { Feed } from "@/lib/contract/common";
+import { describe } from "@/lib/model/feed";
+import { DeletePanel } from "./delete-panel";
+
+interface ObjectPageProps<T> {
+  title: string;
+  parent: { label: string; href: string };
+  /** The stored object that the page is about. */
+  object: Feed;
+  query: UseQueryResult<T>;
+  badge?: (data: T) => ReactNode;
+  /** Whether there is something to read, edit and delete. There is, unless this says no. */
+  isStored?: (data: T) => boolean;
+  children: (data: T) => ReactNode;
+}
+
+const TABS = [
+  { value: "", label: "Summary" },
+  { value: "yaml", label: "YAML" },
+];
+
+/** What every detail page shares: its states, its YAML, and the ways to edit and delete. */
+export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
+  const { title, parent, object, query, badge, isStored, children } = props;
+  const url = useUrlState();
+  const data = dataOf(query);
+  const stored = data === undefined ? query.isPending : (isStored?.(data) ?? true);
+  const actions = (
+    <>
+      <ButtonLink href={urls.edit(object)}>
+        <Pencil /> Edit
+      </ButtonLink>
+      <Button onClick={() => url.push(DELETE_PANEL)}>
+        <Trash2 /> Delete
+      </Button>
+    </>
+  );
+  return (
+    <Page
+      title={title}
+      parent={parent}
+      badge={data !== undefined && badge?.(data)}
+      actions={stored && actions}
+      bar={stored && <Tabs label="Views" param="tab" options={TABS} />}
+    >
+      {stored && url.get("tab") === "yaml" ? (
+        <Source object={object} />
+      ) : (
+        <Loaded query={query} what={describe(object)} skeleton={<PageSkeleton />}>
+          {children}
+        </Loaded>
+      )}
+      {url.get("panel") === DELETE_PANEL.panel && (
+        <DeletePanel object={object} list={parent} onClose={() => url.push({ panel: "" })} />
+      )}
+    </Page>
+  );
+}
+
+export function Source({ object }: { object: Feed }): ReactNode {
+  const query = useQuery(queries.source(object));
+  return (
+    <Loaded query={query} what="the YAML" skeleton={<RowsSkeleton rows={8} />}>
+      {({ yaml }) => <Yaml text={yaml} label={`YAML of ${describe(object)}`} />}
+    </Loaded>
+  );
+}

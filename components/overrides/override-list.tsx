@@ -1,0 +1,86 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { actionsColumn } from "@/components/objects/columns";
+import {
+  ClusterLink,
+  FeedLink,
+  Few,
+  OverrideLink,
+  SubscriptionLink,
+} from "@/components/objects/links";
+import { Status } from "@/components/status/status";
+import { ButtonLink } from "@/components/ui/button";
+import { Empty, Unknown } from "@/components/ui/empty";
+import { Link } from "@/components/ui/link";
+import { ListPage } from "@/components/ui/list-page";
+import type { Column } from "@/components/ui/table";
+import { queries } from "@/lib/client/queries";
+import { useUrlQuery } from "@/lib/client/url-state";
+import { objects, urls } from "@/lib/client/urls";
+import { listOverrides, type OverrideRow } from "@/lib/contract/overrides";
+import { describe } from "@/lib/model/feed";
+
+const COLUMNS: Column<OverrideRow>[] = [
+  { title: "Name", sort: "name", cell: (row) => <OverrideLink of={row.override} /> },
+  {
+    title: "Latest revision",
+    cell: ({ latest }) =>
+      latest ? (
+        <Link href={urls.approval(latest.revision)} className="hover:*:underline">
+          <Status state={latest.state} />
+        </Link>
+      ) : (
+        <Unknown />
+      ),
+  },
+  { title: "Feed", sort: "feed", cell: (row) => <FeedLink of={row.feed} /> },
+  { title: "Policy", cell: (row) => row.policy },
+  { title: "Priority", sort: "priority", type: "number", cell: (row) => row.priority },
+  {
+    title: "Subscriptions",
+    cell: (row) => (
+      <Few of={row.subscriptions} limit={1}>
+        {(app) => <SubscriptionLink of={app} />}
+      </Few>
+    ),
+  },
+  {
+    title: "In use on",
+    type: "prose",
+    cell: (row) => <Few of={row.clusters}>{(cluster) => <ClusterLink of={cluster} />}</Few>,
+  },
+  actionsColumn((row) => objects.override(row.override)),
+];
+
+export function OverrideList(): ReactNode {
+  const input = useUrlQuery(listOverrides.input);
+  const query = useQuery(queries.overrides(input));
+  const template = urls.template("globalization");
+  const empty = (
+    <Empty
+      title="No overrides yet"
+      action={<ButtonLink href={template}>Start from a template</ButtonLink>}
+    >
+      A Globalization changes a feed on many clusters, and a Localization on one.
+    </Empty>
+  );
+  return (
+    <ListPage
+      title="Overrides"
+      noun="override"
+      query={query}
+      input={input}
+      columns={COLUMNS}
+      keyOf={(row) => describe(row.override)}
+      empty={empty}
+      actions={
+        <ButtonLink href={template}>
+          <Plus /> New override
+        </ButtonLink>
+      }
+    />
+  );
+}

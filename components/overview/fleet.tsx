@@ -1,0 +1,113 @@
+import type { ReactNode } from "react";
+import { NoClusters } from "@/components/clusters/no-clusters";
+import { ClusterLink, SubscriptionLink } from "@/components/objects/links";
+import { TallyCounts } from "@/components/status/counts";
+import { CellStatus, cellStyle, Matrix, type MatrixRow } from "@/components/status/matrix";
+import { Status } from "@/components/status/status";
+import { NoSubscriptions } from "@/components/subscriptions/no-subscriptions";
+import { EmptyLine } from "@/components/ui/empty";
+import { Link, TextLink } from "@/components/ui/link";
+import { Section } from "@/components/ui/page";
+import { useIsStale } from "@/lib/client/freshness";
+import { cellParams, urls, withParams } from "@/lib/client/urls";
+import type { Some } from "@/lib/contract/common";
+import type { Overview } from "@/lib/contract/overview";
+import { keyOf } from "@/lib/model/object";
+
+type FleetMatrix = Overview["matrix"];
+
+export function Fleet({ overview }: { overview: Overview }): ReactNode {
+  const { columns, rows } = overview.matrix;
+  const totals = (
+    <div className="flex flex-wrap gap-x-8 gap-y-1">
+      <p>
+        <span className="mr-3 text-muted">Subscriptions</span>
+        <TallyCounts tally={overview.subscriptions} list={urls.subscriptions} />
+      </p>
+      <p>
+        <span className="mr-3 text-muted">Clusters</span>
+        <TallyCounts tally={overview.clusters} list={urls.clusters} />
+      </p>
+    </div>
+  );
+  return (
+    <Section title="Fleet" aside={totals}>
+      {columns.total + rows.total > 0 && (
+        <Matrix
+          label="Subscriptions by cluster"
+          corner="Subscription"
+          columns={columns.items.map((cluster) => ({
+            key: keyOf(cluster),
+            header: <ClusterHeader cluster={cluster} />,
+          }))}
+          rows={rows.items.map((row) => rowOf(row, columns.items))}
+        />
+      )}
+      <CutShort of={rows} noun="Subscriptions" list={urls.subscriptions} />
+      <CutShort of={columns} noun="clusters" list={urls.clusters} />
+      <FirstStep matrix={overview.matrix} />
+    </Section>
+  );
+}
+
+function ClusterHeader(props: { cluster: FleetMatrix["columns"]["items"][number] }): ReactNode {
+  const { cluster } = props;
+  return (
+    <>
+      <ClusterLink of={cluster} />
+      <div className="mt-0.5 flex justify-between gap-4 text-xs">
+        <Status state={cluster.health} />
+        <span className="whitespace-nowrap text-muted">{cluster.region}</span>
+      </div>
+    </>
+  );
+}
+
+function rowOf(
+  app: FleetMatrix["rows"]["items"][number],
+  clusters: FleetMatrix["columns"]["items"],
+): MatrixRow {
+  const header = (
+    <div className="flex items-baseline justify-between gap-4">
+      <SubscriptionLink of={app} />
+      {app.health !== "Ready" && <Status state={app.health} />}
+    </div>
+  );
+  const cells = clusters.map((cluster, index) => {
+    const cell = app.cells[index];
+    if (!cell) return null;
+    const href = withParams(urls.subscription(app), cellParams(cluster));
+    return (
+      <Link key={keyOf(cluster)} href={href} className={cellStyle(cell.health)}>
+        <span className="sr-only">{`${app.name} on ${cluster.name}: `}</span>
+        <CellStatus {...cell} />
+      </Link>
+    );
+  });
+  return { key: keyOf(app), header, cells };
+}
+
+function CutShort({
+  of,
+  noun,
+  list,
+}: {
+  of: Some<unknown>;
+  noun: string;
+  list: string;
+}): ReactNode {
+  if (of.total === of.items.length) return null;
+  return (
+    <p className="text-muted">
+      These are the {of.items.length} least healthy of{" "}
+      <TextLink href={list}>{`${of.total} ${noun}`}</TextLink>.
+    </p>
+  );
+}
+
+function FirstStep({ matrix }: { matrix: FleetMatrix }): ReactNode {
+  const stale = useIsStale();
+  if (matrix.columns.total > 0 && matrix.rows.total > 0) return null;
+  if (stale) return <EmptyLine>What is placed where is unknown.</EmptyLine>;
+  return matrix.columns.total === 0 ? <NoClusters /> : <NoSubscriptions />;
+}

@@ -1,0 +1,13 @@
+import { Boxes, FileCode, Inbox, Layers, LayoutGrid, Server, SquarePen } from "lucide-react";
+import { urls } from "@/lib/client/urls";
+
+/** The console's sections, in the order of the navigation. */
+export const PAGES = {
+  overview: { label: "Overview", href: urls.overview, icon: LayoutGrid },
+  subscriptions: { label: "Subscriptions", href: urls.subscriptions, icon: Boxes },
+  clusters: { label: "Clusters", href: urls.clusters, icon: Server },
+  feeds: { label: "Feeds", href: urls.feeds, icon: FileCode },
+  overrides: { label: "Overrides", href: urls.overrides, icon: Layers },
+  approvals: { label: "Approvals", href: urls.approvals, icon: Inbox },
+  editor: { label: "Editor", href: urls.editor, icon: SquarePen },
+};

@@ -1,0 +1,58 @@
+import { type ReactNode, useEffect } from "react";
+import { Modal } from "@/components/ui/dialog";
+import { Kbd, useModifierKey } from "@/components/ui/kbd";
+
+const TAKES_TEXT = "input, textarea, select, [contenteditable], .monaco-editor, [role=dialog]";
+
+export function useShortcuts(open: (overlay: "palette" | "help") => void): void {
+  useEffect(() => {
+    function actionOf(event: KeyboardEvent): (() => void) | undefined {
+      if (event.ctrlKey || event.metaKey) {
+        return event.key === "k" ? () => open("palette") : undefined;
+      }
+      if (event.target instanceof Element && event.target.closest(TAKES_TEXT)) return undefined;
+      if (event.key === "?") return () => open("help");
+      if (event.key !== "/") return undefined;
+      const filter = document.querySelector<HTMLInputElement>("main input[type=search]");
+      return () => (filter ? filter.select() : open("palette"));
+    }
+
+    function onKeyDown(event: KeyboardEvent): void {
+      const action = actionOf(event);
+      if (!action) return;
+      event.preventDefault();
+      event.stopPropagation();
+      action();
+    }
+
+    // Captured, or Monaco would take Ctrl+K for the start of one of its chords.
+    window.addEventListener("keydown", onKeyDown, true);
+    return () => window.removeEventListener("keydown", onKeyDown, true);
+  }, [open]);
+}
+
+export function ShortcutHelp({ onClose }: { onClose: () => void }): ReactNode {
+  const modifier = useModifierKey();
+  const shortcuts = [
+    ["Jump to a page or an object", `${modifier} K`],
+    ["Filter the list", "/"],
+    ["Close a panel, or leave the editor's text", "Esc"],
+    ["Preview, in the editor", `${modifier} Enter`],
+    ["Complete, in the editor", "Ctrl Space"],
+    ["Show these shortcuts", "?"],
+  ];
+  return (
+    <Modal title="Keyboard shortcuts" onClose={onClose}>
+      <dl className="space-y-3">
+        {shortcuts.map(([effect, keys]) => (
+          <div key={effect} className="flex justify-between gap-4">
+            <dt>{effect}</dt>
+            <dd>
+              <Kbd>{keys}</Kbd>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Modal>
+  );
+}

@@ -1,0 +1,57 @@
+import { useMutation } from "@tanstack/react-query";
+import { ChevronsUpDown, Keyboard, LogOut, Monitor, Moon, Sun, User } from "lucide-react";
+import { type ReactNode, useSyncExternalStore } from "react";
+import { Modal } from "@/components/ui/dialog";
+import { Failure } from "@/components/ui/loaded";
+import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/components/ui/menu";
+import { failureOf } from "@/lib/client/call";
+import { signOut } from "@/lib/client/login";
+import type { Session } from "@/lib/contract/session";
+import { chooseTheme, currentTheme, type Theme, watchTheme } from "./theme";
+
+const THEMES = [
+  { value: "system" as const, label: "System theme", icon: Monitor },
+  { value: "light" as const, label: "Light", icon: Sun },
+  { value: "dark" as const, label: "Dark", icon: Moon },
+];
+
+export function UserMenu(props: { session?: Session; onHelp: () => void }): ReactNode {
+  const { session, onHelp } = props;
+  const theme = useSyncExternalStore<Theme>(watchTheme, currentTheme, () => "system");
+  const leaving = useMutation({ mutationFn: signOut });
+  const trigger = (
+    <button type="button" className="flex h-8 items-center gap-2 rounded-md px-2 hover:bg-hover">
+      <User className="size-4 shrink-0 text-muted" />
+      <span className="sr-only">Account: </span>
+      <span className="truncate font-strong max-sm:sr-only">{session?.user}</span>
+      <ChevronsUpDown className="ml-auto size-3.5 shrink-0 text-muted max-lg:hidden" />
+    </button>
+  );
+  return (
+    <>
+      <Menu trigger={trigger}>
+        <p className="px-2 py-1.5 text-xs text-muted">
+          Hub <code>{session?.hub ?? "unknown"}</code>
+        </p>
+        <MenuSeparator />
+        <MenuChoice label="Theme" value={theme} options={THEMES} onChange={chooseTheme} />
+        <MenuSeparator />
+        <MenuItem icon={Keyboard} onSelect={onHelp}>
+          Keyboard shortcuts
+        </MenuItem>
+        <MenuItem icon={LogOut} onSelect={() => leaving.mutate()}>
+          Sign out
+        </MenuItem>
+      </Menu>
+      {leaving.error && (
+        <Modal title="Sign out" onClose={leaving.reset}>
+          <Failure
+            title="You are still signed in"
+            failure={failureOf(leaving.error)}
+            retry={() => leaving.mutate()}
+          />
+        </Modal>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import clsx from "clsx";
+import { Ban, Check, CircleDashed, Clock, Contrast, CornerDownRight, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Health } from "@/lib/contract/common";
+import type { RevisionState } from "@/lib/contract/overrides";
+
+export type State = Health | RevisionState | "Missing";
+
+/** Good states colour only their shape, so that the eye goes to the others. */
+const LOOKS = {
+  Ready: { icon: Check, shape: "text-ok", word: "" },
+  Progressing: { icon: Contrast, shape: "text-busy", word: "text-busy" },
+  Unknown: { icon: CircleDashed, shape: "text-muted", word: "text-muted" },
+  Failed: { icon: X, shape: "text-bad", word: "text-bad" },
+  Missing: { icon: X, shape: "text-bad", word: "text-bad" },
+  Released: { icon: Check, shape: "text-ok", word: "" },
+  Waiting: { icon: Clock, shape: "text-warn", word: "text-warn" },
+  Rejected: { icon: Ban, shape: "text-muted", word: "text-muted" },
+  Superseded: { icon: CornerDownRight, shape: "text-muted", word: "text-muted" },
+} satisfies Record<State, unknown>;
+
+/** Shape, word and colour, always together. `children` words the state another way. */
+export function Status({ state, children }: { state: State; children?: ReactNode }): ReactNode {
+  const { icon: Icon, shape, word } = LOOKS[state];
+  return (
+    <span className={clsx("inline-flex items-baseline gap-1.5 whitespace-nowrap", word)}>
+      <Icon strokeWidth={2.5} className={clsx("size-3.5 shrink-0 self-center", shape)} />
+      {children ?? state}
+    </span>
+  );
+}
+
+/** The same, beside a page's title. */
+export function StatusBadge({ state }: { state: State }): ReactNode {
+  return (
+    <span role="status" aria-label="Status" className="flex rounded-full border py-0.5 pr-2.5 pl-2">
+      <Status state={state} />
+    </span>
+  );
+}

@@ -1,0 +1,111 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { ClusterLink, FeedLink, OverrideLink } from "@/components/objects/links";
+import { Replicas } from "@/components/status/counts";
+import { Status } from "@/components/status/status";
+import { Age } from "@/components/ui/age";
+import { Identifier } from "@/components/ui/copy";
+import { Panel } from "@/components/ui/dialog";
+import { EmptyLine } from "@/components/ui/empty";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Loaded } from "@/components/ui/loaded";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/page";
+import { Row, Rows } from "@/components/ui/rows";
+import { PageSkeleton } from "@/components/ui/skeleton";
+import { Yaml } from "@/components/ui/yaml";
+import { queries } from "@/lib/client/queries";
+import type { Feed, Named } from "@/lib/contract/common";
+import type { DeliveredObject } from "@/lib/contract/subscriptions";
+import { describe, feedKey } from "@/lib/model/feed";
+import { parseKey } from "@/lib/model/object";
+
+interface DeliveredPanelProps {
+  app: Named;
+  /** As `namespace/name`. */
+  cluster: string;
+  feed: Feed;
+  onClose: () => void;
+}
+
+const TONES = { Ready: "info", Progressing: "info", Unknown: "warn", Failed: "bad" } as const;
+
+/** One cell of the matrix: what was sent, what shaped it, and what the member says. */
+export function DeliveredPanel({ app, cluster, feed, onClose }: DeliveredPanelProps): ReactNode {
+  const { namespace, name } = app;
+  const query = useQuery(queries.delivered({ namespace, name, cluster, feed: feedKey(feed) }));
+  return (
+    <Panel title={`${describe(feed)} on ${parseKey(cluster).name}`} onClose={onClose}>
+      <Loaded query={query} what="the delivered object" skeleton={<PageSkeleton />}>
+        {(object) => (
+          <>
+            {object.health !== "Ready" && object.message && (
+              <Notice tone={TONES[object.health]} title={object.message} />
+            )}
+            <Vitals object={object} />
+            <Overrides object={object} />
+            <Section title="Delivered object">
+              <Yaml text={object.yaml} label="Delivered object" />
+            </Section>
+            <Section title={object.health === "Unknown" ? "Last reported status" : "Live status"}>
+              {object.statusYaml ? (
+                <Yaml text={object.statusYaml} label="Status on the member" />
+              ) : (
+                <EmptyLine>The member has reported no status for this object.</EmptyLine>
+              )}
+            </Section>
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function Vitals({ object }: { object: DeliveredObject }): ReactNode {
+  return (
+    <Facts>
+      <Fact label="Status">
+        <Status state={object.health} />
+      </Fact>
+      {object.replicas && (
+        <Fact label="Replicas ready">
+          <Replicas count={object.replicas} />
+        </Fact>
+      )}
+      <Fact label="Cluster">
+        <ClusterLink of={object.cluster} />
+      </Fact>
+      <Fact label="Last contact">
+        <Age time={object.lastContact} />
+      </Fact>
+      <Fact label="Feed">
+        <FeedLink of={object.feed} />
+      </Fact>
+      {object.images.map((image) => (
+        <Fact key={image} label="Image">
+          <Identifier text={image} what="the image" />
+        </Fact>
+      ))}
+    </Facts>
+  );
+}
+
+function Overrides({ object: { overrides } }: { object: DeliveredObject }): ReactNode {
+  return (
+    <Section title="Overrides" hint={overrides.length > 1 && "In order. A later one wins."}>
+      {overrides.length === 0 && <EmptyLine>No override changes it on this cluster.</EmptyLine>}
+      <Rows>
+        {overrides.map(({ override, sequence, priority }) => (
+          <Row
+            key={describe(override)}
+            end={
+              <span className="text-muted">{`Revision ${sequence} · priority ${priority}`}</span>
+            }
+          >
+            <OverrideLink of={override} />
+          </Row>
+        ))}
+      </Rows>
+    </Section>
+  );
+}

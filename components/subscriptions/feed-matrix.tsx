@@ -1,0 +1,100 @@
+import { Layers } from "lucide-react";
+import type { ReactNode } from "react";
+import { ClusterLink, FeedLink } from "@/components/objects/links";
+import { Replicas } from "@/components/status/counts";
+import { CellStatus, cellStyle, Matrix } from "@/components/status/matrix";
+import { Status } from "@/components/status/status";
+import { EmptyLine } from "@/components/ui/empty";
+import { ParamLink } from "@/components/ui/link";
+import { Section } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { useUrlState } from "@/lib/client/url-state";
+import { cellParams } from "@/lib/client/urls";
+import { counted, shortImage } from "@/lib/client/wording";
+import type { Feed } from "@/lib/contract/common";
+import type {
+  Cell,
+  MatrixColumn,
+  MatrixFeed,
+  SubscriptionDetail,
+} from "@/lib/contract/subscriptions";
+import { describe, feedKey } from "@/lib/model/feed";
+import { keyOf } from "@/lib/model/object";
+
+export function FeedMatrix({ matrix }: Pick<SubscriptionDetail, "matrix">): ReactNode {
+  const marked = useUrlState().get("cluster");
+  const clusters = matrix.columns.items;
+  const columns = clusters.map((cluster) => ({
+    key: keyOf(cluster),
+    header: <ClusterHeader cluster={cluster} />,
+    marked: keyOf(cluster) === marked,
+  }));
+  const rows = matrix.feeds.map((row, index) => ({
+    key: feedKey(row.feed),
+    header: <FeedHeader row={row} />,
+    cells: clusters.map((cluster) => {
+      const cell = cluster.cells[index];
+      return (
+        cell && <CellLink key={keyOf(cluster)} feed={row.feed} cluster={cluster} cell={cell} />
+      );
+    }),
+  }));
+  return (
+    <Section
+      title="Delivery"
+      hint={clusters.length > 0 && "Open a cell for the object as it was delivered."}
+      aside={<Pager of={matrix.columns} />}
+    >
+      <Matrix label="Feeds by cluster" corner="Feed" columns={columns} rows={rows} />
+      {matrix.columns.total === 0 && <EmptyLine>It is placed on no cluster.</EmptyLine>}
+    </Section>
+  );
+}
+
+function ClusterHeader({ cluster }: { cluster: MatrixColumn }): ReactNode {
+  return (
+    <>
+      <ClusterLink of={cluster} />
+      <div className="mt-0.5 flex justify-between gap-4 text-xs">
+        <Status state={cluster.health} />
+        {cluster.revision !== undefined && (
+          <span className="whitespace-nowrap text-muted">Revision {cluster.revision}</span>
+        )}
+      </div>
+      {cluster.note && <p className="mt-1 text-xs text-warn">{cluster.note}</p>}
+    </>
+  );
+}
+
+function FeedHeader({ row }: { row: MatrixFeed }): ReactNode {
+  return (
+    <div className="flex items-baseline justify-between gap-4">
+      <FeedLink of={row.feed} />
+      {row.missing ? <Status state="Missing" /> : row.replicas && <Replicas count={row.replicas} />}
+    </div>
+  );
+}
+
+function CellLink(props: { feed: Feed; cluster: MatrixColumn; cell: Cell }): ReactNode {
+  const { feed, cluster, cell } = props;
+  return (
+    <ParamLink params={cellParams(cluster, feed)} className={cellStyle(cell.health)}>
+      <span className="sr-only">{`${describe(feed)} on ${cluster.name}: `}</span>
+      <CellStatus {...cell} />
+      <span className="flex justify-between gap-3 pl-5 text-xs text-muted empty:hidden">
+        {cell.images.length > 0 && <code>{cell.images.map(shortImage).join(", ")}</code>}
+        {cell.overrides > 0 && (
+          <span className="flex items-center gap-1 whitespace-nowrap">
+            <Layers className="size-3" />
+            {counted(cell.overrides, "override")}
+          </span>
+        )}
+      </span>
+      {cell.health !== "Ready" && cell.message && (
+        <span title={cell.message} className="line-clamp-2 pl-5 text-xs wrap-anywhere text-muted">
+          {cell.message}
+        </span>
+      )}
+    </ParamLink>
+  );
+}

@@ -1,0 +1,7 @@
+import type { Strategy } from "@/lib/contract/common";
+
+export const STRATEGY_NAMES: Record<Strategy, string> = {
+  Replication: "Replication",
+  Static: "Static dividing",
+  Dynamic: "Dynamic dividing",
+};

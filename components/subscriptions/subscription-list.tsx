@@ -1,0 +1,67 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import {
+  actionsColumn,
+  messageColumn,
+  replicasColumn,
+  statusColumn,
+} from "@/components/objects/columns";
+import { SubscriptionLink } from "@/components/objects/links";
+import { HealthFilter, TallyCounts } from "@/components/status/counts";
+import { Age } from "@/components/ui/age";
+import { ButtonLink } from "@/components/ui/button";
+import { Tag } from "@/components/ui/facts";
+import { ListPage } from "@/components/ui/list-page";
+import type { Column } from "@/components/ui/table";
+import { queries } from "@/lib/client/queries";
+import { useUrlQuery } from "@/lib/client/url-state";
+import { objects, urls } from "@/lib/client/urls";
+import { listSubscriptions, type SubscriptionRow } from "@/lib/contract/subscriptions";
+import { keyOf } from "@/lib/model/object";
+import { NoSubscriptions } from "./no-subscriptions";
+import { STRATEGY_NAMES } from "./strategy";
+
+const COLUMNS: Column<SubscriptionRow>[] = [
+  {
+    title: "Name",
+    sort: "name",
+    cell: (row) => (
+      <>
+        <SubscriptionLink of={row} /> {row.deleting && <Tag>Deleting</Tag>}
+      </>
+    ),
+  },
+  { ...statusColumn, sort: "health" },
+  { title: "Clusters", sort: "clusters", cell: (row) => <TallyCounts tally={row.clusters} /> },
+  replicasColumn,
+  { title: "Feeds", type: "number", cell: (row) => row.feeds },
+  { title: "Strategy", cell: (row) => STRATEGY_NAMES[row.strategy] },
+  messageColumn,
+  { title: "Created", sort: "created", type: "number", cell: (row) => <Age time={row.created} /> },
+  actionsColumn<SubscriptionRow>(objects.subscription),
+];
+
+export function SubscriptionList(): ReactNode {
+  const input = useUrlQuery(listSubscriptions.input);
+  const query = useQuery(queries.subscriptions(input));
+  return (
+    <ListPage
+      title="Subscriptions"
+      noun="Subscription"
+      query={query}
+      input={input}
+      columns={COLUMNS}
+      keyOf={keyOf}
+      filters={<HealthFilter />}
+      empty={<NoSubscriptions />}
+      actions={
+        <ButtonLink href={urls.template("divided")}>
+          <Plus /> New Subscription
+        </ButtonLink>
+      }
+    />
+  );
+}

@@ -1,0 +1,105 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { ReviewNotice } from "@/components/approvals/review-notice";
+import { ObjectPage } from "@/components/objects/object-page";
+import { PAGES } from "@/components/shell/pages";
+import { Replicas, TallyCounts } from "@/components/status/counts";
+import { Problems } from "@/components/status/problems";
+import { StatusBadge } from "@/components/status/status";
+import { Age } from "@/components/ui/age";
+import { None } from "@/components/ui/empty";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/page";
+import { More } from "@/components/ui/pager";
+import { queries } from "@/lib/client/queries";
+import { usePageNumber, usePathParams, useUrlState } from "@/lib/client/url-state";
+import { objects } from "@/lib/client/urls";
+import { named } from "@/lib/contract/common";
+import type { SubscriptionDetail } from "@/lib/contract/subscriptions";
+import { feedKey } from "@/lib/model/feed";
+import { keyOf } from "@/lib/model/object";
+import { DeliveredPanel } from "./delivered-panel";
+import { ExcludedClusters } from "./excluded";
+import { FeedMatrix } from "./feed-matrix";
+import { ReplicaSplit } from "./replica-split";
+import { STRATEGY_NAMES } from "./strategy";
+
+export function SubscriptionPage(): ReactNode {
+  const name = named.parse(usePathParams());
+  const query = useQuery(queries.subscription({ ...name, page: usePageNumber("page") }));
+  return (
+    <ObjectPage
+      title={keyOf(name)}
+      parent={PAGES.subscriptions}
+      object={objects.subscription(name)}
+      query={query}
+      badge={({ health }) => <StatusBadge state={health} />}
+    >
+      {(app) => (
+        <>
+          <Alerts app={app} />
+          <Vitals app={app} />
+          <FeedMatrix matrix={app.matrix} />
+          <ReplicaSplit matrix={app.matrix} />
+          {app.excluded.total > 0 && (
+            <Section title="Excluded clusters">
+              <ExcludedClusters of={app.excluded} />
+            </Section>
+          )}
+          <OpenCell app={app} />
+        </>
+      )}
+    </ObjectPage>
+  );
+}
+
+function Alerts({ app }: { app: SubscriptionDetail }): ReactNode {
+  const unexplained = app.problems.total === 0 && ["Failed", "Unknown"].includes(app.health);
+  return (
+    <div className="space-y-2 empty:hidden">
+      {app.deleting && (
+        <Notice tone="info" title="Being deleted">
+          It goes once every cluster has removed its objects.
+        </Notice>
+      )}
+      <Problems of={app.problems} />
+      {unexplained && (
+        <Notice tone={app.health === "Failed" ? "bad" : "warn"} title={app.message} />
+      )}
+      {app.waiting.items.map((waiting) => (
+        <ReviewNotice key={waiting.revision} {...waiting} />
+      ))}
+      <More of={app.waiting} />
+    </div>
+  );
+}
+
+function Vitals({ app }: { app: SubscriptionDetail }): ReactNode {
+  return (
+    <Facts>
+      <Fact label="Clusters">
+        <TallyCounts tally={app.clusters} />
+      </Fact>
+      <Fact label="Replicas ready">
+        <Replicas count={app.replicas} />
+      </Fact>
+      <Fact label="Strategy">{STRATEGY_NAMES[app.strategy]}</Fact>
+      <Fact label="Revision">{app.revision ?? <None />}</Fact>
+      <Fact label="Created">
+        <Age time={app.created} />
+      </Fact>
+    </Facts>
+  );
+}
+
+function OpenCell({ app }: { app: SubscriptionDetail }): ReactNode {
+  const url = useUrlState();
+  const cluster = url.get("cluster");
+  const feed = app.matrix.feeds.find((row) => feedKey(row.feed) === url.get("feed"))?.feed;
+  if (!cluster || !feed) return null;
+  const close = (): void => url.push({ cluster: "", feed: "" });
+  return <DeliveredPanel app={app} cluster={cluster} feed={feed} onClose={close} />;
+}

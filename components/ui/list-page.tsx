@@ -1,0 +1,100 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { Search } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { useIsStale } from "@/lib/client/freshness";
+import { useUrlState } from "@/lib/client/url-state";
+import { counted } from "@/lib/client/wording";
+import type { Page as PageOf } from "@/lib/contract/common";
+import { Button } from "./button";
+import { Empty } from "./empty";
+import { Kbd } from "./kbd";
+import { Loaded } from "./loaded";
+import { Page } from "./page";
+import { Pager } from "./pager";
+import { RowsSkeleton } from "./skeleton";
+import { type Column, type Sorting, Table } from "./table";
+
+interface ListPageProps<Row> {
+  title: string;
+  /** One row, as in "3 clusters". */
+  noun: string;
+  query: UseQueryResult<PageOf<Row>>;
+  input: Sorting & { q: string; page: number; health?: string };
+  columns: Column<Row>[];
+  keyOf: (row: Row) => string;
+  /** Shown when there is nothing to list, as opposed to nothing that matches. */
+  empty: ReactNode;
+  filters?: ReactNode;
+  actions?: ReactNode;
+}
+
+/** A page that is one table, filtered, sorted and paged by the server, as the URL says. */
+export function ListPage<Row>(props: ListPageProps<Row>): ReactNode {
+  const { title, noun, query, input, columns, keyOf } = props;
+  const bar = (
+    <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b gutter py-2">
+      <Filter label={`Filter ${noun}s`} value={input.q} />
+      {props.filters}
+      <span role="status" className="ml-auto text-muted tabular-nums">
+        {query.data && query.data.total > 0 && counted(query.data.total, noun)}
+      </span>
+      {query.data && <Pager of={query.data} />}
+    </div>
+  );
+  return (
+    <Page title={title} actions={props.actions} bar={bar} flush>
+      <Loaded query={query} what={`the ${noun}s`} skeleton={<RowsSkeleton rows={8} flush />} banner>
+        {({ items }) =>
+          items.length === 0 ? (
+            <NoRows {...props} />
+          ) : (
+            <Table label={title} rows={items} sorting={input} {...{ columns, keyOf }} flush />
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function NoRows<Row>({ noun, input, empty }: ListPageProps<Row>): ReactNode {
+  const url = useUrlState();
+  const stale = useIsStale();
+  if (input.q || input.health || input.page > 1) {
+    const clear = (): void => url.push({ q: "", health: "", page: "" });
+    return (
+      <Empty title="No matches" action={<Button onClick={clear}>Clear filters</Button>}>
+        No {noun} fits these filters.
+      </Empty>
+    );
+  }
+  if (stale) return <Empty title="None were last seen">There may be {noun}s by now.</Empty>;
+  return empty;
+}
+
+function Filter({ label, value }: { label: string; value: string }): ReactNode {
+  const url = useUrlState();
+  const input = useRef<HTMLInputElement>(null);
+
+  // The URL lags behind the keys, so it sets the text only while nobody types.
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) input.current.value = value;
+  }, [value]);
+
+  return (
+    <div className="relative flex w-full items-center sm:w-72">
+      <Search className="pointer-events-none absolute left-2.5 size-3.5 text-muted" />
+      <input
+        ref={input}
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        defaultValue={value}
+        maxLength={500}
+        spellCheck={false}
+        onChange={(event) => url.replace({ q: event.target.value, page: "" })}
+        className="peer h-8 w-full rounded-md border border-edge pr-2 pl-8 -outline-offset-1 placeholder:text-muted"
+      />
+      <Kbd className="absolute right-2 peer-not-placeholder-shown:hidden peer-focus:hidden">/</Kbd>
+    </div>
+  );
+}

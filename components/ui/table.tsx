@@ -1,0 +1,114 @@
+import clsx from "clsx";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import type { ReactNode } from "react";
+import { ParamLink } from "./link";
+import { useSteadyRows } from "./steady-rows";
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => ReactNode;
+  /** The value of the `sort` parameter that orders by this column. */
+  sort?: string;
+  /** Numbers align right, prose takes the spare width, and a menu has no visible title. */
+  type?: keyof typeof TYPES;
+}
+
+export interface Sorting {
+  sort?: string;
+  order: "asc" | "desc";
+}
+
+interface TableProps<Row> {
+  label: string;
+  /** The first one names the row, and stays in view. */
+  columns: Column<Row>[];
+  rows: Row[];
+  keyOf: (row: Row) => string;
+  sorting?: Sorting;
+  /** Fills the page to its edges, rather than sitting in a frame. */
+  flush?: boolean;
+}
+
+const TYPES = {
+  number: "text-right tabular-nums whitespace-nowrap",
+  prose: "w-full min-w-56 wrap-anywhere",
+  wrapping: "",
+  menu: "w-px py-0! text-right",
+  text: "whitespace-nowrap",
+};
+
+export function Table<Row>(props: TableProps<Row>): ReactNode {
+  const { label, columns, keyOf, sorting, flush } = props;
+  const { rows, holdProps } = useSteadyRows(props.rows, keyOf);
+  const styleOf = (column: Column<Row>): string =>
+    clsx("border-b px-3 md:first:sticky md:first:left-0", TYPES[column.type ?? "text"], {
+      "first:pl-4 last:pr-4 md:first:pl-6": flush,
+    });
+
+  return (
+    <div
+      tabIndex={0}
+      className={clsx(
+        "relative isolate overflow-auto -outline-offset-2",
+        flush ? "min-h-0" : "max-h-[70vh] rounded-lg border [&_tbody_tr:last-child>*]:border-b-0",
+      )}
+    >
+      <table aria-label={label} className="w-full border-separate border-spacing-0 text-left">
+        <thead className="sticky top-0 z-10">
+          <tr>
+            {columns.map((column) => (
+              <Header key={column.title} {...{ column, sorting }} className={styleOf(column)} />
+            ))}
+          </tr>
+        </thead>
+        <tbody {...holdProps}>
+          {rows.map((row) => (
+            <tr key={keyOf(row)} className="*:bg-canvas hover:*:bg-subtle">
+              {columns.map((column, index) => {
+                const Cell = index === 0 ? "th" : "td";
+                return (
+                  <Cell
+                    key={column.title}
+                    scope={index === 0 ? "row" : undefined}
+                    className={clsx("h-9 py-1.5 font-normal", styleOf(column))}
+                  >
+                    {column.cell(row)}
+                  </Cell>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Header<Row>(props: {
+  column: Column<Row>;
+  sorting?: Sorting;
+  className: string;
+}): ReactNode {
+  const { column, sorting } = props;
+  const order = column.sort && column.sort === sorting?.sort ? sorting.order : undefined;
+  const Arrow = order === "desc" ? ArrowDown : ArrowUp;
+  return (
+    <th
+      scope="col"
+      aria-sort={order && (order === "asc" ? "ascending" : "descending")}
+      className={clsx("h-8 bg-subtle text-xs font-strong text-muted", props.className)}
+    >
+      {column.sort ? (
+        <ParamLink
+          params={{ sort: column.sort, order: order === "asc" ? "desc" : "", page: "" }}
+          className={clsx("inline-flex items-center gap-1 hover:text-ink", order && "text-ink")}
+        >
+          {column.title}
+          {order && <Arrow className="size-3" />}
+        </ParamLink>
+      ) : (
+        <span className={clsx(column.type === "menu" && "sr-only")}>{column.title}</span>
+      )}
+    </th>
+  );
+}

@@ -1,0 +1,67 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { useUrlState } from "@/lib/client/url-state";
+import { ParamLink } from "./link";
+
+interface ChoiceProps {
+  label: string;
+  /** The URL parameter that holds the choice. */
+  param: string;
+  /** The first is the default, and its value is empty. */
+  options: { value: string; label: ReactNode }[];
+}
+
+function useChosen({ param, options }: ChoiceProps): string {
+  const value = useUrlState().get(param);
+  return options.find((option) => option.value === value)?.value ?? "";
+}
+
+/** The views of a page. They are links, so each has an address. */
+export function Tabs(props: ChoiceProps): ReactNode {
+  const chosen = useChosen(props);
+  return (
+    <nav aria-label={props.label} className="flex shrink-0 gap-5 border-b gutter">
+      {props.options.map(({ value, label }) => (
+        <ParamLink
+          key={value}
+          params={{ [props.param]: value }}
+          aria-current={value === chosen ? "page" : undefined}
+          className={clsx(
+            "-mb-px flex h-10 items-center border-b-2 font-strong",
+            value === chosen ? "border-accent" : "border-transparent text-muted hover:text-ink",
+          )}
+        >
+          {label}
+        </ParamLink>
+      ))}
+    </nav>
+  );
+}
+
+export const SEGMENTS = "flex max-w-full gap-0.5 overflow-x-auto rounded-md bg-hover p-0.5";
+
+export function segmentStyle(chosen: boolean): string {
+  return clsx(
+    "flex h-7 shrink-0 items-center rounded-sm px-2.5 -outline-offset-2",
+    chosen ? "bg-canvas ring ring-line" : "text-muted hover:text-ink",
+  );
+}
+
+/** A filter with a few values. Choosing one returns to the first page. */
+export function SegmentedFilter(props: ChoiceProps): ReactNode {
+  const chosen = useChosen(props);
+  return (
+    <div role="group" aria-label={props.label} className={SEGMENTS}>
+      {props.options.map(({ value, label }) => (
+        <ParamLink
+          key={value}
+          params={{ [props.param]: value, page: "" }}
+          aria-current={value === chosen}
+          className={segmentStyle(value === chosen)}
+        >
+          {label}
+        </ParamLink>
+      ))}
+    </div>
+  );
+}

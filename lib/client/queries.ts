@@ -1,0 +1,65 @@
+import { keepPreviousData, queryOptions, type UseQueryOptions } from "@tanstack/react-query";
+import { getEditorSchema } from "@/lib/contract/changes";
+import { getCluster, listClusters, listNodes, listPlacements } from "@/lib/contract/clusters";
+import type { Feed } from "@/lib/contract/common";
+import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
+import { getFeed, getSource, listFeeds } from "@/lib/contract/feeds";
+import { getApproval, getOverride, listApprovals, listOverrides } from "@/lib/contract/overrides";
+import { getOverview } from "@/lib/contract/overview";
+import { getSession, type Topic } from "@/lib/contract/session";
+import { getDelivered, getSubscription, listSubscriptions } from "@/lib/contract/subscriptions";
+import { type ArgumentsOf, call } from "./call";
+
+type Read<E extends Endpoint> = (input: ArgumentsOf<E>) => UseQueryOptions<OutputOf<E>>;
+
+/** A key starts with its topic, which is how the event stream finds what to read again. */
+function read<E extends Endpoint>(topic: Topic, endpoint: E): Read<E> {
+  return (input) => ({
+    queryKey: [topic, endpoint.path, input],
+    queryFn: ({ signal }) => call(endpoint, input, signal),
+  });
+}
+
+/** Keeps the old rows on the screen while another page, filter or order loads. */
+function paged<E extends Endpoint>(topic: Topic, endpoint: E): Read<E> {
+  return (input) => ({ ...read(topic, endpoint)(input), placeholderData: keepPreviousData });
+}
+
+const TOPIC_OF_KIND = new Map<string, Topic>([
+  ["Subscription", "subscriptions"],
+  ["ManagedCluster", "clusters"],
+  ["Globalization", "overrides"],
+  ["Localization", "overrides"],
+]);
+
+export const queries = {
+  session: read("session", getSession)({}),
+  overview: read("overview", getOverview)({}),
+  clusters: paged("clusters", listClusters),
+  cluster: read("clusters", getCluster),
+  nodes: paged("clusters", listNodes),
+  placements: paged("clusters", listPlacements),
+  subscriptions: paged("subscriptions", listSubscriptions),
+  subscription: paged("subscriptions", getSubscription),
+  delivered: read("subscriptions", getDelivered),
+  feeds: paged("feeds", listFeeds),
+  feed: read("feeds", getFeed),
+  overrides: paged("overrides", listOverrides),
+  override: read("overrides", getOverride),
+  approvals: paged("approvals", listApprovals),
+  approval: read("approvals", getApproval),
+  source: (object: Feed) => read(TOPIC_OF_KIND.get(object.kind) ?? "feeds", getSource)(object),
+  /** Under no topic, and never cached: the editor reads it once, and the text is then the user's. */
+  sourceToEdit: (object: Feed) =>
+    queryOptions({
+      queryKey: ["editor", object],
+      queryFn: ({ signal }) => call(getSource, object, signal),
+      refetchOnReconnect: false,
+      gcTime: 0,
+    }),
+  editorSchema: queryOptions({
+    queryKey: ["schema"],
+    queryFn: ({ signal }) => call(getEditorSchema, {}, signal),
+    staleTime: Infinity,
+  }),
+};

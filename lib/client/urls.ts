@@ -1,0 +1,73 @@
+import type { Feed, Named, OverrideName } from "@/lib/contract/common";
+import { feedKey, pickFeed } from "@/lib/model/feed";
+import { APPS, CLUSTERS } from "@/lib/model/kinds/define";
+import { keyOf } from "@/lib/model/object";
+
+export type Params = Record<string, unknown>;
+
+/** Sets query parameters on a path, and removes those that are undefined or empty. */
+export function withParams(url: string, params: Params): string {
+  const [path = "", query] = url.split("?");
+  const search = new URLSearchParams(query);
+  for (const [name, value] of Object.entries(params)) {
+    if (value === undefined || value === "") search.delete(name);
+    else search.set(name, String(value));
+  }
+  const text = search.toString().replaceAll("%2F", "/");
+  return text ? `${path}?${text}` : path;
+}
+
+function path(...segments: (string | undefined)[]): string {
+  const present = segments.filter((segment): segment is string => Boolean(segment));
+  return `/${present.map(encodeURIComponent).join("/")}`;
+}
+
+export const urls = {
+  overview: "/",
+  clusters: "/clusters",
+  subscriptions: "/subscriptions",
+  feeds: "/feeds",
+  overrides: "/overrides",
+  approvals: "/approvals",
+  editor: "/editor",
+
+  cluster: ({ namespace, name }: Named): string => path("clusters", namespace, name),
+  subscription: ({ namespace, name }: Named): string => path("subscriptions", namespace, name),
+  override: ({ kind, namespace, name }: OverrideName): string =>
+    path("overrides", kind, namespace, name),
+  feed: (feed: Feed): string => withParams("/feeds/object", pickFeed(feed)),
+  approval: (revision: string): string => path("approvals", revision),
+  edit: (object: Feed): string => withParams("/editor", pickFeed(object)),
+  /** An override's template aims at `feed`, if one is given. */
+  template: (template: string, feed?: Feed): string =>
+    withParams("/editor", { template, ...(feed && pickFeed(feed)) }),
+};
+
+/** On a Subscription's page: marks a cluster's column and, with a feed, opens that cell. */
+export function cellParams(cluster: Named, feed?: Feed): Params {
+  return { cluster: keyOf(cluster), feed: feed && feedKey(feed) };
+}
+
+/** On any object's page: opens the preview of its deletion. */
+export const DELETE_PANEL = { panel: "delete" };
+
+/** The hub objects behind the pages, named as `getSource` and deletions want them. */
+export const objects = {
+  subscription: ({ namespace, name }: Named): Feed =>
+    pickFeed({ apiVersion: APPS, kind: "Subscription", namespace, name }),
+  cluster: ({ namespace, name }: Named): Feed =>
+    pickFeed({ apiVersion: CLUSTERS, kind: "ManagedCluster", namespace, name }),
+  override: (override: OverrideName): Feed => pickFeed({ apiVersion: APPS, ...override }),
+};
+
+/** The page of any stored object. */
+export function pageOfObject(object: Feed): string {
+  const { apiVersion, kind, name, namespace = "" } = object;
+  if (apiVersion === CLUSTERS) return urls.cluster({ namespace, name });
+  if (apiVersion !== APPS) return urls.feed(object);
+  if (kind === "Subscription") return urls.subscription({ namespace, name });
+  if (kind === "Globalization" || kind === "Localization") {
+    return urls.override({ kind, namespace, name });
+  }
+  return urls.feed(object);
+}

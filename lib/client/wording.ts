@@ -1,0 +1,42 @@
+import type { Some } from "@/lib/contract/common";
+
+/** `1 cluster`, `3 clusters`. */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `a, b and 4 more`. */
+export function listed({ items, total }: Some<string>, limit = 3): string {
+  const shown = items.slice(0, limit);
+  const rest = total - shown.length;
+  return rest > 0 ? `${shown.join(", ")} and ${rest.toLocaleString("en")} more` : shown.join(", ");
+}
+
+const SPANS = [
+  ["d", 86_400],
+  ["h", 3600],
+  ["m", 60],
+] as const;
+
+/** As kubectl words it: `40s`, `3m`, `2d`. A clock that runs behind gives `0s`. */
+export function age(time: string, now: number): string {
+  const seconds = Math.max(0, Math.floor((now - Date.parse(time)) / 1000));
+  const [unit, length] = SPANS.find(([, span]) => seconds >= span) ?? ["s", 1];
+  return `${Math.floor(seconds / length)}${unit}`;
+}
+
+export function decimal(value: number): string {
+  return value.toLocaleString("en", { maximumFractionDigits: value < 1 ? 2 : 1 });
+}
+
+/** Both ends of a name tell it from its neighbours, so the middle goes. */
+export function shortened(text: string, limit = 44): string {
+  if (text.length <= limit) return text;
+  const half = Math.floor((limit - 1) / 2);
+  return `${text.slice(0, half)}…${text.slice(-half)}`;
+}
+
+/** `registry.example/team/web:1.2` as `web:1.2`. */
+export function shortImage(image: string): string {
+  return shortened(image.slice(image.lastIndexOf("/") + 1), 28);
+}
