@@ -24,7 +24,10 @@ const optional = (value: string | undefined): string[] => (value === undefined ?
 const target = (feed: Feed | undefined): string[] => optional(feed && feedKey(feed));
 
 function fromTemplate(keyFor: (feed: Feed) => string): (manifest: kinds.Manifest) => string[] {
-  return ({ template }) => (isKubeObject(template) ? [keyFor(feedOf(template))] : []);
+  return ({ metadata, template }) =>
+    metadata.namespace === RESERVED_NAMESPACE && isKubeObject(template)
+      ? [keyFor(feedOf(template))]
+      : [];
 }
 
 function fromPart(

@@ -4,6 +4,8 @@ import { feedKey, feedOf, isSecret } from "./feed";
 import { ANNOTATION, HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "./labels";
 import { type AnyObject, dig, keyOf } from "./object";
 
+export const SEALED_TYPE = "berth.dev/sealed";
+
 /** The hub's sealed Secrets, by `namespace/name`. */
 export interface Vault {
   get(key: string): Secret | undefined;
@@ -35,7 +37,7 @@ export function seal(vault: Vault, namespace: string, owner: string, value: unkn
       name: `sealed-${keyedDigest(hubKey(vault), content)}`,
       labels: { [LABEL.sealed]: "true" },
     },
-    type: "berth.dev/sealed",
+    type: SEALED_TYPE,
     immutable: true,
     data: { content: Buffer.from(canonicalJson(content)).toString("base64") },
   };

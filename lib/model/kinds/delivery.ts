@@ -33,7 +33,7 @@ export const manifests = defineKind(
 );
 export type Manifest = ObjectOf<typeof manifests>;
 
-const replicaRequirements = z.strictObject({
+export const replicaRequirements = z.strictObject({
   nodeSelector: stringMap.meta({ "x-kubernetes-map-type": "atomic" }).optional(),
   tolerations: z.array(toleration).optional(),
   affinity: z
@@ -152,6 +152,8 @@ const appliedResource = z.strictObject({
   resource: z.string(),
   namespace: z.string().default(""),
   name: z.string(),
+  kind: text("Orders the removal of objects that depend on each other."),
+  ranOnce: text("For a Job that cleans itself up: the hash of the content that has run."),
   uid: text("Absent while the first apply is under way."),
   preexisting: flag("The object was there before Berth wrote to it, so Berth never deletes it."),
 });

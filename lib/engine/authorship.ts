@@ -1,0 +1,37 @@
+import { digest } from "@/lib/model/digest";
+import { ANNOTATION } from "@/lib/model/labels";
+import { dig, type KubeObject } from "@/lib/model/object";
+
+const DELETION = "deletion";
+
+function contentHash(object: KubeObject): string {
+  return digest(dig(object, "spec") ?? dig(object, "template"));
+}
+
+/**
+ * Signs an object. The hash ties the name to this content, so that a later edit by a tool that
+ * leaves annotations alone is not put down to the same person.
+ */
+export function signed<T extends KubeObject>(object: T, author: string): T {
+  const signature = { [ANNOTATION.author]: author, [ANNOTATION.authored]: contentHash(object) };
+  const annotations = { ...object.metadata.annotations, ...signature };
+  return { ...object, metadata: { ...object.metadata, annotations } };
+}
+
+/** The annotations to set just before deleting an object. */
+export function deletionSignature(author: string): Record<string, string> {
+  return { [ANNOTATION.author]: author, [ANNOTATION.authored]: DELETION };
+}
+
+function signerOf(object: KubeObject, what: string): string | undefined {
+  const annotations = object.metadata.annotations ?? {};
+  return annotations[ANNOTATION.authored] === what ? annotations[ANNOTATION.author] : undefined;
+}
+
+export function authorOf(object: KubeObject): string | undefined {
+  return signerOf(object, contentHash(object));
+}
+
+export function deleterOf(object: KubeObject): string | undefined {
+  return signerOf(object, DELETION);
+}

@@ -1,0 +1,22 @@
+import type { Condition } from "@/lib/model/kinds/fields";
+
+/** To the second, as an API server's own times are. */
+export function timestamp(milliseconds: number): string {
+  return new Date(milliseconds).toISOString().replace(/\.\d+/, "");
+}
+
+/** Sets one condition. Its time moves only when its status does, so a repeat writes nothing. */
+export function withCondition(
+  conditions: Condition[] = [],
+  next: Omit<Condition, "lastTransitionTime">,
+  now: number,
+): Condition[] {
+  const old = conditions.find(({ type }) => type === next.type);
+  const condition = {
+    ...next,
+    lastTransitionTime: old?.status === next.status ? old.lastTransitionTime : timestamp(now),
+  };
+  return old
+    ? conditions.map((each) => (each === old ? condition : each))
+    : [...conditions, condition];
+}

@@ -1,0 +1,143 @@
+import { oncePerObject } from "@/lib/model/collections";
+import type { Sources } from "@/lib/model/description";
+import { canonicalJson, digest, sha256 } from "@/lib/model/digest";
+import { ANNOTATION } from "@/lib/model/labels";
+import { baseName, descriptionName } from "@/lib/model/names";
+import { type AnyObject, keyOf } from "@/lib/model/object";
+import {
+  type Base,
+  bases,
+  type Description,
+  descriptions,
+  feedInventories,
+  type FeedInventory,
+  type FeedOrder,
+  replicaRequirements,
+  type Subscription,
+} from "@/lib/model/resources";
+import { formatAmounts } from "@/lib/model/quantity";
+import { podRequests, podSpecOf, replicasOf } from "@/lib/model/workload";
+import { feedsOf, type FoundFeed } from "../feeds";
+import type { Cluster } from "../placement/cluster";
+import type { RenderedObject } from "../render";
+import { deliveryLabels, ownedBy, subscriptionLabels } from "./metadata";
+
+/** An API server stores 1.5 MiB in an object, 256 KiB of it annotations. Statuses need room too. */
+const PART = { bytes: 600 * 1024, sourceBytes: 128 * 1024, objects: 100 };
+
+const encode = oncePerObject((object: AnyObject) => {
+  const json = canonicalJson(object);
+  return { raw: Buffer.from(json).toString("base64"), hash: sha256(json) };
+});
+
+export function contentHash(object: AnyObject): string {
+  return encode(object).hash;
+}
+
+export function baseFor(subscription: Subscription, cluster: Cluster): Base {
+  const key = keyOf(subscription.metadata);
+  return {
+    apiVersion: bases.apiVersion,
+    kind: bases.kind,
+    metadata: {
+      namespace: cluster.namespace,
+      name: baseName(key, cluster.key),
+      labels: deliveryLabels(subscription, cluster, subscription),
+      annotations: { [ANNOTATION.subscription]: key },
+    },
+    spec: { feeds: feedsOf(subscription) },
+  };
+}
+
+export interface Content {
+  revision: number;
+  objects: RenderedObject[];
+  removing?: true;
+}
+
+/** As many Descriptions as the objects' size needs, and at least one. */
+export function descriptionsFor(
+  subscription: Subscription,
+  cluster: Cluster,
+  base: Base,
+  { revision, objects, removing }: Content,
+): Description[] {
+  const content = digest([objects.map(({ object }) => contentHash(object)), removing]);
+  const parts = split(objects);
+  return parts.map((part, index) => {
+    const sources: Sources = {
+      cluster: cluster.name,
+      revision,
+      part: index + 1,
+      parts: parts.length,
+      content,
+      removing,
+      objects: part.map((object) => object.sources),
+    };
+    return {
+      apiVersion: descriptions.apiVersion,
+      kind: descriptions.kind,
+      metadata: {
+        namespace: cluster.namespace,
+        name: descriptionName(base.metadata.name, index + 1),
+        labels: deliveryLabels(subscription, cluster, base),
+        annotations: {
+          [ANNOTATION.subscription]: keyOf(subscription.metadata),
+          [ANNOTATION.sources]: canonicalJson(sources),
+        },
+        ownerReferences: ownedBy(base),
+      },
+      spec: { deployer: "Generic", raw: part.map(({ object }) => encode(object).raw) },
+    };
+  });
+}
+
+function split(objects: RenderedObject[]): RenderedObject[][] {
+  let part = { objects: [] as RenderedObject[], bytes: 0, sourceBytes: 0 };
+  const parts = [part.objects];
+  for (const object of objects) {
+    const bytes = encode(object.object).raw.length;
+    const sourceBytes = JSON.stringify(object.sources).length;
+    const overflows =
+      part.bytes + bytes > PART.bytes || part.sourceBytes + sourceBytes > PART.sourceBytes;
+    if (part.objects.length === PART.objects || (overflows && part.objects.length > 0)) {
+      part = { objects: [], bytes: 0, sourceBytes: 0 };
+      parts.push(part.objects);
+    }
+    part.objects.push(object);
+    part.bytes += bytes;
+    part.sourceBytes += sourceBytes;
+  }
+  return parts;
+}
+
+export function feedInventoryFor(subscription: Subscription, found: FoundFeed[]): FeedInventory {
+  const { name, namespace } = subscription.metadata;
+  return {
+    apiVersion: feedInventories.apiVersion,
+    kind: feedInventories.kind,
+    metadata: {
+      name,
+      namespace,
+      labels: subscriptionLabels(subscription),
+      ownerReferences: ownedBy(subscription),
+    },
+    spec: { feeds: found.map(orderOf) },
+  };
+}
+
+function orderOf({ feed, object }: FoundFeed): FeedOrder {
+  const desiredReplicas = replicasOf(object);
+  if (desiredReplicas === undefined) return feed;
+  const pod = podSpecOf(object);
+  const resources = { requests: formatAmounts(podRequests(pod)) };
+  // A pod spec that is malformed is the member's to refuse; it must not stop this record.
+  const { nodeSelector, tolerations, affinity } = pod;
+  const rules = replicaRequirements.safeParse({ nodeSelector, tolerations, affinity }).data;
+  return {
+    ...feed,
+    desiredReplicas,
+    replicaJsonPath: "/spec/replicas",
+    replicaRequirements: { ...rules, resources },
+  };
+}

@@ -1,0 +1,87 @@
+import { type AnyObject, byText, dig } from "@/lib/model/object";
+import { addAmounts, type Amounts, formatAmounts, parseAmounts } from "@/lib/model/quantity";
+import type { ClusterInventory, ClusterStatus, InventoryNode } from "@/lib/model/resources";
+import { fieldsOf, itemsOf, podRequests } from "@/lib/model/workload";
+
+/** Together these keep a ClusterInventory well below an API server's limit on one object. */
+const MOST_NODE_BYTES = 900 * 1024;
+const MOST_NAMESPACES = 2000;
+
+/** All that an inventory needs of a pod. Agents keep no more, since pods are most of a cluster. */
+export function trimPod(pod: AnyObject): AnyObject {
+  const {
+    apiVersion,
+    kind,
+    metadata: { name, namespace, resourceVersion },
+  } = pod;
+  const requests = { ...formatAmounts(podRequests(fieldsOf(pod.spec))), pods: "1" };
+  const facts = {
+    node: dig(pod, "spec", "nodeName"),
+    phase: dig(pod, "status", "phase"),
+    requests,
+  };
+  return { apiVersion, kind, metadata: { name, namespace, resourceVersion }, facts };
+}
+
+function requestedBy(trimmedPods: AnyObject[]): Amounts {
+  const unfinished = trimmedPods.filter(
+    (pod) => !["Succeeded", "Failed"].includes(String(dig(pod, "facts", "phase"))),
+  );
+  return addAmounts(unfinished.map((pod) => parseAmounts(fieldsOf(dig(pod, "facts", "requests")))));
+}
+
+function readinessOf(node: AnyObject): InventoryNode["ready"] | undefined {
+  const ready = itemsOf(dig(node, "status", "conditions")).find(({ type }) => type === "Ready");
+  return ready?.status as InventoryNode["ready"] | undefined;
+}
+
+function amountsOf(node: AnyObject, field: "capacity" | "allocatable"): Amounts {
+  return parseAmounts(fieldsOf(dig(node, "status", field)));
+}
+
+export function inventoryOf(
+  nodes: AnyObject[],
+  podsOn: (node: string) => AnyObject[],
+  namespaces: string[],
+): ClusterInventory["spec"] {
+  const all = nodes
+    .toSorted(byText(({ metadata }) => metadata.name))
+    .map((node): InventoryNode => ({
+      name: node.metadata.name,
+      ready: readinessOf(node) ?? "Unknown",
+      unschedulable: dig(node, "spec", "unschedulable") === true || undefined,
+      labels: node.metadata.labels,
+      taints: dig(node, "spec", "taints") as InventoryNode["taints"],
+      allocatable: formatAmounts(amountsOf(node, "allocatable")),
+      requested: formatAmounts(requestedBy(podsOn(node.metadata.name))),
+    }));
+  let bytes = 0;
+  const listed = all.filter((node) => (bytes += JSON.stringify(node).length) <= MOST_NODE_BYTES);
+  return {
+    nodes: listed,
+    omittedNodes: all.length - listed.length || undefined,
+    requested: formatAmounts(addAmounts(all.map(({ requested }) => parseAmounts(requested)))),
+    namespaces: namespaces.length <= MOST_NAMESPACES ? namespaces.toSorted() : undefined,
+  };
+}
+
+export function statisticsOf(nodes: AnyObject[], trimmedPods: AnyObject[]): ClusterStatus {
+  const countOf = (ready?: string): number =>
+    nodes.filter((node) => readinessOf(node) === ready).length;
+  const totalOf = (field: "capacity" | "allocatable"): Record<string, string> =>
+    formatAmounts(addAmounts(nodes.map((node) => amountsOf(node, field))));
+  return {
+    capacity: totalOf("capacity"),
+    allocatable: totalOf("allocatable"),
+    nodeStatistics: {
+      readyNodes: countOf("True"),
+      notReadyNodes: countOf("False"),
+      unknownNodes: countOf("Unknown"),
+      lostNodes: countOf(undefined),
+    },
+    podStatistics: {
+      runningPods: trimmedPods.filter((pod) => dig(pod, "facts", "phase") === "Running").length,
+      totalPods: trimmedPods.length,
+    },
+  };
+}

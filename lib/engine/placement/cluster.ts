@@ -1,0 +1,63 @@
+import { oncePerObject } from "@/lib/model/collections";
+import type { Health, Taint } from "@/lib/model/kinds/fields";
+import { LABEL, TAINT } from "@/lib/model/labels";
+import { validLabels } from "@/lib/model/names";
+import { compareText, keyOf } from "@/lib/model/object";
+import type { ManagedCluster } from "@/lib/model/resources";
+
+/** A ManagedCluster as placement sees it. */
+export interface Cluster {
+  /** `namespace/name`, as in `bindingClusters`. */
+  key: string;
+  namespace: string;
+  name: string;
+  id: string;
+  labels: Record<string, string>;
+  /** Those of its spec, and the one that follows from not being ready. */
+  taints: Taint[];
+  health: Health;
+  /** Why it is not ready. */
+  message: string;
+  deleting: boolean;
+}
+
+const HEALTH_OF = { True: "Ready", False: "Failed", Unknown: "Unknown" } as const;
+
+export const clusterOf = oncePerObject(({ metadata, spec, status }: ManagedCluster): Cluster => {
+  const ready = status?.conditions?.find((condition) => condition.type === "Ready");
+  const health = HEALTH_OF[ready?.status ?? "Unknown"];
+  const taints = [...(spec.taints ?? [])];
+  if (health !== "Ready" && !taints.some((taint) => taint.key === TAINT.unschedulable)) {
+    taints.push({ key: TAINT.unschedulable, effect: "NoSchedule" });
+  }
+  return {
+    key: keyOf(metadata),
+    namespace: metadata.namespace ?? "",
+    name: metadata.name,
+    id: spec.clusterId,
+    labels: labelsOf({ metadata, spec }),
+    taints,
+    health,
+    message: health === "Ready" ? "" : ready?.message || "It has not reported yet.",
+    deleting: metadata.deletionTimestamp !== undefined,
+  };
+});
+
+export function byClusterName(
+  a: Pick<Cluster, "name" | "key">,
+  b: Pick<Cluster, "name" | "key">,
+): number {
+  return compareText(a.name, b.name) || compareText(a.key, b.key);
+}
+
+/** Selectors rely on the two identity labels, so a cluster that lacks them is given them. */
+export function labelsOf({
+  metadata,
+  spec,
+}: Pick<ManagedCluster, "metadata" | "spec">): Record<string, string> {
+  const identity = validLabels({
+    [LABEL.clusterId]: spec.clusterId,
+    [LABEL.clusterName]: metadata.name,
+  });
+  return { ...identity, ...metadata.labels };
+}

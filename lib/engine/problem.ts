@@ -1,0 +1,26 @@
+import type { OverrideName } from "@/lib/model/resources";
+
+export type ProblemCode =
+  | "MissingFeed"
+  | "InvalidFeed"
+  | "SecretUnreadable"
+  | "NoFeasibleCluster"
+  | "Unplaced"
+  | "OverrideFailed"
+  | "Unsupported"
+  | "HubRefused"
+  | "NoEffect"
+  | "MissingNamespace"
+  | "ExposedSecret";
+
+/** Something that keeps a plan from being what its author asked for. */
+export interface Problem {
+  code: ProblemCode;
+  message: string;
+  /** The cluster's name, if only that one is affected. */
+  cluster?: string;
+  /** A feed key. */
+  feed?: string;
+  /** The override to blame, and the place in its list of the patch that failed. */
+  override?: OverrideName & { sequence: number; entry?: number };
+}

@@ -1,0 +1,154 @@
+import type { Secret } from "@/lib/model/core-resources";
+import type { Delivery, ObjectSources } from "@/lib/model/description";
+import { canonicalJson } from "@/lib/model/digest";
+import { messageOf } from "@/lib/model/errors";
+import { describe, type Feed, isSecret } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import type { AnyObject } from "@/lib/model/object";
+import type { OverrideRevision } from "@/lib/model/resources";
+import { sealFeed } from "@/lib/model/sealed";
+import { checkSecret } from "@/lib/model/secret-check";
+import { fieldsOf, hasValidReplicas, withReplicas } from "@/lib/model/workload";
+import { type FoundFeed, withoutServerFields } from "./feeds";
+import { applyEntries } from "./overrides/apply";
+import { overridesFor } from "./overrides/release";
+import { patchesOf } from "./overrides/revisions";
+import type { Bound } from "./placement/place";
+import type { Problem } from "./problem";
+
+const LARGEST_OBJECT_BYTES = 1024 * 1024;
+
+export interface RenderedObject {
+  feed: Feed;
+  key: string;
+  /** As a Description holds it: a Secret is sealed. */
+  object: AnyObject;
+  /** A Secret's data, for the cluster's hub namespace. */
+  secret?: Secret;
+  sources: ObjectSources;
+}
+
+type Rendering = { object: AnyObject } | { problem: Problem };
+
+/** Compiles a feed to a function that gives its final object for one cluster. */
+export function rendererFor(
+  state: HubState,
+  subscription: string,
+  found: FoundFeed,
+): (bound: Bound, delivery: Delivery | undefined) => RenderedObject | Problem {
+  const inForce = overridesFor(state, subscription, found.key);
+  // Most clusters share their overrides and counts with many others, and so share one object.
+  const patched = new Map<string, Rendering>();
+  const counted = new Map<string, AnyObject>();
+
+  return ({ cluster, replicas }, delivery) => {
+    const { applied, passed } = inForce(cluster, recordedIn(delivery, found.key));
+    const overrides = namesOf(applied);
+    const rendering = remember(patched, `${overrides}`, () => patch(state, found, applied));
+    if ("problem" in rendering) return { ...rendering.problem, cluster: cluster.name };
+
+    const count = replicas.get(found.key);
+    const object = remember(counted, `${overrides} ${count}`, () =>
+      count === undefined ? rendering.object : withReplicas(rendering.object, count),
+    );
+    const sources = { snapshot: found.snapshot.metadata.name, overrides, passed: namesOf(passed) };
+    return {
+      feed: found.feed,
+      key: found.key,
+      sources,
+      ...sealFeed(state.secrets, cluster.namespace, object),
+    };
+  };
+}
+
+function remember<T>(known: Map<string, T>, key: string, compute: () => T): T {
+  if (!known.has(key)) known.set(key, compute());
+  return known.get(key) as T;
+}
+
+function namesOf(revisions: OverrideRevision[]): string[] | undefined {
+  return revisions.length > 0 ? revisions.map(({ metadata }) => metadata.name) : undefined;
+}
+
+/** Undefined for a newly placed object. While parts are missing, it may be in one of those. */
+function recordedIn(delivery: Delivery | undefined, feed: string): string[] | undefined {
+  const delivered = delivery?.objects.get(feed);
+  if (delivered) return [...(delivered.overrides ?? []), ...(delivered.passed ?? [])];
+  return !delivery || delivery.whole ? undefined : [];
+}
+
+function patch(
+  state: HubState,
+  { feed, key, object: original }: FoundFeed,
+  revisions: OverrideRevision[],
+): Rendering {
+  const ownFlaw = flawOf(original);
+  let object = original;
+  for (const revision of revisions) {
+    const result = applyRevision(state, object, revision, !ownFlaw);
+    if ("object" in result) {
+      object = result.object;
+      continue;
+    }
+    const { override, sequence } = revision.spec;
+    const message = `${describe(override)} cannot be applied to ${describe(feed)}: ${result.message}.`;
+    return {
+      problem: {
+        code: result.code,
+        feed: key,
+        message,
+        override: { ...override, sequence, entry: result.entry },
+      },
+    };
+  }
+  const flaw = ownFlaw && flawOf(object);
+  if (flaw)
+    return {
+      problem: {
+        code: "InvalidFeed",
+        feed: key,
+        message: `${describe(feed)} is invalid: ${flaw}.`,
+      },
+    };
+  return { object: withPlainData(withoutServerFields(object)) };
+}
+
+/** `blamed`: the feed itself is sound, so a flaw in the result is this revision's doing. */
+function applyRevision(
+  state: HubState,
+  object: AnyObject,
+  revision: OverrideRevision,
+  blamed: boolean,
+): { object: AnyObject } | { code: Problem["code"]; message: string; entry?: number } {
+  let result: ReturnType<typeof applyEntries>;
+  try {
+    result = applyEntries(object, patchesOf(state, revision));
+  } catch (error) {
+    return { code: "SecretUnreadable", message: messageOf(error) };
+  }
+  if ("failure" in result) {
+    const { unsupported, ...failure } = result.failure;
+    return { code: unsupported ? "Unsupported" : "OverrideFailed", ...failure };
+  }
+  const flaw = blamed && flawOf(result.object);
+  return flaw ? { code: "OverrideFailed", message: `in the result, ${flaw}` } : result;
+}
+
+/** What must not reach a member: its refusal would quote a Secret, or the hub could not store it. */
+function flawOf(object: AnyObject): string | undefined {
+  if (!hasValidReplicas(object)) return "spec.replicas must be a whole number, 0 or more";
+  if (Buffer.byteLength(canonicalJson(object)) > LARGEST_OBJECT_BYTES)
+    return "the object is over the limit of 1 MiB";
+  return isSecret(object) ? checkSecret(object)[0]?.message.replace(/\.$/, "") : undefined;
+}
+
+/** Server-side apply cannot take back a key that it wrote through `stringData`. */
+function withPlainData(object: AnyObject): AnyObject {
+  if (!isSecret(object) || object.stringData === undefined) return object;
+  const { stringData, ...rest } = object;
+  const encoded = Object.entries(fieldsOf(stringData)).map(([key, text]) => [
+    key,
+    Buffer.from(String(text ?? "")).toString("base64"),
+  ]);
+  return { ...rest, data: { ...fieldsOf(object.data), ...Object.fromEntries(encoded) } };
+}

@@ -1,0 +1,192 @@
+import { sum } from "@/lib/model/collections";
+import type { DeliveredObject, Delivery } from "@/lib/model/description";
+import { describe, type Feed } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import { dig, parseKey } from "@/lib/model/object";
+import { replicasOf } from "@/lib/model/workload";
+import { timestamp } from "./conditions";
+import { contentHash } from "./delivery/descriptions";
+import { failed, progressing, type State, worst } from "./delivery/health";
+import { byClusterName, type Cluster, clusterOf } from "./placement/cluster";
+import { explainExclusion } from "./placement/filter";
+import { type Plan, removalsOf, type Target } from "./plan";
+import { type Handover, planHandover } from "./rollout/handover";
+
+export interface Replicas {
+  /** Absent while it is unknown. */
+  ready?: number;
+  wanted: number;
+}
+
+/** How one feed stands on one cluster. */
+export interface FeedStanding extends State {
+  feed: Feed;
+  delivered?: DeliveredObject;
+  replicas?: Replicas;
+}
+
+/** How a Subscription stands on one cluster: its plan, set against what has been reported. */
+export interface ClusterStanding extends State {
+  cluster: Cluster;
+  /** Absent where the Subscription is on its way out. */
+  target?: Target;
+  delivery?: Delivery;
+  /** By feed key. */
+  feeds: Map<string, FeedStanding>;
+  /** The member has accepted the planned content. */
+  current: boolean;
+  /** Why the cluster differs from the plan for now. */
+  note?: string;
+}
+
+export interface Standing extends State {
+  /** Why it is not ready, as one word for grouping and for conditions. */
+  reason: string;
+  clusters: ClusterStanding[];
+  handover: Handover;
+}
+
+export function standingOf(state: HubState, plan: Plan): Standing {
+  const handover = planHandover(plan);
+  const former = removalsOf(plan).flatMap(({ cluster }) => state.clusters.get(cluster) ?? []);
+  const clusters = [
+    ...plan.targets.map((target) => standingOn(target.cluster, target, plan, handover)),
+    ...former.map((cluster) => standingOn(clusterOf(cluster), undefined, plan, handover)),
+  ].sort((a, b) => byClusterName(a.cluster, b.cluster));
+
+  const [problem] = plan.problems;
+  const overall = worst([
+    ...(problem
+      ? [failed(problem.cluster ? `${problem.cluster}: ${problem.message}` : problem.message)]
+      : []),
+    ...clusters.map(({ cluster, health, message }) => ({
+      health,
+      message: `${cluster.name}: ${message}`,
+    })),
+  ]);
+  return { ...overall, reason: problem?.code ?? REASONS[overall.health], clusters, handover };
+}
+
+const REASONS = {
+  Ready: "Ready",
+  Progressing: "Progressing",
+  Unknown: "ClusterUnknown",
+  Failed: "DeliveryFailed",
+};
+
+function standingOn(
+  cluster: Cluster,
+  target: Target | undefined,
+  plan: Plan,
+  handover: Handover,
+): ClusterStanding {
+  const delivery = plan.deliveries.get(cluster.key);
+  const feeds = feedStandings(cluster, target, plan, delivery);
+  const note = noteOn(cluster, target, handover);
+  const current = Boolean(
+    delivery?.accepted && target?.objects && holdsExactly(delivery, target.objects),
+  );
+  const refusal = delivery?.parts.find(
+    (part) => part.reported && part.description.status?.phase === "Failure",
+  );
+  const state = worst([
+    ...(target?.problems.map(({ message }) => failed(message)) ?? []),
+    ...(cluster.health === "Ready" ? [] : [silence(cluster)]),
+    ...(note ? [progressing(note)] : []),
+    ...[...feeds.values()].map(({ feed, health, message }) => ({
+      health,
+      message: `${describe(feed)}: ${message}`,
+    })),
+    ...(refusal && cluster.health === "Ready"
+      ? [failed(refusal.description.status?.reason ?? "")]
+      : []),
+    ...(!delivery || (target?.objects && !current) ? [progressing(WAITING)] : []),
+  ]);
+  return { ...state, cluster, target, delivery, feeds, current, note };
+}
+
+const WAITING = "Waiting for the cluster to take the change.";
+
+/** What a cluster said before it fell silent may no longer be true. */
+function silence({ message }: Cluster): State {
+  return { health: "Unknown", message };
+}
+
+function holdsExactly(delivery: Delivery, objects: NonNullable<Target["objects"]>): boolean {
+  const isDelivered = ({ key, object }: (typeof objects)[number]): boolean => {
+    const delivered = delivery.objects.get(key);
+    return delivered !== undefined && contentHash(delivered.object) === contentHash(object);
+  };
+  return (
+    !delivery.removing && delivery.objects.size === objects.length && objects.every(isDelivered)
+  );
+}
+
+function noteOn(
+  cluster: Cluster,
+  target: Target | undefined,
+  { arriving, giving }: Handover,
+): string | undefined {
+  if (target?.leaving && target.closed) {
+    return `Removal is pending until ${timestamp(target.leaving.until)}. ${explainExclusion(cluster, target.closed)}`;
+  }
+  if (!giving.has(cluster.key)) return target ? undefined : "The app is being removed.";
+  const names = arriving
+    .slice(0, 3)
+    .map((key) => parseKey(key).name)
+    .join(", ");
+  const others = arriving.length > 3 ? ` and ${arriving.length - 3} more` : "";
+  return `It keeps its replicas until the app is ready on ${names}${others}.`;
+}
+
+function feedStandings(
+  cluster: Cluster,
+  target: Target | undefined,
+  plan: Plan,
+  delivery?: Delivery,
+): Map<string, FeedStanding> {
+  const feeds = new Map<string, FeedStanding>();
+  const pending = cluster.health === "Ready" ? progressing(WAITING) : silence(cluster);
+  for (const delivered of delivery?.objects.values() ?? []) {
+    const { feed, key, object, status } = delivered;
+    const isKnown = cluster.health === "Ready" && status?.health !== undefined;
+    const state = isKnown
+      ? { health: status.health ?? "Unknown", message: status.message ?? "" }
+      : pending;
+    const wanted = replicasOf(object);
+    const ready = isKnown ? Number(dig(status.observedStatus, "readyReplicas") ?? 0) : undefined;
+    feeds.set(key, {
+      ...state,
+      feed,
+      delivered,
+      replicas: wanted === undefined ? undefined : { ready, wanted },
+    });
+  }
+  for (const { feed, key, object } of target?.objects ?? []) {
+    const known = feeds.get(key);
+    const wanted = replicasOf(object);
+    if (!known)
+      feeds.set(key, { ...pending, feed, replicas: wanted === undefined ? undefined : { wanted } });
+  }
+  for (const problem of target?.problems ?? []) {
+    const found = plan.found.find(({ key }) => key === problem.feed);
+    if (found)
+      feeds.set(found.key, {
+        feed: found.feed,
+        ...feeds.get(found.key),
+        ...failed(problem.message),
+      });
+  }
+  return feeds;
+}
+
+/** A total admits its gaps: if one count is unknown, so is the sum. */
+export function addReplicas(all: (Replicas | undefined)[]): Replicas | undefined {
+  const counts = all.filter((count) => count !== undefined);
+  if (counts.length === 0) return undefined;
+  const isKnown = counts.every(({ ready }) => ready !== undefined);
+  return {
+    wanted: sum(counts.map(({ wanted }) => wanted)),
+    ready: isKnown ? sum(counts.map(({ ready = 0 }) => ready)) : undefined,
+  };
+}

@@ -1,0 +1,87 @@
+import { sameJson } from "@/lib/model/digest";
+import { keyOf, type KubeObject } from "@/lib/model/object";
+import { isKubeError } from "./errors";
+import type { Informer } from "./informer";
+
+/*
+ * Writes that skip what a cache shows to be done, and put their result into that cache. So a
+ * settled reconciler writes nothing, and none is misled by a watch that lags behind its own writes.
+ */
+
+type Cache<T extends KubeObject> = Pick<
+  Informer<T>,
+  "client" | "resource" | "get" | "observe" | "forget"
+>;
+
+/** For objects that never change, and are named by their content. */
+export async function createOnce<T extends KubeObject>(cache: Cache<T>, object: T): Promise<T> {
+  const known = cache.get(keyOf(object.metadata));
+  if (known) return known;
+  try {
+    return cache.observe(await cache.client.create(cache.resource, object));
+  } catch (error) {
+    const existing =
+      isKubeError(error, 409) && (await cache.client.get(cache.resource, object.metadata));
+    if (existing) return cache.observe(existing);
+    throw error;
+  }
+}
+
+/** Creates or updates. Labels and annotations that others added stay. */
+export async function put<T extends KubeObject & { spec: unknown }>(
+  cache: Cache<T>,
+  wanted: T,
+): Promise<T> {
+  const known = await createOnce(cache, wanted);
+  const metadata = {
+    ...known.metadata,
+    labels: merged(known.metadata.labels, wanted.metadata.labels),
+    annotations: merged(known.metadata.annotations, wanted.metadata.annotations),
+    ownerReferences: wanted.metadata.ownerReferences ?? known.metadata.ownerReferences,
+  };
+  if (sameJson(metadata, known.metadata) && sameJson(known.spec, wanted.spec)) return known;
+  return cache.observe(
+    await cache.client.replace(cache.resource, { ...known, metadata, spec: wanted.spec }),
+  );
+}
+
+function merged(
+  a?: Record<string, string>,
+  b?: Record<string, string>,
+): Record<string, string> | undefined {
+  return a || b ? { ...a, ...b } : undefined;
+}
+
+/** Fails with 409 if the object has changed since it was read. */
+export async function putStatus<T extends KubeObject & { status?: unknown }>(
+  cache: Cache<T>,
+  object: T,
+  status: T["status"],
+): Promise<T> {
+  if (sameJson(object.status, status)) return object;
+  return cache.observe(
+    await cache.client.replace(cache.resource, { ...object, status }, { subresource: "status" }),
+  );
+}
+
+/** Fails with 409 if the object has changed since it was read. */
+export async function patchMetadata<T extends KubeObject>(
+  cache: Cache<T>,
+  object: T,
+  changes: object,
+): Promise<T> {
+  const metadata = { ...changes, resourceVersion: object.metadata.resourceVersion };
+  return cache.observe(
+    await cache.client.mergePatch(cache.resource, object.metadata, { metadata }),
+  );
+}
+
+/** Fails with 409 if the object has changed since it was read. */
+export async function remove<T extends KubeObject>(cache: Cache<T>, object: T): Promise<void> {
+  const { uid, resourceVersion, finalizers = [], deletionTimestamp } = object.metadata;
+  if (deletionTimestamp) return;
+  await cache.client.delete(cache.resource, object.metadata, {
+    preconditions: { uid, resourceVersion },
+  });
+  if (finalizers.length === 0) cache.forget(object);
+}

@@ -1,0 +1,153 @@
+import { contentHash } from "@/lib/engine/delivery/descriptions";
+import { type State, worst } from "@/lib/engine/delivery/health";
+import type { Caches } from "@/lib/fleet/fleet";
+import { putStatus } from "@/lib/kube/cached-writes";
+import {
+  deliveriesOf,
+  type Delivery,
+  deliveryKey,
+  type Part,
+  readPart,
+} from "@/lib/model/description";
+import { describe, type Feed, feedKey, objectIdentity } from "@/lib/model/feed";
+import { baseName, descriptionName } from "@/lib/model/names";
+import { type AnyObject, keyOf, parseKey } from "@/lib/model/object";
+import type { DescriptionStatus, ManifestStatus } from "@/lib/model/resources";
+import { unsealFeed } from "@/lib/model/sealed";
+import { fieldsOf } from "@/lib/model/workload";
+import { NotYet } from "../runtime";
+import { applyWork, type Report } from "./applier";
+import type { Member } from "./member";
+import { inventoryName, type Outcome, type Rival, type Work } from "./work";
+
+/** These keep a Description within its size limit, whatever the member reports. */
+const LARGEST_STATUS = 4096;
+const LONGEST_MESSAGE = 1000;
+
+interface Address {
+  subscription: string;
+  cluster: string;
+}
+
+/** All of a Base's Descriptions make one work, so that an object can move between them. */
+export function workName({ subscription, cluster }: Address): string {
+  return descriptionName(baseName(subscription, cluster), 1);
+}
+
+function holderOf(address: Address): string {
+  return `${parseKey(address.cluster).namespace}.${workName(address)}`;
+}
+
+/** Applies one Subscription's Descriptions and reports on them. Throws if it should be tried again. */
+export async function reconcileDelivery(
+  state: Caches,
+  member: Member,
+  hubHash: string,
+  address: Address,
+): Promise<void> {
+  const [delivery] = deliveriesOf(state.descriptions.by("delivery", deliveryKey(address)));
+  // Only a Description that says so removes anything. One that is missing is not an order.
+  if (!delivery?.whole) return;
+
+  const report = await applyWork(member, workFor(state, hubHash, delivery));
+  const outcomes = new Map(report.outcomes.map((outcome) => [feedKey(outcome.feed), outcome]));
+  const progress = progressOf(report);
+  for (const part of delivery.parts) {
+    // A Description that has changed meanwhile has a run of its own coming.
+    if (state.descriptions.get(keyOf(part.description.metadata)) !== part.description) return;
+    await putStatus(state.descriptions, part.description, statusOf(part, outcomes, progress));
+  }
+  if (progress.health !== "Ready") throw new NotYet(progress.message);
+}
+
+function workFor(state: Caches, hubHash: string, delivery: Delivery): Work {
+  const { namespace = "" } = parseKey(delivery.cluster);
+  const rivalsFor = (feed: Feed): Rival[] =>
+    state.descriptions
+      .by("object", `${delivery.cluster} ${objectIdentity(feed)}`)
+      .flatMap((description) => readPart(description) ?? [])
+      .filter(({ subscription }) => subscription !== delivery.subscription)
+      .flatMap((part) =>
+        part.objects
+          .filter((other) => objectIdentity(other.feed) === objectIdentity(feed))
+          .map(({ object }) => ({
+            inventory: inventoryName(hubHash, workName(part)),
+            holder: holderOf(part),
+            hash: hashOf(object),
+            title: `Subscription ${part.subscription}`,
+          })),
+      );
+  const wanted = [...delivery.objects.values()].map(({ feed, object }) => ({
+    feed,
+    object: unsealFeed(state.secrets, namespace, object),
+    hash: hashOf(object),
+  }));
+  return {
+    hubHash,
+    name: workName(delivery),
+    holder: holderOf(delivery),
+    wanted,
+    ending: delivery.removing,
+    rivalsFor,
+  };
+}
+
+function hashOf(sealed: AnyObject): string {
+  return contentHash(sealed).slice(0, 32);
+}
+
+/** Ready once the member has accepted every object and every removal. */
+function progressOf({ outcomes, pruning }: Report): State {
+  const open = outcomes.filter(({ applied }) => !applied);
+  if (open.length === 0) return pruning;
+  const { health } = worst(open);
+  return {
+    health,
+    message: open.map(({ feed, message }) => `${describe(feed)}: ${message}`).join("\n"),
+  };
+}
+
+const PHASE_OF = {
+  Ready: "Success",
+  Progressing: "Pending",
+  Unknown: "Unknown",
+  Failed: "Failure",
+} as const;
+
+function statusOf(part: Part, outcomes: Map<string, Outcome>, progress: State): DescriptionStatus {
+  return {
+    phase: PHASE_OF[progress.health],
+    reason: progress.message.slice(0, LONGEST_MESSAGE) || undefined,
+    observedContent: part.sources.content,
+    manifestStatuses: part.objects.flatMap(({ key, status }) => {
+      const outcome = outcomes.get(key);
+      return outcome ? [manifestStatusOf(outcome, status)] : [];
+    }),
+  };
+}
+
+function manifestStatusOf(
+  { feed, applied, live, health, message, preexisting }: Outcome,
+  previous?: ManifestStatus,
+): ManifestStatus {
+  // A Job that has cleaned itself up is gone, and how it ended is known only from before.
+  if (applied && !live && previous?.health === "Failed") return previous;
+  const observedStatus = live || applied ? bounded(fieldsOf(live?.status)) : undefined;
+  return {
+    ...feed,
+    health,
+    message: message.slice(0, LONGEST_MESSAGE) || undefined,
+    observedStatus,
+    preexisting,
+  };
+}
+
+/** Of a status that is too large, the counters and flags. */
+function bounded(status: Record<string, unknown>): Record<string, unknown> {
+  if (JSON.stringify(status).length <= LARGEST_STATUS) return status;
+  return Object.fromEntries(
+    Object.entries(status)
+      .filter(([, value]) => JSON.stringify(value).length <= 64)
+      .slice(0, 32),
+  );
+}

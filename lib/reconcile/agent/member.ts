@@ -1,0 +1,96 @@
+import { entryKey } from "@/lib/engine/delivery/ownership";
+import type { KubeClient } from "@/lib/kube/client";
+import { Discovery } from "@/lib/kube/discovery";
+import { KubeError } from "@/lib/kube/errors";
+import { Informer } from "@/lib/kube/informer";
+import { LABEL } from "@/lib/model/labels";
+import {
+  type AnyObject,
+  type ObjectName,
+  type Resource,
+  splitApiVersion,
+} from "@/lib/model/object";
+import {
+  type AppliedManifestWork,
+  appliedManifestWorks,
+  type AppliedResource,
+} from "@/lib/model/resources";
+import { KeyedLock } from "../keyed-lock";
+
+export function entriesOf(work: AppliedManifestWork | undefined): AppliedResource[] {
+  return work?.status?.appliedResources ?? [];
+}
+
+export function entryFor(
+  { apiVersion, kind, plural, namespaced }: Resource,
+  { namespace = "", name }: ObjectName,
+): AppliedResource {
+  return {
+    ...splitApiVersion(apiVersion),
+    resource: plural,
+    kind,
+    namespace: namespaced ? namespace : "",
+    name,
+  };
+}
+
+/** An agent's view of its cluster: the inventories, and the objects that Berth delivered. */
+export class Member {
+  readonly discovery: Discovery;
+  readonly inventories: Informer<AppliedManifestWork, "entry">;
+  /** By entry key. Works may share an object, and must take turns to change it. */
+  readonly lock = new KeyedLock();
+  private readonly watches = new Map<string, Promise<Informer<AnyObject>>>();
+
+  constructor(
+    readonly client: KubeClient,
+    private readonly signal: AbortSignal,
+    /** Called with the name of each inventory that lists an object that has changed. */
+    private readonly onChange: (inventory: string) => void,
+  ) {
+    this.discovery = new Discovery(client);
+    this.inventories = new Informer(client, appliedManifestWorks, {
+      indexes: { entry: (work) => entriesOf(work).map(entryKey) },
+    });
+    this.inventories.onChange((now, before) => !now && before && onChange(before.metadata.name));
+  }
+
+  /** The delivered objects of one kind. The first call starts their watch. */
+  async delivered(resource: Resource): Promise<Informer<AnyObject>> {
+    const key = `${resource.apiVersion}/${resource.plural}`;
+    const watch = this.watches.get(key) ?? this.watch(key, resource);
+    this.watches.set(key, watch);
+    const informer = await watch;
+    if (informer.failure) throw new KubeError(informer.failure.message, informer.failure.status);
+    return informer;
+  }
+
+  private async watch(key: string, resource: Resource): Promise<Informer<AnyObject>> {
+    const informer = new Informer(this.client, resource, {
+      labelSelector: `${LABEL.delivered}=true`,
+      trim: withoutData,
+    });
+    const stop = new AbortController();
+    const abort = (): void => stop.abort();
+    this.signal.addEventListener("abort", abort, { signal: stop.signal });
+    informer.onHealthChange(() => {
+      if (informer.failure?.status !== 404) return;
+      // Its CRD is gone.
+      stop.abort();
+      this.watches.delete(key);
+      this.discovery.forget(resource.apiVersion);
+    });
+    informer.onChange((now, before) => {
+      const { metadata } = now ?? before ?? { metadata: { name: "" } };
+      for (const work of this.inventories.by("entry", entryKey(entryFor(resource, metadata))))
+        this.onChange(work.metadata.name);
+    });
+    await informer.start(stop.signal);
+    return informer;
+  }
+}
+
+/** Health needs none of it, and a Secret's should not linger in memory. */
+function withoutData({ data, binaryData, ...object }: AnyObject): AnyObject {
+  return object as AnyObject;
+}

@@ -1,0 +1,106 @@
+import { progressing, READY, type State, worst } from "@/lib/engine/delivery/health";
+import { holdsMore, inStages, takesAlong } from "@/lib/engine/delivery/lifecycle";
+import { decideRelease, entryKey, releasePatch } from "@/lib/engine/delivery/ownership";
+import { describe, type Feed } from "@/lib/model/feed";
+import type { AnyObject, Resource } from "@/lib/model/object";
+import type { AppliedManifestWork, AppliedResource } from "@/lib/model/resources";
+import { entriesOf, type Member } from "./member";
+import { refusalOf } from "./refusal";
+import type { Work } from "./work";
+
+/**
+ * Lets go of objects, in the reverse order of their creation. A stage must be gone before the next
+ * begins: a custom object's finalizer needs its operator to be still running.
+ */
+export async function prune(
+  member: Member,
+  work: Work,
+  inventory: AppliedManifestWork,
+  unwanted: AppliedResource[],
+): Promise<{ gone: AppliedResource[]; pruning: State }> {
+  const gone: AppliedResource[] = [];
+  for (const stage of inStages(unwanted, ({ kind = "" }) => kind).reverse()) {
+    const states = await Promise.all(
+      stage.map(async (entry) => {
+        const state = await member.lock
+          .run(entryKey(entry), () => release(member, work, inventory, entry))
+          .catch((error: unknown) => refusalOf(error));
+        if (state.health === "Ready") gone.push(entry);
+        return { ...state, message: `${describe(feedFor(entry))}: ${state.message}` };
+      }),
+    );
+    const pruning = worst(states);
+    if (pruning.health !== "Ready") return { gone, pruning };
+  }
+  return { gone, pruning: READY };
+}
+
+function feedFor({ group, version, kind = "", namespace, name }: AppliedResource): Feed {
+  return {
+    apiVersion: group ? `${group}/${version}` : version,
+    kind,
+    namespace: namespace || undefined,
+    name,
+  };
+}
+
+const DELETING = progressing("It is being deleted.");
+
+/** Ready once the inventory need no longer list the object. */
+async function release(
+  member: Member,
+  work: Work,
+  inventory: AppliedManifestWork,
+  entry: AppliedResource,
+): Promise<State> {
+  const feed = feedFor(entry);
+  const resource: Resource = {
+    ...feed,
+    plural: entry.resource,
+    namespaced: entry.namespace !== "",
+  };
+  const live = await member.client.get(resource, feed);
+  if (!live) return READY;
+
+  // Only an inventory can pass on that Berth created the object, so the next user must list it first.
+  const rivals = work.rivalsFor(feed);
+  const listedBy = new Set(
+    member.inventories.by("entry", entryKey(entry)).map(({ metadata }) => metadata.name),
+  );
+  const late = rivals.find((rival) => !listedBy.has(rival.inventory));
+  if (late) return progressing(`Waiting for ${late.title} to take it over.`);
+
+  const others = {
+    wantIt: rivals.length > 0,
+    liveInIt: holdsMore(live) && isInhabited(member, work, inventory, live),
+  };
+  const decision = decideRelease(live, inventory, others);
+  if (decision !== "Delete") {
+    const cache = await member.delivered(resource);
+    const released = await member.client.mergePatch(
+      resource,
+      feed,
+      releasePatch(live, inventory, decision),
+    );
+    if (decision === "Share") cache.observe(released);
+    else cache.forget(released);
+    return READY;
+  }
+  if (live.metadata.deletionTimestamp) return DELETING;
+  await member.client.delete(resource, feed, { preconditions: { uid: live.metadata.uid } });
+  return (await member.client.get(resource, feed)) ? DELETING : READY;
+}
+
+/** Whether a Namespace or a CRD still holds objects that this or another work wants. */
+function isInhabited(
+  member: Member,
+  work: Work,
+  own: AppliedManifestWork,
+  live: AnyObject,
+): boolean {
+  const others = member.inventories
+    .all()
+    .filter(({ metadata }) => metadata.uid !== own.metadata.uid);
+  const feeds = [...work.wanted.map(({ feed }) => feed), ...others.flatMap(entriesOf).map(feedFor)];
+  return feeds.some((feed) => takesAlong(live, feed));
+}

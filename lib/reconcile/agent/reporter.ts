@@ -1,0 +1,167 @@
+import { timestamp, withCondition } from "@/lib/engine/conditions";
+import { ownedBy } from "@/lib/engine/delivery/metadata";
+import { inventoryOf, statisticsOf, trimPod } from "@/lib/engine/nodes/inventory";
+import { put, putStatus } from "@/lib/kube/cached-writes";
+import type { KubeClient } from "@/lib/kube/client";
+import { isKubeError } from "@/lib/kube/errors";
+import { Informer } from "@/lib/kube/informer";
+import type { Next } from "@/lib/kube/work-queue";
+import * as core from "@/lib/model/core-resources";
+import { sameJson } from "@/lib/model/digest";
+import { messageOf } from "@/lib/model/errors";
+import type { Condition } from "@/lib/model/kinds/fields";
+import { type AnyObject, dig } from "@/lib/model/object";
+import { clusterInventories, type ClusterStatus } from "@/lib/model/resources";
+import { queueFor, type Runtime } from "../runtime";
+
+const PROBE_TIMEOUT_MS = 10_000;
+/** Pods come and go in bursts, and each report rewrites the whole inventory. */
+const INVENTORY_DELAY_MS = 1000;
+const RETRY_MS = 2000;
+
+export type Readiness = Pick<Condition, "status" | "reason" | "message">;
+
+/** Writes a cluster's Ready condition, and any other news, over its last status. */
+export async function reportStatus(
+  { fleet }: Runtime,
+  key: string,
+  ready: Readiness,
+  news: ClusterStatus = {},
+): Promise<void> {
+  const cluster = fleet.state.clusters.get(key);
+  if (!cluster) return;
+  const conditions = withCondition(
+    cluster.status?.conditions,
+    { type: "Ready", ...ready },
+    Date.now(),
+  );
+  await putStatus(fleet.state.clusters, cluster, { ...cluster.status, ...news, conditions });
+}
+
+/** Sends a cluster's heartbeats, and keeps its ClusterInventory current. */
+export class Reporter {
+  private readonly nodes: Informer<AnyObject>;
+  private readonly pods: Informer<AnyObject, "node">;
+  private readonly namespaces: Informer<AnyObject>;
+  private inventoryTimer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly key: string,
+    private readonly client: KubeClient,
+    /** Readies the agent to deliver. If that fails, the cluster is not ready, for the same reason. */
+    private readonly prepare: () => Promise<void>,
+  ) {
+    const node = (pod: AnyObject): string[] => [String(dig(pod, "facts", "node"))];
+    this.nodes = new Informer(client, core.nodes);
+    this.pods = new Informer(client, core.pods, { trim: trimPod, indexes: { node } });
+    this.namespaces = new Informer(client, core.namespaces);
+  }
+
+  async start(): Promise<void> {
+    const caches = [this.nodes, this.pods, this.namespaces];
+    const run = (task: string): Promise<Next | void> =>
+      task === "heartbeat" ? this.beat() : this.publishInventory();
+    const queue = queueFor(
+      { ...this.runtime, log: this.runtime.log.child({ cluster: this.key }) },
+      "reporter",
+      run,
+      { concurrency: 2 },
+    );
+    const inventorySoon = (): void => {
+      this.inventoryTimer ??= setTimeout(() => {
+        this.inventoryTimer = undefined;
+        queue.add("inventory");
+      }, INVENTORY_DELAY_MS).unref();
+    };
+    await Promise.all(caches.map((cache) => cache.start(this.runtime.signal)));
+    for (const cache of caches) {
+      cache.onChange(
+        (now, before) =>
+          (now && before && "facts" in now && sameJson(now.facts, before.facts)) || inventorySoon(),
+      );
+      // A watch that breaks is the first sign of an outage, long before the next beat is due.
+      cache.onHealthChange(() => ["heartbeat", "inventory"].forEach((task) => queue.add(task)));
+    }
+    queue.add("inventory");
+    queue.add("heartbeat");
+  }
+
+  private async beat(): Promise<Next> {
+    const { heartbeatMs } = this.runtime.settings;
+    const { ready, news } = await this.probe();
+    if (this.runtime.signal.aborted) return undefined;
+    await reportStatus(this.runtime, this.key, ready, news);
+    return { afterMs: ready.status === "True" ? heartbeatMs : Math.min(heartbeatMs, RETRY_MS) };
+  }
+
+  private async probe(): Promise<{ ready: Readiness; news?: ClusterStatus }> {
+    const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
+    const passes = (path: string): Promise<boolean> =>
+      this.client.text({ path, signal }).then(
+        () => true,
+        (error: unknown) => (isKubeError(error, 500) ? false : Promise.reject(error as Error)),
+      );
+    try {
+      const [version, livez, readyz] = await Promise.all([
+        this.client.json<{ gitVersion: string; platform: string }>({ path: "/version", signal }),
+        passes("/livez"),
+        passes("/readyz"),
+      ]);
+      const news = {
+        ...this.statistics(),
+        k8sVersion: version.gitVersion,
+        platform: version.platform,
+        livez,
+        readyz,
+        healthz: livez,
+      };
+      if (!readyz)
+        return {
+          ready: {
+            status: "False",
+            reason: "NotReady",
+            message: "Its API server says that it is not ready.",
+          },
+          news,
+        };
+      await this.prepare();
+      return { ready: { status: "True", reason: "Ready", message: "" }, news };
+    } catch (error) {
+      const isSilent = isKubeError(error, 0);
+      return {
+        ready: {
+          status: isSilent ? "Unknown" : "False",
+          reason: isSilent ? "Unreachable" : "Refused",
+          message: messageOf(error),
+        },
+      };
+    }
+  }
+
+  private statistics(): ClusterStatus {
+    return {
+      ...(this.nodes.fresh && this.pods.fresh && statisticsOf(this.nodes.all(), this.pods.all())),
+      lastObservedTime: timestamp(Date.now()),
+      heartbeatFrequencySeconds: Math.ceil(this.runtime.settings.heartbeatMs / 1000),
+      apiserverURL: this.client.server,
+      appPusher: true,
+    };
+  }
+
+  private async publishInventory(): Promise<void> {
+    const { clusters, inventories } = this.runtime.fleet.state;
+    const cluster = clusters.get(this.key);
+    if (!cluster || !this.nodes.fresh || !this.pods.fresh || !this.namespaces.fresh) return;
+    const { apiVersion, kind } = clusterInventories;
+    const { name, namespace } = cluster.metadata;
+    const namespaces = this.namespaces.all().map(({ metadata }) => metadata.name);
+    const spec = inventoryOf(this.nodes.all(), (node) => this.pods.by("node", node), namespaces);
+    await put(inventories, {
+      apiVersion,
+      kind,
+      metadata: { name, namespace, ownerReferences: ownedBy(cluster) },
+      spec,
+    });
+  }
+}

@@ -1,0 +1,17 @@
+import { startPushAgents } from "./agent/push";
+import { startClusterMonitor } from "./hub/cluster-monitor";
+import { OverrideRecorder } from "./hub/override-recorder";
+import { startSubscriptionController } from "./hub/subscriptions";
+import { startSweeper } from "./hub/sweeper";
+import { DEFAULT_SETTINGS, type Runtime, type Settings } from "./runtime";
+
+/** Runs the hub's controllers, and an agent for each Push member, until the signal. */
+export async function startControllers(
+  options: Omit<Runtime, "settings"> & { settings?: Partial<Settings> },
+): Promise<void> {
+  const runtime = { ...options, settings: { ...DEFAULT_SETTINGS, ...options.settings } };
+  startSubscriptionController(runtime, new OverrideRecorder(runtime));
+  startClusterMonitor(runtime);
+  startSweeper(runtime);
+  await startPushAgents(runtime);
+}

@@ -1,0 +1,140 @@
+import pLimit from "p-limit";
+import {
+  baseFor,
+  type Content,
+  descriptionsFor,
+  feedInventoryFor,
+} from "@/lib/engine/delivery/descriptions";
+import { type Cluster, clusterOf } from "@/lib/engine/placement/cluster";
+import { type Plan, removalsOf, type Target } from "@/lib/engine/plan";
+import { expiredSubscriptionRevisions } from "@/lib/engine/retention";
+import { keepingReplicas, planHandover } from "@/lib/engine/rollout/handover";
+import type { Caches } from "@/lib/fleet/fleet";
+import { createOnce, put, putStatus, remove } from "@/lib/kube/cached-writes";
+import type { Delivery } from "@/lib/model/description";
+import { baseName } from "@/lib/model/names";
+
+const PARALLEL_CLUSTERS = 16;
+
+/**
+ * Writes a plan to the hub. Whatever is referred to is written before what refers to it, so the
+ * process may die between any two writes. One cluster's failure stops no other.
+ */
+export async function carryOut(state: Caches, plan: Plan): Promise<void> {
+  await storeRevision(state, plan);
+  const { giving } = planHandover(plan);
+  const goes = ({ cluster }: Delivery): boolean =>
+    !giving.has(cluster) || !state.clusters.get(cluster);
+  const limit = pLimit(PARALLEL_CLUSTERS);
+  const outcomes = await Promise.allSettled([
+    ...plan.targets.map((target) =>
+      limit(() => deliver(state, plan, target, giving.has(target.cluster.key))),
+    ),
+    ...removalsOf(plan)
+      .filter(goes)
+      .map((delivery) => limit(() => withdraw(state, plan, delivery))),
+    storeInventory(state, plan),
+  ]);
+  const failure = outcomes.find((outcome) => outcome.status === "rejected");
+  if (failure) throw failure.reason;
+
+  await removeEmptyBases(state, plan);
+  for (const old of expiredSubscriptionRevisions(state, plan.key))
+    await remove(state.subscriptionRevisions, old);
+}
+
+async function storeRevision(state: Caches, { revision, found }: Plan): Promise<void> {
+  if (!revision) return;
+  await Promise.all([
+    ...found.map(async ({ secret, snapshot }) => {
+      if (secret) await createOnce(state.secrets, secret);
+      await createOnce(state.snapshots, snapshot);
+    }),
+    // The riders go first: once the revision exists, the update no longer looks new.
+    ...revision.riders.map((rider) =>
+      putStatus(state.overrideRevisions, { ...rider, status: undefined }, rider.status),
+    ),
+  ]);
+  await createOnce(state.subscriptionRevisions, revision.object);
+}
+
+async function storeInventory(
+  state: Caches,
+  { key, subscription, found, revision }: Plan,
+): Promise<void> {
+  const stored = state.feedInventories.get(key);
+  if (subscription.spec.schedulingStrategy !== "Dividing") {
+    if (stored) await remove(state.feedInventories, stored);
+  } else if (revision) await put(state.feedInventories, feedInventoryFor(subscription, found));
+}
+
+async function deliver(
+  state: Caches,
+  plan: Plan,
+  target: Target,
+  keepsReplicas: boolean,
+): Promise<void> {
+  if (!target.objects || !plan.revision) return;
+  const delivery = plan.deliveries.get(target.cluster.key);
+  const objects = keepsReplicas
+    ? keepingReplicas(target.objects, target, delivery)
+    : target.objects;
+  for (const { secret } of objects) if (secret) await createOnce(state.secrets, secret);
+  await writeDescriptions(state, plan, target.cluster, {
+    revision: plan.revision.object.spec.sequence,
+    objects,
+  });
+}
+
+async function writeDescriptions(
+  state: Caches,
+  plan: Plan,
+  cluster: Cluster,
+  content: Content,
+): Promise<void> {
+  const base = await put(state.bases, baseFor(plan.subscription, cluster));
+  const parts = descriptionsFor(plan.subscription, cluster, base, content);
+  for (const part of parts) await put(state.descriptions, part);
+  const surplus = plan.deliveries
+    .get(cluster.key)
+    ?.parts.filter(({ sources }) => sources.part > parts.length);
+  for (const { description } of surplus ?? []) await remove(state.descriptions, description);
+}
+
+/**
+ * A removal is delivered like any change, as a Description with no objects. So a Description that
+ * is merely missing never deletes anything, and a cluster that is away catches up when it returns.
+ */
+async function withdraw(state: Caches, plan: Plan, delivery: Delivery): Promise<void> {
+  const cluster = state.clusters.get(delivery.cluster);
+  if (cluster && !(delivery.removing && delivery.accepted)) {
+    const { revision } = delivery.parts[0].sources;
+    return writeDescriptions(state, plan, clusterOf(cluster), {
+      revision,
+      objects: [],
+      removing: true,
+    });
+  }
+  for (const { description } of delivery.parts) await remove(state.descriptions, description);
+}
+
+async function removeEmptyBases(state: Caches, { key, targets }: Plan): Promise<void> {
+  const needed = new Set([
+    ...targets.map(({ cluster }) => baseName(key, cluster.key)),
+    ...state.descriptions
+      .by("subscription", key)
+      .map(({ metadata }) => metadata.ownerReferences?.[0]?.name),
+  ]);
+  const empty = state.bases
+    .by("subscription", key)
+    .filter(({ metadata }) => !needed.has(metadata.name));
+  await Promise.all(empty.map((base) => remove(state.bases, base)));
+}
+
+/** The garbage collector would get to these too, but perhaps only after the name is used again. */
+export async function removeRecords(state: Caches, subscription: string): Promise<void> {
+  const inventory = state.feedInventories.get(subscription);
+  if (inventory) await remove(state.feedInventories, inventory);
+  const revisions = state.subscriptionRevisions.by("subscription", subscription);
+  await Promise.all(revisions.map((revision) => remove(state.subscriptionRevisions, revision)));
+}

@@ -1,0 +1,57 @@
+import { withCondition } from "@/lib/engine/conditions";
+import { labelsOf } from "@/lib/engine/placement/cluster";
+import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
+import type { Next } from "@/lib/kube/work-queue";
+import { sameJson } from "@/lib/model/digest";
+import { keyOf } from "@/lib/model/object";
+import { queueFor, type Runtime, whenFresh } from "../runtime";
+
+const MISSED_BEATS = 3;
+const DEFAULT_HEARTBEAT_SECONDS = 180;
+
+/** Gives clusters their identity labels, and marks those whose heartbeats have stopped. */
+export function startClusterMonitor(runtime: Runtime): void {
+  const { clusters } = runtime.fleet.state;
+  let listeningSince = Date.now();
+  const queue = queueFor(runtime, "clusters", (key) => check(key, runtime, listeningSince), {
+    concurrency: 4,
+  });
+  clusters.onChange((now) => now && queue.add(keyOf(now.metadata)));
+  whenFresh(runtime, () => {
+    listeningSince = Date.now();
+    for (const { metadata } of clusters.all()) queue.add(keyOf(metadata));
+  });
+}
+
+async function check(key: string, { fleet }: Runtime, listeningSince: number): Promise<Next> {
+  const { clusters } = fleet.state;
+  let cluster = clusters.get(key);
+  if (!cluster || !fleet.fresh) return undefined;
+  const labels = labelsOf(cluster);
+  if (!sameJson(labels, cluster.metadata.labels))
+    cluster = await patchMetadata(clusters, cluster, { labels });
+
+  const { conditions, lastObservedTime, heartbeatFrequencySeconds } = cluster.status ?? {};
+  const ready = conditions?.find(({ type }) => type === "Ready");
+  if (!ready || ready.status === "Unknown") return undefined;
+
+  // Beats that were missed while the hub itself was away say nothing about the cluster.
+  const heardAt = Math.max(lastObservedTime ? Date.parse(lastObservedTime) : 0, listeningSince);
+  const remaining =
+    heardAt +
+    MISSED_BEATS * (heartbeatFrequencySeconds || DEFAULT_HEARTBEAT_SECONDS) * 1000 -
+    Date.now();
+  if (remaining > 0) return { afterMs: remaining };
+
+  const silent = {
+    type: "Ready",
+    status: "Unknown",
+    reason: "HeartbeatsMissed",
+    message: "Its heartbeats have stopped.",
+  } as const;
+  await putStatus(clusters, cluster, {
+    ...cluster.status,
+    conditions: withCondition(conditions, silent, Date.now()),
+  });
+  return undefined;
+}

@@ -1,0 +1,104 @@
+import { deleterOf } from "@/lib/engine/authorship";
+import { historyOf, liveOverride, nextRevision } from "@/lib/engine/overrides/revisions";
+import { expiredOverrideRevisions } from "@/lib/engine/retention";
+import { createOnce, remove } from "@/lib/kube/cached-writes";
+import { uniqueBy } from "@/lib/model/collections";
+import { overrideKey, overrideNameOf } from "@/lib/model/names";
+import type { Override, OverrideName } from "@/lib/model/resources";
+import { KeyedLock } from "../keyed-lock";
+import { queueFor, type Runtime, whenFresh } from "../runtime";
+
+/** Turns each edit and deletion of an override into an OverrideRevision. */
+export class OverrideRecorder {
+  private readonly lock = new KeyedLock();
+  /** Only the last sight of a deleted override tells who deleted it. */
+  private readonly deleters = new Map<string, string | undefined>();
+  private running: Promise<unknown> = Promise.resolve();
+  private nextCatchUp?: Promise<unknown>;
+
+  constructor(private readonly runtime: Runtime) {
+    const { state } = runtime.fleet;
+    const queue = queueFor(
+      runtime,
+      "overrides",
+      (key) => this.record(JSON.parse(key) as OverrideName),
+      { concurrency: 4 },
+    );
+    const enqueue = (name: OverrideName): void => queue.add(JSON.stringify(name));
+    const onOverride = (now?: Override, before?: Override): void => {
+      const override = now ?? before;
+      if (!override) return;
+      const name = overrideNameOf(override);
+      if (!now || now.metadata.deletionTimestamp)
+        this.deleters.set(overrideKey(name), deleterOf(override));
+      enqueue(name);
+    };
+    state.globalizations.onChange(onOverride);
+    state.localizations.onChange(onOverride);
+    state.overrideRevisions.onChange(
+      (now, before) => !now && before && enqueue(before.spec.override),
+    );
+    whenFresh(runtime, () => this.names((table) => table.all()).forEach(enqueue));
+  }
+
+  /**
+   * Makes the revisions and decisions for some feeds reflect every write made before this call.
+   * Watches of different kinds are not in step, so an update could otherwise miss the override that
+   * was written just before it, or ship the revision that was just rejected.
+   */
+  async catchUp(feeds: string[]): Promise<void> {
+    await this.refreshCaches();
+    const names = this.names((table) => feeds.flatMap((feed) => table.by("feed", feed)));
+    await Promise.all(names.map((name) => this.record(name)));
+  }
+
+  /** Callers share one round of lists, but never one that began before they called. */
+  private refreshCaches(): Promise<unknown> {
+    const { globalizations, localizations, approvals } = this.runtime.fleet.state;
+    const start = (): Promise<unknown> => {
+      this.nextCatchUp = undefined;
+      return (this.running = Promise.all([
+        globalizations.catchUp(),
+        localizations.catchUp(),
+        approvals.catchUp(),
+      ]));
+    };
+    return (this.nextCatchUp ??= this.running.then(start, start));
+  }
+
+  /** The overrides that exist or have a history, among those that `pick` takes from each table. */
+  private names(
+    pick: <T>(table: { all(): T[]; by(index: "feed", value: string): T[] }) => T[],
+  ): OverrideName[] {
+    const { globalizations, localizations, overrideRevisions } = this.runtime.fleet.state;
+    const live = [...pick(globalizations), ...pick(localizations)].map(overrideNameOf);
+    return uniqueBy(
+      [...live, ...pick(overrideRevisions).map(({ spec }) => spec.override)],
+      overrideKey,
+    );
+  }
+
+  private record(name: OverrideName): Promise<void> {
+    const { fleet } = this.runtime;
+    const key = overrideKey(name);
+    return this.lock.run(key, async () => {
+      if (!fleet.fresh) return;
+      await this.confirmAbsence(name);
+      const next = nextRevision(fleet.state, name, this.deleters.get(key));
+      if (next?.secret) await createOnce(fleet.state.secrets, next.secret);
+      if (next) await createOnce(fleet.state.overrideRevisions, next.revision);
+      this.deleters.delete(key);
+      for (const old of expiredOverrideRevisions(fleet.state, name))
+        await remove(fleet.state.overrideRevisions, old);
+    });
+  }
+
+  /** A recorded deletion can ship at once, so it rests on the hub's own word, not on a cache. */
+  private async confirmAbsence(name: OverrideName): Promise<void> {
+    const { hub, state } = this.runtime.fleet;
+    if (liveOverride(state, name) || historyOf(state, name).at(-1)?.spec.deleted !== false) return;
+    const cache = name.kind === "Localization" ? state.localizations : state.globalizations;
+    const override = await hub.get(cache.resource, name);
+    if (override) cache.observe(override);
+  }
+}

@@ -1,0 +1,130 @@
+import { deliveriesFor, type Plan, planSubscription, removalsOf } from "@/lib/engine/plan";
+import { standingOf } from "@/lib/engine/standing";
+import { statusOf } from "@/lib/engine/status";
+import type { Caches } from "@/lib/fleet/fleet";
+import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
+import { isKubeError } from "@/lib/kube/errors";
+import type { Next } from "@/lib/kube/work-queue";
+import { messageOf } from "@/lib/model/errors";
+import { feedKey } from "@/lib/model/feed";
+import { FINALIZER } from "@/lib/model/labels";
+import { keyOf, writeOrder } from "@/lib/model/object";
+import type { Subscription } from "@/lib/model/resources";
+import { queueFor, type Runtime, whenFresh } from "../runtime";
+import { carryOut, removeRecords } from "./carry-out";
+import type { OverrideRecorder } from "./override-recorder";
+import { watchForSubscriptions } from "./subscription-triggers";
+
+export function startSubscriptionController(runtime: Runtime, overrides: OverrideRecorder): void {
+  const { state } = runtime.fleet;
+  const queue = queueFor(runtime, "subscriptions", (key) => reconcile(key, runtime, overrides), {
+    concurrency: 8,
+    priority: (key) => state.subscriptions.get(key)?.spec.priority ?? 0,
+  });
+  watchForSubscriptions(state, (key) => queue.add(key));
+  whenFresh(runtime, () =>
+    state.subscriptions.all().forEach(({ metadata }) => queue.add(keyOf(metadata))),
+  );
+}
+
+async function reconcile(
+  key: string,
+  runtime: Runtime,
+  overrides: OverrideRecorder,
+): Promise<Next> {
+  const { state } = runtime.fleet;
+  const stored = state.subscriptions.get(key);
+  const plan = stored && (await planWithLatestOverrides(stored, runtime, overrides));
+  if (!stored || !plan) return undefined;
+  if (awaitsSuccessor(state, plan)) return { afterMs: 100 };
+
+  const subscription = await withFinalizer(state, stored);
+  const failure = await carryOut(state, plan).then(
+    () => undefined,
+    (error: unknown) => ({ error }),
+  );
+  if (isKubeError(failure?.error, 0, 409)) throw failure.error;
+
+  const done = { ...plan, deliveries: deliveriesFor(state, key), problems: [...plan.problems] };
+  if (failure)
+    done.problems.push({
+      code: "HubRefused",
+      message: `The hub refused a write: ${messageOf(failure.error)}`,
+    });
+  if (subscription.metadata.deletionTimestamp && !failure && done.deliveries.size === 0) {
+    return finishDeletion(state, subscription);
+  }
+  await putStatus(
+    state.subscriptions,
+    subscription,
+    statusOf(done, standingOf(state, done), Date.now()),
+  );
+  if (failure) throw failure.error;
+
+  const until = Math.min(...plan.targets.map(({ leaving }) => leaving?.until ?? Infinity));
+  return until < Infinity ? { afterMs: until - Date.now() } : undefined;
+}
+
+/** Undefined while the caches are stale: what is missing from them then is unknown, not absent. */
+async function planWithLatestOverrides(
+  subscription: Subscription,
+  { fleet, settings }: Runtime,
+  overrides: OverrideRecorder,
+): Promise<Plan | undefined> {
+  let caughtUpWith: string | undefined;
+  while (fleet.fresh) {
+    const plan = planSubscription(fleet.state, subscription, {
+      now: Date.now(),
+      graceMs: settings.graceMs,
+    });
+    const revision = plan.revision?.object.metadata.name;
+    if (revision === caughtUpWith || !mayShipWaitingRevisions(plan)) return plan;
+    await overrides.catchUp(subscription.spec.feeds.map(feedKey));
+    caughtUpWith = revision;
+  }
+  return undefined;
+}
+
+function mayShipWaitingRevisions({ revision, targets, deliveries }: Plan): boolean {
+  const isPlacedAnew = ({ cluster, objects }: Plan["targets"][number]): boolean =>
+    objects !== undefined && deliveries.get(cluster.key)?.removing !== false;
+  return Boolean(revision?.isNew) || targets.some(isPlacedAnew);
+}
+
+/**
+ * An object that moves to another Subscription must be claimed there before it is dropped here, or
+ * it would be deleted in between. Of two that swap objects, the one written later waits.
+ */
+function awaitsSuccessor(state: Caches, plan: Plan): boolean {
+  const kept = new Set(plan.subscription.spec.feeds.map(feedKey));
+  const dropped = new Set([
+    ...removalsOf(plan).flatMap(({ objects }) => [...objects.keys()]),
+    ...[...plan.deliveries.values()].flatMap(({ objects }) =>
+      [...objects.keys()].filter((feed) => !kept.has(feed)),
+    ),
+  ]);
+  const isAhead = (other: Subscription): boolean =>
+    !other.metadata.deletionTimestamp &&
+    other.status?.observedGeneration !== other.metadata.generation &&
+    // A new Subscription drops nothing, so it never waits, whatever the order of writes.
+    (writeOrder(other) < writeOrder(plan.subscription) ||
+      deliveriesFor(state, keyOf(other.metadata)).size === 0);
+  return [...dropped].some((feed) => state.subscriptions.by("feed", feed).some(isAhead));
+}
+
+async function withFinalizer(state: Caches, subscription: Subscription): Promise<Subscription> {
+  const { finalizers = [], deletionTimestamp } = subscription.metadata;
+  if (deletionTimestamp || finalizers.includes(FINALIZER)) return subscription;
+  return patchMetadata(state.subscriptions, subscription, {
+    finalizers: [...finalizers, FINALIZER],
+  });
+}
+
+async function finishDeletion(state: Caches, subscription: Subscription): Promise<undefined> {
+  const { finalizers = [] } = subscription.metadata;
+  if (!finalizers.includes(FINALIZER)) return;
+  await removeRecords(state, keyOf(subscription.metadata));
+  const others = finalizers.filter((finalizer) => finalizer !== FINALIZER);
+  await patchMetadata(state.subscriptions, subscription, { finalizers: others });
+  if (others.length === 0) state.subscriptions.forget(subscription);
+}

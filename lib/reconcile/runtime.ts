@@ -1,0 +1,62 @@
+import type { Logger } from "pino";
+import type { Fleet } from "@/lib/fleet/fleet";
+import { isKubeError } from "@/lib/kube/errors";
+import { type Next, type QueueOptions, WorkQueue } from "@/lib/kube/work-queue";
+import { messageOf } from "@/lib/model/errors";
+
+export interface Settings {
+  /** How long a cluster may fail to match before its apps are removed. */
+  graceMs: number;
+  heartbeatMs: number;
+  /** How often unused snapshots and sealed Secrets are looked for. They go on the second sighting. */
+  sweepMs: number;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  graceMs: 30_000,
+  heartbeatMs: 20_000,
+  sweepMs: 120_000,
+};
+
+/** What every controller is given. */
+export interface Runtime {
+  fleet: Fleet;
+  log: Logger;
+  signal: AbortSignal;
+  settings: Settings;
+}
+
+/** Asks for another try, with backoff. Its cause is already in a status, so it is not logged. */
+export class NotYet extends Error {}
+
+/** A queue whose failures are logged once each, however often they repeat. */
+export function queueFor(
+  { log, signal }: Pick<Runtime, "log" | "signal">,
+  controller: string,
+  run: (key: string) => Promise<Next | void>,
+  options: Pick<QueueOptions, "concurrency" | "priority">,
+): WorkQueue {
+  const logged = new Map<string, string>();
+  const onError = (key: string, error: unknown): void => {
+    // A conflict only says that a cache was behind. The next run sees the newer object.
+    if (isKubeError(error, 409) || error instanceof NotYet || logged.get(key) === messageOf(error))
+      return;
+    logged.set(key, messageOf(error));
+    log.warn({ controller, key }, messageOf(error));
+  };
+  const runAndForget = async (key: string): Promise<Next | void> => {
+    const next = await run(key);
+    logged.delete(key);
+    return next;
+  };
+  return new WorkQueue(runAndForget, { ...options, signal, onError });
+}
+
+/** Calls now, and again whenever the caches recover, since nothing is decided while they are stale. */
+export function whenFresh({ fleet }: Runtime, resync: () => void): void {
+  const check = (): void => {
+    if (fleet.fresh) resync();
+  };
+  fleet.onHealthChange(check);
+  check();
+}
