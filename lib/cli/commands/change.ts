@@ -1,0 +1,93 @@
+import type { Change, HubChange, Preview } from "@/lib/contract/changes";
+import { isRefusal } from "@/lib/contract/errors";
+import type { KubeClient } from "@/lib/kube/client";
+import { commitChange, previewChange } from "@/lib/service/changes";
+import { hasProblems } from "@/lib/service/plan";
+import { requireConsent, show, willAsk } from "../confirm";
+import { EXIT, type Exit, UsageError } from "../exit";
+import { readFiles } from "../files";
+import type { ConfirmFlags, FileFlags } from "../flags";
+import { loadContext, requireInstalled, withHub } from "../hub";
+import { parseReference, resolveReferences } from "../object-names";
+import { blockerLines, previewLines, resultLines } from "../output/preview";
+import { print, printJson, tell, warning } from "../output/terminal";
+
+interface ChangeFlags extends ConfirmFlags, FileFlags {
+  ignoreNotFound?: boolean;
+}
+
+interface Outcome {
+  results: HubChange[];
+  preview: Preview;
+}
+
+const ATTEMPTS = 5;
+
+export async function apply(flags: ChangeFlags): Promise<Exit> {
+  const files = await readFiles(flags.filename ?? []);
+  const outcome = await withHub(flags, ({ client, namespace }) =>
+    carryOut(client, { action: "apply", files, objects: [], namespace }, flags),
+  );
+  return report(outcome, flags);
+}
+
+export async function remove(flags: ChangeFlags, names: string[]): Promise<Exit> {
+  if (!flags.filename && names.length === 0) {
+    throw new UsageError("Name what to delete, as KIND/NAME or with -f.");
+  }
+  const files = await readFiles(flags.filename ?? []);
+  return withHub(flags, async ({ client, namespace }) => {
+    const references = names.map((name) => parseReference(name, namespace));
+    await requireInstalled(client);
+    const { objects, unknown } = await resolveReferences(client, references);
+    const notes = unknown.map(
+      (at) => `No feed ${at.type}/${at.name} is stored for ${at.namespace}.`,
+    );
+    if (notes.length > 0 && !flags.ignoreNotFound) throw new Error(notes.join("\n"));
+    tell(notes.map((note) => [note]));
+    if (objects.length + files.length === 0) {
+      if (flags.output === "json") printJson({ results: [] });
+      return EXIT.done;
+    }
+    const change: Change = { action: "delete", files, objects, namespace };
+    return report(await carryOut(client, change, flags), flags);
+  });
+}
+
+/** Writes only what it has shown. If the hub moves in between, it shows the new plan first. */
+async function carryOut(client: KubeClient, change: Change, flags: ChangeFlags): Promise<Outcome> {
+  for (let attempt = 1; ; attempt++) {
+    let context = await loadContext(client);
+    const preview = await previewChange(context, change);
+    show(flags, previewLines(preview, flags));
+    if (preview.blockers.length > 0) return { results: [], preview };
+    if (writesAnything(preview) && willAsk(flags)) {
+      await requireConsent(flags, change.action === "apply" ? "Apply this?" : "Delete this?");
+      // A person may take minutes to answer.
+      context = await loadContext(client);
+    }
+    try {
+      return await commitChange(context, { ...change, previewId: preview.id });
+    } catch (error) {
+      if (!isRefusal(error) || error.body.code !== "Stale" || attempt === ATTEMPTS) throw error;
+      tell([[warning("The hub has changed since that preview. This is the new one.")], []]);
+    }
+  }
+}
+
+function writesAnything({ hub }: Preview): boolean {
+  const writes = hub.items.some(({ action }) => action !== "Unchanged" && action !== "Absent");
+  return writes || hub.total > hub.items.length;
+}
+
+function report({ results, preview }: Outcome, flags: ChangeFlags): Exit {
+  if (flags.output === "json") {
+    printJson(flags.summary ? { results } : { results, preview });
+    tell(blockerLines(preview));
+  } else print(resultLines(results));
+
+  if (preview.blockers.length > 0) tell([["Nothing was written."]]);
+  else if (hasProblems(preview)) tell([[warning("Done, but the plan has problems.")]]);
+  const missesOne = !flags.ignoreNotFound && results.some(({ action }) => action === "Absent");
+  return hasProblems(preview) || missesOne ? EXIT.problems : EXIT.done;
+}

@@ -1,0 +1,38 @@
+import type { Change } from "@/lib/contract/changes";
+import { hasProblems, planOffline, planOnline, summarize } from "@/lib/service/plan";
+import { EXIT, type Exit } from "../exit";
+import { readFiles } from "../files";
+import type { FileFlags, HubFlags, OutputFlags } from "../flags";
+import { blockerLines, previewLines } from "../output/preview";
+import { print, printJson, tell } from "../output/terminal";
+
+interface PlanFlags extends HubFlags, OutputFlags, FileFlags {
+  offline?: boolean;
+  summary?: boolean;
+}
+
+type Plan = Awaited<ReturnType<typeof planOnline>>;
+
+export async function plan(flags: PlanFlags): Promise<Exit> {
+  const files = await readFiles(flags.filename ?? []);
+  const change: Change = {
+    action: "apply",
+    files,
+    objects: [],
+    namespace: flags.namespace ?? "default",
+  };
+  const { report, preview } = flags.offline ? planOffline(change) : await onHub(flags, change);
+  if (flags.output === "json") {
+    printJson(flags.summary ? summarize(report) : report);
+    tell(blockerLines(preview));
+  } else print(previewLines(preview, flags));
+  return hasProblems(preview) ? EXIT.problems : EXIT.done;
+}
+
+async function onHub(flags: HubFlags, change: Change): Promise<Plan> {
+  // An offline plan has no use for the HTTP client, which is slow to load.
+  const { loadContext, withHub } = await import("../hub");
+  return withHub(flags, async ({ client, namespace }) =>
+    planOnline(await loadContext(client), { ...change, namespace }),
+  );
+}

@@ -1,0 +1,126 @@
+import { join } from "node:path";
+import { destination } from "pino";
+import { request } from "undici";
+import { getSession } from "@/lib/contract/session";
+import { connect } from "@/lib/sandbox/access";
+import { type Folder, folderAt } from "@/lib/sandbox/folder";
+import { MOST_MEMBERS, type Sandbox, startSandbox } from "@/lib/sandbox/sandbox";
+import { createLog, prepareConsole, signInAddress, startHub } from "../console";
+import { applyDemo, awaitMembers } from "../demo";
+import { UsageError } from "../exit";
+import { callerOf } from "../hub";
+import { type Lifetime, runUntilStopped, unlessStopped } from "../lifetime";
+import { counted, indent, table } from "../output/layout";
+import { print, quiet, strong, tell } from "../output/terminal";
+import {
+  defaultSandboxDir,
+  loadState,
+  type Ready,
+  removeReady,
+  removeStaleReady,
+  saveState,
+  writeReady,
+} from "../sandbox-state";
+
+interface SandboxFlags {
+  dir?: string;
+  members: number;
+  empty?: boolean;
+  port?: number;
+  dev?: boolean;
+}
+
+export function sandbox(flags: SandboxFlags): Promise<never> {
+  if (flags.members > MOST_MEMBERS)
+    throw new UsageError(`--members takes at most ${MOST_MEMBERS}.`);
+  const folder = folderAt(flags.dir ?? defaultSandboxDir(flags.dev));
+  return runUntilStopped((life) => start(life, folder, flags));
+}
+
+async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promise<void> {
+  const { signal } = life;
+  await removeStaleReady(folder);
+  const site = await prepareConsole(life, flags);
+  const clusters = await startSandbox({
+    dir: folder.root,
+    members: flags.members,
+    signal,
+    onProgress,
+  });
+  life.defer(() => clusters.stop());
+  life.defer(() => removeReady(folder));
+  void clusters.failed.then(life.fail);
+
+  const state = await loadState(folder);
+  const { token, reviewerToken } = state;
+  const log = createLog(destination({ dest: join(folder.logs, "berth.log"), append: false }));
+  const hub = connect(clusters.hub);
+  const reviewer = connect({ ...clusters.hub, token: clusters.users.reviewer.token });
+  life.defer(() => Promise.all([hub.close(), reviewer.close()]));
+
+  const fleet = await startHub(life, hub, log);
+  await site.open(
+    fleet,
+    [
+      { token, hub },
+      { token: reviewerToken, hub: reviewer },
+    ],
+    log,
+  );
+  const context = { fleet, caller: await callerOf(hub) };
+  await awaitMembers(
+    context,
+    clusters.members.map(({ name }) => name),
+    signal,
+  );
+  if (!state.hasStarted && !flags.empty && flags.members > 0) {
+    onProgress("Applying the demo");
+    await applyDemo(context, signal);
+  }
+
+  const ready = { url: site.url, token, reviewerToken };
+  await unlessStopped(signal, requireAnswer(ready));
+  await saveState(folder, { ...state, hasStarted: true });
+  await writeReady(folder, ready);
+  greet(ready, clusters, folder);
+}
+
+function onProgress(message: string): void {
+  tell([[quiet(message)]]);
+}
+
+async function requireAnswer({ url, token }: Ready): Promise<void> {
+  const headers = { authorization: `Bearer ${token}` };
+  const { statusCode, body } = await request(url + getSession.path, { headers });
+  const text = await body.text();
+  if (statusCode !== 200)
+    throw new Error(`The console answers ${statusCode}: ${text.slice(0, 300)}`);
+}
+
+function greet({ url, token, reviewerToken }: Ready, clusters: Sandbox, folder: Folder): void {
+  // A browser keeps cookies by host name, so under two names both users can be signed in at once.
+  const reviewerUrl = url.replace("127.0.0.1", "localhost");
+  const kubeconfig = shellWord(clusters.kubeconfig);
+  const kubectl = `${shellWord(clusters.programs.kubectl)} --kubeconfig ${kubeconfig}`;
+  const look = clusters.members.length > 0 ? "--context member-1 get pods -A" : "get crds";
+  const rows = table([
+    ["Console", strong(signInAddress(url, token))],
+    ["As reviewer", signInAddress(reviewerUrl, reviewerToken)],
+    ["kubectl", `${kubectl} ${look}`],
+    ["berth", `npx berth status --kubeconfig ${kubeconfig}`],
+    ["State", folder.root],
+  ]);
+  const fleet = `a hub and ${counted(clusters.members.length, "member")}`;
+  print([
+    [],
+    [strong("Berth is ready"), `: ${fleet}, real but for their simulated kubelets.`],
+    [],
+    ...indent(rows),
+    [],
+    [quiet("Ctrl-C stops it all. The next start carries on from here.")],
+  ]);
+}
+
+function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,29 @@
+import { createLog, newToken, prepareConsole, signInAddress, startHub } from "../console";
+import { UsageError } from "../exit";
+import type { HubFlags } from "../flags";
+import { openHub, requireInstalled } from "../hub";
+import { runUntilStopped, unlessStopped } from "../lifetime";
+import { print, strong } from "../output/terminal";
+
+export function serve(flags: HubFlags & { port?: number }): Promise<never> {
+  const token = launchToken();
+  return runUntilStopped(async (life) => {
+    const log = createLog(process.stderr);
+    const { client: hub } = await openHub(flags);
+    life.defer(() => hub.close());
+    await unlessStopped(life.signal, requireInstalled(hub));
+
+    const site = await prepareConsole(life, flags);
+    await site.open(await startHub(life, hub, log), [{ token, hub }], log);
+    print([[`Berth is serving ${hub.server} at `, strong(signInAddress(site.url, token))]]);
+  });
+}
+
+function launchToken(): string {
+  const chosen = process.env.BERTH_TOKEN;
+  // Credential plugins are started with this environment, and have no business with the token.
+  delete process.env.BERTH_TOKEN;
+  if (!chosen) return newToken();
+  if (/^[\x21-\x7e]{16,}$/.test(chosen)) return chosen;
+  throw new UsageError("BERTH_TOKEN must have at least 16 ASCII characters, and no spaces.");
+}

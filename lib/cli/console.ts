@@ -1,0 +1,81 @@
+import { randomBytes } from "node:crypto";
+import { type DestinationStream, type Logger, pino } from "pino";
+import { Fleet } from "@/lib/fleet/fleet";
+import { startNext } from "@/lib/http/next-pages";
+import { ConsoleServer } from "@/lib/http/server";
+import type { KubeClient } from "@/lib/kube/client";
+import { startControllers } from "@/lib/reconcile/controllers";
+import { DEFAULT_PORT } from "./flags";
+import { callerOf } from "./hub";
+import { type Lifetime, unlessStopped } from "./lifetime";
+import { PACKAGE_ROOT } from "./package";
+
+/** A launch token, and the client with which its holder acts on the hub. */
+export interface User {
+  token: string;
+  hub: KubeClient;
+}
+
+export interface PendingConsole {
+  url: string;
+  /** Starts to answer. */
+  open(fleet: Fleet, users: User[], log: Logger): Promise<void>;
+}
+
+export function newToken(): string {
+  return randomBytes(24).toString("base64url");
+}
+
+export function signInAddress(url: string, token: string): string {
+  return `${url}/?token=${encodeURIComponent(token)}`;
+}
+
+export function createLog(destination: DestinationStream): Logger {
+  const level = process.env.BERTH_LOG_LEVEL ?? "info";
+  return pino({ level, base: null, timestamp: pino.stdTimeFunctions.isoTime }, destination);
+}
+
+/** Takes a port, and loads the pages while the caller gets the hub ready. */
+export async function prepareConsole(
+  life: Lifetime,
+  { port, dev = false }: { port?: number; dev?: boolean },
+): Promise<PendingConsole> {
+  const server = new ConsoleServer(dev);
+  await listen(server, port);
+  life.defer(() => server.close());
+  const loading = startNext({ root: PACKAGE_ROOT, port: server.port, dev });
+  loading.catch(life.fail);
+
+  return {
+    url: server.url,
+    async open(fleet, users, log) {
+      const logins = await Promise.all(
+        users.map(async ({ token, hub }) => ({
+          token,
+          context: { fleet, caller: await callerOf(hub) },
+        })),
+      );
+      const onError = (err: unknown): void => log.error({ err }, "a request failed");
+      server.open(await unlessStopped(life.signal, loading), { logins, onError });
+    },
+  };
+}
+
+/** A port that was asked for must be free. The default one gives way. */
+async function listen(server: ConsoleServer, port: number | undefined): Promise<void> {
+  try {
+    await server.listen(port ?? DEFAULT_PORT);
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code !== "EADDRINUSE") throw cause;
+    if (port === undefined) return server.listen(0);
+    throw new Error(`Port ${port} is in use. Pick another, or pass --port 0.`, { cause });
+  }
+}
+
+/** Watches the hub, and runs the controllers on what it sees. */
+export async function startHub({ signal }: Lifetime, hub: KubeClient, log: Logger): Promise<Fleet> {
+  const fleet = new Fleet(hub);
+  await unlessStopped(signal, fleet.start(signal));
+  startControllers({ fleet, log, signal });
+  return fleet;
+}

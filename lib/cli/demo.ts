@@ -1,0 +1,72 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { HubChange } from "@/lib/contract/changes";
+import { managedClusters, subscriptions } from "@/lib/model/resources";
+import { listApprovals } from "@/lib/service/approvals";
+import { commitChange } from "@/lib/service/changes";
+import { listClusters } from "@/lib/service/clusters";
+import type { Context } from "@/lib/service/context";
+import { readFiles } from "./files";
+import { PACKAGE_ROOT } from "./package";
+
+const PATIENCE_MS = 90_000;
+const POLL_MS = 100;
+const EVERY_ROW = { page: 1, size: 200, q: "", order: "asc" } as const;
+
+/** Applies the demo's apps and then an override, which waits in the inbox. */
+export async function applyDemo(context: Context, signal: AbortSignal): Promise<void> {
+  const apps = (await applyExample(context, "demo")).filter(
+    ({ object }) => object.kind === subscriptions.kind,
+  );
+  // A newly placed object takes waiting overrides along, so the apps must be placed first.
+  await until("the demo's apps to be delivered", signal, async () => {
+    const live = await Promise.all(
+      apps.map(({ object }) => context.caller.hub.get(subscriptions, object)),
+    );
+    return live.every((app) => {
+      const { desiredReleases = 0, completedReleases } = app?.status ?? {};
+      return desiredReleases > 0 && completedReleases === desiredReleases;
+    });
+  });
+  await applyExample(context, "demo-waiting");
+  await until("the demo's override to reach the inbox", signal, async () => {
+    return (await listApprovals(context, EVERY_ROW)).total > 0;
+  });
+}
+
+async function applyExample(context: Context, folder: string): Promise<HubChange[]> {
+  const files = await readFiles([join(PACKAGE_ROOT, "examples", folder)]);
+  const change = { action: "apply", files, namespace: "default" } as const;
+  return (await commitChange(context, { ...change, objects: [] })).results;
+}
+
+/** Waits for a first report from each of these members. */
+export async function awaitMembers(
+  context: Context,
+  names: string[],
+  signal: AbortSignal,
+): Promise<void> {
+  // A member that its user has switched to Pull is not this process's to report on.
+  const { items } = await context.caller.hub.list(managedClusters);
+  const pushed = items
+    .filter(({ metadata, spec }) => spec.syncMode !== "Pull" && !metadata.deletionTimestamp)
+    .map(({ metadata }) => metadata.name)
+    .filter((name) => names.includes(name));
+  await until("the members to report", signal, async () => {
+    const rows = await listClusters(context, { ...EVERY_ROW, sort: "name", q: "member-" });
+    const ready = rows.items.filter(({ health, nodes }) => health === "Ready" && nodes);
+    return pushed.every((name) => ready.some((row) => row.name === name));
+  });
+}
+
+async function until(
+  what: string,
+  signal: AbortSignal,
+  holds: () => Promise<boolean>,
+): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await holds())) {
+    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}.`);
+    await sleep(POLL_MS, undefined, { signal });
+  }
+}

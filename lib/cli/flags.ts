@@ -1,0 +1,68 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export const DEFAULT_PORT = 7420;
+
+export interface HubFlags {
+  kubeconfig?: string;
+  context?: string;
+  namespace?: string;
+}
+
+export interface OutputFlags {
+  output?: "text" | "json";
+}
+
+/** For commands that show what they will do, and then do it. */
+export interface ConfirmFlags extends HubFlags, OutputFlags {
+  summary?: boolean;
+  yes?: boolean;
+}
+
+export interface FileFlags {
+  filename?: string[];
+}
+
+export function hubOptions(): Option[] {
+  return [
+    new Option("--kubeconfig <file>", "the kubeconfig (default: KUBECONFIG, or ~/.kube/config)"),
+    new Option("--context <name>", "the hub's context in it (default: the current one)"),
+    new Option("-n, --namespace <name>", "for objects that name none (default: the context's)"),
+  ];
+}
+
+export function withHubOptions(command: Command): Command {
+  for (const option of hubOptions()) command.addOption(option);
+  return command;
+}
+
+export function outputOption(): Option {
+  const help = "json prints only JSON on standard output";
+  return new Option("-o, --output <format>", help).choices(["text", "json"]);
+}
+
+export function filesOption(): Option {
+  const help = "YAML or JSON: a file, a folder, or - for standard input; repeatable";
+  return new Option("-f, --filename <path...>", help);
+}
+
+export function summaryOption(): Option {
+  return new Option("--summary", "leave out the objects and their diffs");
+}
+
+export function yesOption(): Option {
+  return new Option("-y, --yes", "do not ask (without a terminal, nothing is asked anyway)");
+}
+
+export function portOption(): Option {
+  const help = `the console's port; 0 picks a free one (default: ${DEFAULT_PORT} if it is free)`;
+  return new Option("--port <port>", help).argParser(wholeNumber(0, 65535));
+}
+
+export function wholeNumber(least: number, most = Infinity): (text: string) => number {
+  const range = most === Infinity ? `${least} or more` : `from ${least} to ${most}`;
+  return (text) => {
+    const number = /^\d+$/.test(text) ? Number(text) : NaN;
+    if (number >= least && number <= most) return number;
+    throw new InvalidArgumentError(`It must be a whole number, ${range}.`);
+  };
+}

@@ -1,0 +1,99 @@
+import type { KubeClient } from "@/lib/kube/client";
+import { type Feed, feedOf, isKubeObject, pickFeed } from "@/lib/model/feed";
+import type { Kind } from "@/lib/model/kinds/define";
+import { RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { splitApiVersion } from "@/lib/model/object";
+import { hubKinds, manifests } from "@/lib/model/resources";
+import { UsageError } from "./exit";
+
+/** An object as it is named on a command line. */
+export interface Reference {
+  /** In lower case: a kind, its plural or a short name, with or without `.group`. */
+  type: string;
+  namespace: string;
+  name: string;
+}
+
+/** kubectl learns these from a cluster, but a hub need not serve the kinds of its feeds. */
+const SHORT_NAMES = new Map(
+  Object.entries({
+    cj: "cronjob",
+    cm: "configmap",
+    crd: "customresourcedefinition",
+    deploy: "deployment",
+    ds: "daemonset",
+    hpa: "horizontalpodautoscaler",
+    ing: "ingress",
+    netpol: "networkpolicy",
+    ns: "namespace",
+    pdb: "poddisruptionbudget",
+    pvc: "persistentvolumeclaim",
+    rs: "replicaset",
+    sa: "serviceaccount",
+    sts: "statefulset",
+    svc: "service",
+  }),
+);
+
+/** `KIND/NAME`, or `KIND/NAMESPACE/NAME`. */
+export function parseReference(text: string, defaultNamespace: string): Reference {
+  const [, type, namespace = defaultNamespace, name] =
+    /^([^/]+)\/(?:([^/]+)\/)?([^/]+)$/.exec(text) ?? [];
+  if (type && name) return { type: type.toLowerCase(), namespace, name };
+  throw new UsageError(`"${text}" is not of the form KIND/NAME, such as sub/shop or glob/banner.`);
+}
+
+function answersTo(type: string, known: Pick<Kind, "apiVersion" | "kind" | "shortNames">): boolean {
+  const [word = "", ...groupParts] = type.split(".");
+  const group = groupParts.join(".");
+  if (group && group !== splitApiVersion(known.apiVersion).group) return false;
+  const kind = known.kind.toLowerCase();
+  const plurals = [`${kind}s`, `${kind}es`, kind.replace(/y$/, "ies")];
+  return [kind, ...plurals, ...(known.shortNames ?? [])].includes(SHORT_NAMES.get(word) ?? word);
+}
+
+export function hubKindNamed(type: string): Kind | undefined {
+  return hubKinds.find((kind) => answersTo(type, kind));
+}
+
+/** Finds out which objects are meant. `unknown` are the names that match no stored feed. */
+export async function resolveReferences(
+  client: KubeClient,
+  references: Reference[],
+): Promise<{ objects: Feed[]; unknown: Reference[] }> {
+  const needsFeeds = references.some(({ type }) => (hubKindNamed(type) ?? manifests) === manifests);
+  const stored = needsFeeds ? await storedFeeds(client) : [];
+  const found = references.map((reference) => resolve(reference, stored));
+  return {
+    objects: found.filter((feed) => feed !== undefined),
+    unknown: references.filter((_, index) => !found[index]),
+  };
+}
+
+interface StoredFeed {
+  manifest: string;
+  feed: Feed;
+}
+
+async function storedFeeds(client: KubeClient): Promise<StoredFeed[]> {
+  const { items } = await client.list(manifests, { namespace: RESERVED_NAMESPACE });
+  return items.flatMap(({ metadata, template }) =>
+    isKubeObject(template) ? { manifest: metadata.name, feed: feedOf(template) } : [],
+  );
+}
+
+function resolve({ type, namespace, name }: Reference, stored: StoredFeed[]): Feed | undefined {
+  const kind = hubKindNamed(type);
+  if (kind === manifests) return stored.find(({ manifest }) => manifest === name)?.feed;
+  if (kind && !kind.userWritten)
+    throw new UsageError(`Berth looks after every ${kind.kind} itself.`);
+  if (kind) return pickFeed({ ...kind, name, namespace: kind.namespaced ? namespace : undefined });
+
+  const matches = stored
+    .map(({ feed }) => feed)
+    .filter((feed) => feed.name === name && (feed.namespace ?? namespace) === namespace)
+    .filter((feed) => answersTo(type, feed));
+  if (matches.length <= 1) return matches[0];
+  const versions = matches.map(({ apiVersion }) => apiVersion).join(" and ");
+  throw new UsageError(`${type}/${name} is stored under ${versions}. Write KIND.GROUP/NAME.`);
+}

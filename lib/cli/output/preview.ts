@@ -1,0 +1,159 @@
+import type {
+  ClusterImpact,
+  HubChange,
+  Impact,
+  ObjectChange,
+  Preview,
+  SubscriptionImpact,
+} from "@/lib/contract/changes";
+import type { Problem, Some } from "@/lib/contract/common";
+import { describe } from "@/lib/model/feed";
+import { keyOf } from "@/lib/model/object";
+import { formatIssue } from "@/lib/model/source";
+import { diffLines } from "./diff";
+import { counted, indent, names, paragraphs, rest, section, table } from "./layout";
+import { bad, busy, good, type Line, type Piece, quiet, strong, warning } from "./terminal";
+
+export interface Detail {
+  /** Leave out the diffs. */
+  summary?: boolean;
+}
+
+const TONES = {
+  Delete: bad,
+  Removed: bad,
+  Leave: warning,
+  Held: warning,
+  Absent: warning,
+  Create: good,
+  Added: good,
+  Update: busy,
+  Changed: busy,
+  Unchanged: quiet,
+};
+
+const STRATEGIES = {
+  Replication: "a full copy on each cluster",
+  Static: "replicas divided by weight",
+  Dynamic: "replicas divided by capacity",
+};
+
+function word(action: keyof typeof TONES): Piece {
+  return TONES[action](action);
+}
+
+/** Ends with what matters most, since a terminal shows the end. */
+export function previewLines(preview: Preview, detail: Detail & { offline?: boolean }): Line[] {
+  const waiting = preview.waiting.items.map(({ override, deleted, impact }) => [
+    [warning(`${deleted ? "Deleting " : ""}${describe(override)} waits for an approval.`)],
+    ...indent(paragraphs([impactLines(impact, detail), [["Once approved: ", reach(impact)]]])),
+  ]);
+  return paragraphs([
+    detail.offline ? [] : section("On the hub", hubLines(preview, detail)),
+    impactLines(preview.impact, detail),
+    ...waiting,
+    rest(preview.waiting),
+    preview.warnings.map((problem) => problemLine(warning("Warning"), problem)),
+    blockerLines(preview),
+    [[strong(waiting.length > 0 ? "At once: " : "Plan: "), reach(preview.impact)]],
+  ]);
+}
+
+export function blockerLines({ blockers }: Preview): Line[] {
+  return blockers.map((issue) => [bad("Error"), ": ", formatIssue(issue)]);
+}
+
+function hubLines({ hub }: Preview, { summary }: Detail): Line[] {
+  const changed = hub.items.filter(({ action }) => action !== "Unchanged");
+  const rows = table(changed.map(({ action, object }) => [word(action), describe(object)]));
+  const unchanged = hub.items.length - changed.length;
+  return [
+    ...changed.flatMap(({ action, before, after }, index) => [
+      rows[index] ?? [],
+      ...(action === "Update" && !summary ? indent(diffLines(before, after)) : []),
+    ]),
+    ...(unchanged > 0 ? [[quiet(`${counted(unchanged, "object")} unchanged`)]] : []),
+    ...rest(hub),
+  ];
+}
+
+export function impactLines({ subscriptions }: Impact, detail: Detail): Line[] {
+  const blocks = subscriptions.items.map((subscription) => subscriptionLines(subscription, detail));
+  return paragraphs([...blocks, rest(subscriptions)]);
+}
+
+export function reach({ reach: counts }: Impact): string {
+  const parts = (["removed", "held", "added", "changed", "unchanged"] as const)
+    .filter((change) => counts[change] > 0)
+    .map((change) => `${counts[change]} ${change}`);
+  const split = parts.length > 0 ? ` (${parts.join(", ")})` : "";
+  const touched = counts.touched === 0 ? "no cluster" : counted(counts.touched, "cluster");
+  return `${touched} ${counts.touched > 1 ? "change" : "changes"}${split}.`;
+}
+
+function subscriptionLines(subscription: SubscriptionImpact, detail: Detail): Line[] {
+  const { clusters, excluded, changes, ridingAlong, problems, warnings } = subscription;
+  const placement = table([
+    ...clusters.items.map((at) => [word(at.change), at.name, placementNote(at)]),
+    ...excluded.items.map(({ name, message }) => [quiet("Excluded"), name, quiet(message)]),
+  ]);
+  const riders = ridingAlong.items.map(({ override, sequence }): Line => {
+    return [
+      warning("Also ships"),
+      ` ${describe(override)}, revision ${sequence}, which was waiting`,
+    ];
+  });
+  const objects = changes.items.map((change) => changeLines(change, detail));
+  const body = paragraphs([
+    [...placement, ...rest(clusters), ...rest(excluded)],
+    ...(detail.summary ? [objects.flat()] : objects),
+    rest(changes),
+    [...riders, ...rest(ridingAlong)],
+    [...problemLines(warning("Warning"), warnings), ...problemLines(bad("Problem"), problems)],
+  ]);
+  const title = strong(`Subscription ${keyOf(subscription)}`);
+  return [[title, quiet(`: ${STRATEGIES[subscription.strategy]}`)], ...indent(body)];
+}
+
+function placementNote({ replicas, note }: ClusterImpact): string {
+  const counts = replicas.map(({ feed, before, after }) => {
+    const moves = before !== undefined && before !== after;
+    return `${feed.name} ${moves ? `${before} → ` : "× "}${after ?? 0}`;
+  });
+  return [counts.join(", "), note].filter(Boolean).join("; ");
+}
+
+function changeLines(change: ObjectChange, { summary }: Detail): Line[] {
+  const { action, feed, clusters, note, variants } = change;
+  const where = ` ${describe(feed)} on ${names(clusters)}`;
+  const heading = [word(action), where, note ? quiet(` (${note})`) : ""];
+  if (summary || action === "Delete" || action === "Leave") return [heading];
+  // All variants get the same change, so one diff tells it. New objects can differ anywhere.
+  const [first, ...others] = variants.items;
+  const differences = (action === "Create" ? others : []).flatMap((variant) => [
+    [quiet(`On ${names(variant.clusters)}, it differs:`)],
+    ...diffLines(first?.after, variant.after),
+  ]);
+  return [heading, ...indent([...diffLines(first?.before, first?.after), ...differences])];
+}
+
+export function problemLines(label: Piece, problems: Some<Problem>): Line[] {
+  return [...problems.items.map((problem) => problemLine(label, problem)), ...rest(problems)];
+}
+
+function problemLine(label: Piece, { cluster, message, source }: Problem): Line {
+  const text = source ? formatIssue({ ...source, message }) : message;
+  return [label, cluster ? ` on ${cluster}: ` : ": ", text];
+}
+
+const DONE = {
+  Delete: "deleted",
+  Create: "created",
+  Update: "updated",
+  Unchanged: "unchanged",
+  Absent: "not found",
+};
+
+export function resultLines(results: HubChange[]): Line[] {
+  return results.map(({ object, action }) => [`${describe(object)} `, TONES[action](DONE[action])]);
+}

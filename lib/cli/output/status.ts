@@ -1,0 +1,116 @@
+import type { ClusterRow } from "@/lib/contract/clusters";
+import type { ReplicaCount } from "@/lib/contract/common";
+import type { InboxRow } from "@/lib/contract/overrides";
+import type { SubscriptionDetail, SubscriptionRow } from "@/lib/contract/subscriptions";
+import { describe } from "@/lib/model/feed";
+import { keyOf } from "@/lib/model/object";
+import { healthWord, paragraphs, rest, section, table } from "./layout";
+import { problemLines } from "./preview";
+import { bad, type Line, type Piece, quiet, strong } from "./terminal";
+
+export interface FleetStatus {
+  clusters: ClusterRow[];
+  subscriptions: SubscriptionRow[];
+  /** Override revisions that wait for an approval. */
+  waiting: InboxRow[];
+}
+
+const UNITS = [
+  ["d", 86_400],
+  ["h", 3600],
+  ["m", 60],
+] as const;
+
+export function fleetLines({ clusters, subscriptions, waiting }: FleetStatus, now: number): Line[] {
+  const orNone = (lines: Line[], none: string): Line[] => (lines.length > 0 ? lines : [[none]]);
+  return paragraphs([
+    section("Clusters", orNone(clusterTable(clusters, now), "None is registered.")),
+    section("Subscriptions", orNone(subscriptionTable(subscriptions), "None is stored.")),
+    section("Waiting for an approval", waitingTable(waiting, now)),
+  ]);
+}
+
+function clusterTable(clusters: ClusterRow[], now: number): Line[] {
+  const rows = clusters.map((cluster) => [
+    cluster.name,
+    healthWord(cluster.health),
+    cluster.region ?? "",
+    cluster.nodes ? `${cluster.nodes.ready}/${cluster.nodes.total}` : "?",
+    String(cluster.apps),
+    cluster.lastContact ? ago(cluster.lastContact, now) : "never",
+    cluster.message,
+  ]);
+  return table(rows, ["NAME", "HEALTH", "REGION", "NODES", "APPS", "LAST CONTACT", "MESSAGE"]);
+}
+
+function subscriptionTable(subscriptions: SubscriptionRow[]): Line[] {
+  const rows = subscriptions.map(({ clusters, ...subscription }) => [
+    keyOf(subscription),
+    healthWord(subscription.health),
+    subscription.strategy,
+    `${clusters.Ready}/${Object.values(clusters).reduce((sum, count) => sum + count)}`,
+    ratio(subscription.replicas),
+    subscription.message,
+  ]);
+  return table(rows, ["NAME", "HEALTH", "STRATEGY", "CLUSTERS", "REPLICAS", "MESSAGE"]);
+}
+
+function waitingTable(waiting: InboxRow[], now: number): Line[] {
+  const rows = waiting.map((row) => [
+    describe(row.override),
+    String(row.sequence),
+    row.author ?? "unknown",
+    String(row.clusters),
+    row.created ? ago(row.created, now) : "",
+    row.broken ? bad("Its patch cannot apply") : row.deleted ? "Deletes the override" : "",
+  ]);
+  return table(rows, ["OVERRIDE", "REVISION", "AUTHOR", "CLUSTERS", "WRITTEN", "NOTE"]);
+}
+
+export function subscriptionLines(detail: SubscriptionDetail): Line[] {
+  const { health, message, strategy, revision, replicas, excluded, waiting } = detail;
+  const facts = [
+    strategy,
+    revision && `revision ${revision}`,
+    replicas && `${ratio(replicas)} ready`,
+  ];
+  const title = [strong(`Subscription ${keyOf(detail)}`), " ", healthWord(health)];
+  return paragraphs([
+    [[...title, quiet(` (${facts.filter(Boolean).join(", ")})`)], ...(message ? [[message]] : [])],
+    problemLines(bad("Problem"), detail.problems),
+    table(matrixRows(detail), ["CLUSTER", "FEED", "HEALTH", "REPLICAS", "IMAGES", "MESSAGE"]),
+    detail.matrix.columns.items.flatMap(({ name, note }) => (note ? [[`${name}: ${note}`]] : [])),
+    section("Excluded", [
+      ...table(excluded.items.map((cluster) => [cluster.name, cluster.message])),
+      ...rest(excluded),
+    ]),
+    section("Waiting for an approval", [
+      ...waiting.items.map(({ override }) => [describe(override)]),
+      ...rest(waiting),
+    ]),
+  ]);
+}
+
+/** The cluster is on every row, so that `grep` finds whole answers. */
+function matrixRows({ matrix }: SubscriptionDetail): Piece[][] {
+  return matrix.columns.items.flatMap(({ name, cells }) =>
+    matrix.feeds.flatMap(({ feed }, index) => {
+      const cell = cells[index];
+      if (!cell) return [];
+      const { health, replicas, images, message } = cell;
+      return [
+        [name, describe(feed), healthWord(health), ratio(replicas), images.join(", "), message],
+      ];
+    }),
+  );
+}
+
+function ratio(count: ReplicaCount | undefined): string {
+  return count ? `${count.ready ?? "?"}/${count.wanted}` : "";
+}
+
+function ago(time: string, now: number): string {
+  const seconds = Math.max(0, (now - Date.parse(time)) / 1000);
+  const [unit, size] = UNITS.find(([, length]) => seconds >= length) ?? ["s", 1];
+  return `${Math.floor(seconds / size)}${unit} ago`;
+}

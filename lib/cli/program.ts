@@ -1,0 +1,174 @@
+import { Command, Option } from "commander";
+import type { Exit } from "./exit";
+import {
+  filesOption,
+  hubOptions,
+  outputOption,
+  portOption,
+  summaryOption,
+  wholeNumber,
+  withHubOptions,
+  yesOption,
+} from "./flags";
+import { packageVersion } from "./package";
+
+const OVERVIEW = `
+With no command, berth starts the sandbox with its demo.
+
+Exit status: 0 done, 1 the plan or the action has problems, 2 the input could not be read.`;
+
+export function createProgram(): Command {
+  const program = new Command("berth")
+    .description("Places Kubernetes apps across a fleet, and shows what a change will do first.")
+    .version(packageVersion())
+    .addHelpText("after", OVERVIEW)
+    .showHelpAfterError("Add --help to see the usage.")
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .exitOverride();
+  // As with kubectl, these may also come before the command.
+  for (const option of hubOptions()) program.addOption(option.hideHelp());
+
+  program.commandsGroup("Run Berth:");
+  for (const add of [addSandbox, addInstall, addServe]) add(program);
+  program.commandsGroup("Work with a fleet:");
+  for (const add of [addPlan, addApply, addDelete, addStatus, addDecisions]) add(program);
+  return program.helpCommand("help [command]", "Show the flags and examples of a command");
+}
+
+/** Each command's code is imported only when it runs, so that the light ones start fast. */
+function runs<Flags>(
+  command: Command,
+  load: () => Promise<(flags: Flags, args: string[]) => Promise<Exit>>,
+  examples: string[],
+): void {
+  command.addHelpText("after", ["\nExamples:", ...examples].join("\n  "));
+  command.action(async () => {
+    const run = await load();
+    process.exitCode = await run(command.optsWithGlobals() as Flags, command.args);
+  });
+}
+
+function addSandbox(program: Command): void {
+  const command = program
+    .command("sandbox")
+    .summary("Run a local fleet and its console")
+    .description(
+      "Runs a hub, member clusters and the console in the foreground. The clusters are real; " +
+        "only their kubelets are simulated. Once ready, it writes DIR/kubeconfig and DIR/ready.json.",
+    )
+    .option("--dir <dir>", "where state is kept (default: berth/sandbox in your data folder)")
+    .option("--members <count>", "how many member clusters to run", wholeNumber(0), 3)
+    .option("--empty", "leave out the demo's apps")
+    .addOption(portOption())
+    .option("--dev", "run the pages from source, reloading them on change");
+  runs(command, async () => (await import("./commands/sandbox")).sandbox, [
+    "berth sandbox",
+    "berth sandbox --dir ./fleet --empty --members 5 --port 8000",
+  ]);
+}
+
+function addInstall(program: Command): void {
+  const command = withHubOptions(program.command("install"))
+    .summary("Make a cluster a hub")
+    .description(
+      "Installs or upgrades Berth's CRDs, roles and admission policies. " +
+        "It refuses a cluster on which another system has defined these kinds.",
+    )
+    .addOption(outputOption());
+  runs(command, async () => (await import("./commands/install")).install, [
+    "berth install --context my-hub",
+  ]);
+}
+
+function addServe(program: Command): void {
+  const command = withHubOptions(program.command("serve"))
+    .summary("Run the console and the controllers for a hub")
+    .description(
+      "Runs the controllers, and the console on loopback. It prints an address with a launch " +
+        "token, whose holder acts as the kubeconfig's user. BERTH_TOKEN sets the token.",
+    )
+    .addOption(portOption());
+  runs(command, async () => (await import("./commands/serve")).serve, [
+    "berth serve --context my-hub --port 8000",
+  ]);
+}
+
+function addPlan(program: Command): void {
+  const command = withHubOptions(program.command("plan"))
+    .summary("Show what applying files would do")
+    .description("Shows what applying the files would do to the fleet. It writes nothing.")
+    .addOption(filesOption().makeOptionMandatory())
+    .option("--offline", "use no hub: the files must hold the ManagedClusters too")
+    .addOption(summaryOption())
+    .addOption(outputOption());
+  runs(command, async () => (await import("./commands/plan")).plan, [
+    "berth plan -f app.yaml",
+    "berth plan --offline -f clusters.yaml -f apps/ -o json --summary",
+    "kustomize build overlays/prod | berth plan -f -",
+  ]);
+}
+
+function addApply(program: Command): void {
+  const command = withHubOptions(program.command("apply"))
+    .summary("Store files on the hub, after a preview")
+    .description(
+      "Shows the plan, asks if on a terminal, and stores the objects on the hub. " +
+        "It exits with 1 if the plan has problems, even though the objects are stored.",
+    )
+    .addOption(filesOption().makeOptionMandatory());
+  runs(confirming(command), async () => (await import("./commands/change")).apply, [
+    "berth apply -f app.yaml",
+    "berth apply -f apps/ -n shop --yes --summary",
+  ]);
+}
+
+function addDelete(program: Command): void {
+  const command = withHubOptions(program.command("delete"))
+    .summary("Remove objects from the hub, after a preview")
+    .description("Shows what would leave which cluster, asks if on a terminal, and deletes.")
+    .argument("[KIND/NAME...]", "a Subscription, an override, a feed or a cluster")
+    .addOption(filesOption())
+    .option("--ignore-not-found", "count an object that is not there as deleted");
+  runs(confirming(command), async () => (await import("./commands/change")).remove, [
+    "berth delete -f app.yaml",
+    "berth delete sub/hello deployment/hello -n default",
+  ]);
+}
+
+function addStatus(program: Command): void {
+  const command = withHubOptions(program.command("status"))
+    .summary("Show the fleet, or one Subscription")
+    .description(
+      "Shows clusters, Subscriptions and waiting revisions, or one Subscription in full.",
+    )
+    .argument("[SUBSCRIPTION]", "NAME, NAMESPACE/NAME or sub/NAME")
+    .addOption(outputOption());
+  runs(command, async () => (await import("./commands/status")).status, [
+    "berth status",
+    "berth status storefront -n shop -o json",
+  ]);
+}
+
+function addDecisions(program: Command): void {
+  const decisions = [
+    ["approve", "Release an override's waiting revision"],
+    ["reject", "Turn down an override's waiting revision"],
+  ] as const;
+  for (const [name, summary] of decisions) {
+    const revision = new Option("--revision <number>", "fail unless this revision is the latest");
+    const command = withHubOptions(program.command(name))
+      .summary(summary)
+      .description(`${summary}, after showing what it would change.`)
+      .argument("<KIND/NAME>", "a Globalization (glob) or a Localization (loc)")
+      .option("--reason <text>", "why, for the record")
+      .addOption(revision.argParser(wholeNumber(1)));
+    runs(confirming(command), async () => (await import("./commands/decide"))[name], [
+      `berth ${name} glob/hello-image`,
+      `berth ${name} loc/banner -n member-1 --revision 3 --reason "Checked in staging"`,
+    ]);
+  }
+}
+
+function confirming(command: Command): Command {
+  return command.addOption(yesOption()).addOption(summaryOption()).addOption(outputOption());
+}
