@@ -5,7 +5,6 @@ import { type AnyObject, splitApiVersion } from "./object";
 
 type Schema = z.core.JSONSchema.BaseSchema;
 
-const INT32 = { minimum: -(2 ** 31), maximum: 2 ** 31 - 1 };
 const AGE: PrinterColumn = { name: "Age", type: "date", jsonPath: ".metadata.creationTimestamp" };
 
 export function crdName(kind: Kind): string {
@@ -84,8 +83,6 @@ function makeStructural(schema: Schema): void {
     delete schema.additionalProperties;
   }
   if (schema.type !== "integer") return;
-  // The format already says what zod spells out as bounds.
+  // The bounds stay: a server does not hold a number to its format.
   schema.format ??= "int32";
-  if (schema.minimum !== undefined && schema.minimum <= INT32.minimum) delete schema.minimum;
-  if (schema.maximum !== undefined && schema.maximum >= INT32.maximum) delete schema.maximum;
 }

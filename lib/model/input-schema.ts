@@ -11,6 +11,7 @@ import { checkLabelKey, checkLabels, checkLabelValue } from "./input-metadata";
 import type { Kind } from "./kinds/define";
 import type { LabelSelector } from "./kinds/fields";
 import { type AnyObject, dig, isRecord } from "./object";
+import { parseQuantity } from "./quantity";
 import { hubKinds, type OverrideSpec, type SubscriptionSpec } from "./resources";
 import type { Path } from "./source";
 
@@ -48,7 +49,8 @@ export function checkBody(
   if (!result.success) return { object, issues: explainAll(kind.body, result.error.issues) };
   return {
     object: { apiVersion, kind: name, metadata, ...result.data },
-    issues: checkSelectors(result.data.spec),
+    // The body as written: parsing drops a key named `__proto__` without a word.
+    issues: [...checkSelectors(dig(body, "spec")), ...checkQuantities(dig(body, "status"))],
   };
 }
 
@@ -145,6 +147,17 @@ function fieldsAt(schema: unknown, path: Path): string[] {
   if (schema instanceof z.ZodArray) return step === undefined ? [] : fieldsAt(schema.element, rest);
   if (!(schema instanceof z.ZodObject)) return [];
   return step === undefined ? Object.keys(schema.shape) : fieldsAt(schema.shape[step], rest);
+}
+
+/** One that cannot be read would count as no room at all. */
+function checkQuantities(status: unknown): FieldIssue[] {
+  return ["allocatable", "capacity"].flatMap((field) =>
+    Object.entries(dig(status, field) ?? {})
+      .filter(([, amount]) => parseQuantity(amount) === undefined)
+      .map(([name]) =>
+        fieldIssue(["status", field, name], "must be a quantity, such as 500m or 8Gi."),
+      ),
+  );
 }
 
 function checkSelectors(spec: unknown): FieldIssue[] {

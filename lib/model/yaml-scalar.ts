@@ -26,6 +26,8 @@ export function resolvePlain(text: string): string | number | boolean | null | t
   const word = WORDS.get(text);
   if (word !== undefined) return word;
   if (!/^[-+.\d]/.test(text)) return text;
+  // Underscores may stand anywhere in a number, but after a leading dot only between digits.
+  if (text.startsWith(".") && /\D_|_(?!\d)/.test(text)) return text;
 
   const digits = text.replaceAll("_", "").replace(/^[-+]/, "");
   const isInteger = INTEGER.test(digits);
