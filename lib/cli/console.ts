@@ -76,6 +76,6 @@ async function listen(server: ConsoleServer, port: number | undefined): Promise<
 export async function startHub({ signal }: Lifetime, hub: KubeClient, log: Logger): Promise<Fleet> {
   const fleet = new Fleet(hub);
   await unlessStopped(signal, fleet.start(signal));
-  startControllers({ fleet, log, signal });
+  await unlessStopped(signal, startControllers({ fleet, log, signal }));
   return fleet;
 }

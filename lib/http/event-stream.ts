@@ -34,17 +34,18 @@ export function topicStream(watch: (listener: Listener) => () => void): Readable
   let keepAlive: NodeJS.Timeout;
   let unwatch: () => void;
 
-  function send(text: string): boolean {
-    const isWanted = (output.desiredSize ?? 0) > 0;
-    if (isWanted) output.enqueue(encoder.encode(`${text}\n\n`));
-    return isWanted;
+  const isWanted = (): boolean => (output.desiredSize ?? 0) > 0;
+
+  function send(text: string): void {
+    if (isWanted()) output.enqueue(encoder.encode(`${text}\n\n`));
   }
 
   function flush(): void {
+    if (changed.size === 0 || !isWanted()) return;
     const event: ChangeEvent = { topics: [...changed] };
-    if (changed.size === 0 || !send(`data: ${JSON.stringify(event)}`)) return;
     changed.clear();
     flushAfter(GAP_MS);
+    send(`data: ${JSON.stringify(event)}`);
   }
 
   function flushAfter(delay: number): void {

@@ -69,7 +69,8 @@ async function carryOut(client: KubeClient, change: Change, flags: ChangeFlags):
     try {
       return await commitChange(context, { ...change, previewId: preview.id });
     } catch (error) {
-      if (!isRefusal(error) || error.body.code !== "Stale" || attempt === ATTEMPTS) throw error;
+      // Only a refusal that comes with a new preview says that nothing has been written.
+      if (!isRefusal(error) || !error.body.preview || attempt === ATTEMPTS) throw error;
       tell([[warning("The hub has changed since that preview. This is the new one.")], []]);
     }
   }
