@@ -66,6 +66,8 @@ export const impact = z.object({
     changed: z.int(),
     unchanged: z.int(),
   }),
+  /** How many problems there are, in all Subscriptions. */
+  problems: z.int(),
   /** Those with deletions first. */
   subscriptions: some(subscriptionImpact),
 });

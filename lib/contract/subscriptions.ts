@@ -78,6 +78,8 @@ export type MatrixFeed = z.output<typeof matrixFeed>;
 
 export const subscriptionDetail = subscriptionRow.extend({
   problems: some(problem),
+  /** Such as a field that has no effect. */
+  warnings: z.array(problem),
   matrix: z.object({ feeds: z.array(matrixFeed), columns: pageOf(matrixColumn) }),
   excluded: some(excludedCluster),
   /** Override revisions for its feeds that wait in the approvals inbox. */

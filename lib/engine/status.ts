@@ -54,7 +54,7 @@ function nonEmpty<T>(items: T[]): T[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 
-function bindingOf({ subscription, targets, held, revision }: Plan): SubscriptionStatus {
+export function bindingOf({ subscription, targets, held, revision }: Plan): SubscriptionStatus {
   const { spec, status: previous } = subscription;
   const sorted = targets.toSorted(byText(({ cluster }) => cluster.key));
   const divided = held

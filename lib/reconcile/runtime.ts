@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import { GRACE_MS } from "@/lib/engine/placement/place";
 import type { Fleet } from "@/lib/fleet/fleet";
 import { isKubeError } from "@/lib/kube/errors";
 import { type Next, type QueueOptions, WorkQueue } from "@/lib/kube/work-queue";
@@ -13,7 +14,7 @@ export interface Settings {
 }
 
 export const DEFAULT_SETTINGS: Settings = {
-  graceMs: 30_000,
+  graceMs: GRACE_MS,
   heartbeatMs: 20_000,
   sweepMs: 120_000,
 };

@@ -4,6 +4,8 @@ import { byClusterName, type Cluster } from "./cluster";
 import { type Exclusion, filterFor, type Verdict } from "./filter";
 import { type Share, webster } from "./webster";
 
+export const GRACE_MS = 30_000;
+
 export interface Timing {
   /** In milliseconds. */
   now: number;

@@ -1,0 +1,145 @@
+import { groupBy } from "@/lib/model/collections";
+import { type DeliveredObject, type Delivery, type Part, readPart } from "@/lib/model/description";
+import { digest, sameJson } from "@/lib/model/digest";
+import { type Feed, objectIdentity } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import { ANNOTATION } from "@/lib/model/labels";
+import { type AnyObject, byText, compareText, isRecord, parseKey } from "@/lib/model/object";
+import type { Description } from "@/lib/model/resources";
+import { contentHash } from "../delivery/descriptions";
+import { holdsMore, isLeftBehind, stageOf, takesAlong } from "../delivery/lifecycle";
+import { byClusterName } from "../placement/cluster";
+import { type Plan, removalsOf, type Target } from "../plan";
+import type { RenderedObject } from "../render";
+
+export const ACTIONS = ["Delete", "Leave", "Create", "Update"] as const;
+
+/** What a plan does to one object on one cluster. */
+export interface ObjectDiff {
+  cluster: string;
+  feed: Feed;
+  action: (typeof ACTIONS)[number];
+  note?: string;
+  before?: DeliveredObject;
+  after?: RenderedObject;
+}
+
+export interface ClusterDiff {
+  key: string;
+  name: string;
+  change: "Removed" | "Held" | "Added" | "Changed" | "Unchanged";
+  target?: Target;
+  delivery?: Delivery;
+  objects: ObjectDiff[];
+}
+
+/** Sets a plan against what is delivered. `settled` is the hub once the whole change is through. */
+export function diffPlan(plan: Plan, settled: HubState): ClusterDiff[] {
+  const diffs = [
+    ...plan.targets.map((target) => diffCluster(plan, settled, target.cluster.key, target)),
+    ...removalsOf(plan)
+      .filter(({ removing }) => !removing)
+      .map(({ cluster }) => diffCluster(plan, settled, cluster)),
+  ];
+  return diffs.sort(byClusterName);
+}
+
+function diffCluster(plan: Plan, settled: HubState, key: string, target?: Target): ClusterDiff {
+  const found = plan.deliveries.get(key);
+  const delivery = found?.removing ? undefined : found;
+  const common = { key, name: parseKey(key).name, target, delivery };
+  if (target && !target.objects) return { ...common, change: "Held", objects: [] };
+
+  const old = new Map(
+    [...(delivery?.objects.values() ?? [])].map((object) => [objectIdentity(object.feed), object]),
+  );
+  const objects: ObjectDiff[] = [];
+  for (const after of target?.objects ?? []) {
+    const before = old.get(objectIdentity(after.feed));
+    old.delete(objectIdentity(after.feed));
+    if (before && contentHash(before.object) === contentHash(after.object)) continue;
+    objects.push({
+      cluster: key,
+      feed: after.feed,
+      action: before ? "Update" : "Create",
+      before,
+      after,
+    });
+  }
+  for (const before of old.values()) {
+    const note = whyItStays(before, key, settled);
+    objects.push({
+      cluster: key,
+      feed: before.feed,
+      action: note ? "Leave" : "Delete",
+      note,
+      before,
+    });
+  }
+  const change = !target
+    ? "Removed"
+    : !delivery
+      ? "Added"
+      : objects.length > 0
+        ? "Changed"
+        : "Unchanged";
+  return { ...common, change, objects };
+}
+
+/** The hub's forecast of what the agent decides when it lets go of an object. */
+function whyItStays(
+  { feed, object, status }: DeliveredObject,
+  cluster: string,
+  settled: HubState,
+): string | undefined {
+  if (!settled.clusters.get(cluster))
+    return "The cluster leaves the fleet, and its objects keep running.";
+  const partsOf = (descriptions: Description[]): Part[] =>
+    descriptions.flatMap((each) => readPart(each) ?? []).sort(byText((part) => part.subscription));
+  const [sharer] = partsOf(settled.descriptions.by("object", `${cluster} ${objectIdentity(feed)}`));
+  if (sharer) return `Subscription ${sharer.subscription} still delivers it.`;
+  if (status?.preexisting) return "It was on the cluster before Berth.";
+  if (isLeftBehind(object))
+    return `A ${feed.kind} is deleted only if its feed has the annotation ${ANNOTATION.prune}: "true".`;
+  if (!holdsMore(feed)) return undefined;
+  const tenant = partsOf(settled.descriptions.by("cluster", cluster)).find(({ objects }) =>
+    objects.some((other) => takesAlong(object, other.feed)),
+  );
+  return tenant && `Subscription ${tenant.subscription} still has objects that would go with it.`;
+}
+
+/** The same change to one object on several clusters. Each variant is one pair of whole objects. */
+export type ChangeGroup = [Variant, ...Variant[]];
+export type Variant = [ObjectDiff, ...ObjectDiff[]];
+
+export function hashesOf({ before, after }: ObjectDiff): string {
+  return `${before && contentHash(before.object)} ${after && contentHash(after.object)}`;
+}
+
+/** Deletions first, then in the order of delivery. */
+export function groupChanges(clusters: ClusterDiff[]): ChangeGroup[] {
+  const variants = groupBy(
+    clusters.flatMap(({ objects }) => objects),
+    (diff) => `${hashesOf(diff)} ${diff.note}`,
+  );
+  const groups = groupBy(variants.values(), ([{ feed, action, note, before, after }]) =>
+    digest([feed, action, note, after && differences(before?.object, after.object)]),
+  );
+  return [...groups.values()].sort(
+    ([[a]], [[b]]) =>
+      ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) ||
+      stageOf(a.feed.kind) - stageOf(b.feed.kind) ||
+      compareText(objectIdentity(a.feed), objectIdentity(b.feed)),
+  );
+}
+
+/** Each place where two values differ, with both sides. */
+function differences(before: unknown, after: unknown, path: string[] = []): unknown[] {
+  const areRecords = isRecord(before) && isRecord(after);
+  const areLikeLists =
+    Array.isArray(before) && Array.isArray(after) && before.length === after.length;
+  if (!areRecords && !areLikeLists) return sameJson(before, after) ? [] : [{ path, before, after }];
+  const [old, next] = [before, after].map((value) => new Map(Object.entries(value as AnyObject)));
+  const keys = [...new Set([...(old?.keys() ?? []), ...(next?.keys() ?? [])])].sort();
+  return keys.flatMap((key) => differences(old?.get(key), next?.get(key), [...path, key]));
+}

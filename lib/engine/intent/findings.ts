@@ -1,0 +1,92 @@
+import { groupBy } from "@/lib/model/collections";
+import { describe, feedKey, isSecret } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import { keyOf, type KubeObject } from "@/lib/model/object";
+import type { ManagedCluster, Override } from "@/lib/model/resources";
+import { isChart, storedFeed } from "../feeds";
+import type { Plan } from "../plan";
+import type { Problem } from "../problem";
+import { unsupportedOn } from "../support";
+import { type HubWrite, isOverrideTable } from "./writes";
+
+/** Objects that members would refuse, because their namespace is not there. */
+export function missingNamespaces(state: HubState, { targets }: Plan): Problem[] {
+  const isDelivered = (name: string): boolean =>
+    state.subscriptions.by("feed", feedKey({ apiVersion: "v1", kind: "Namespace", name })).length >
+    0;
+  const gaps = targets.flatMap(({ cluster, objects = [] }) => {
+    const present = state.inventories.get(cluster.key)?.spec.namespaces;
+    if (!present) return [];
+    const needed = new Set(objects.flatMap(({ feed }) => feed.namespace ?? []));
+    return [...needed]
+      .filter((name) => !present.includes(name) && !isDelivered(name))
+      .map((name) => ({ name, cluster: cluster.name }));
+  });
+  return [...groupBy(gaps, ({ name }) => name)].map(([name, [first, ...others]]) => ({
+    code: "MissingNamespace",
+    message: `The namespace ${name} does not exist on ${first.cluster}${others.length > 0 ? ` and ${others.length} more` : ""}, so objects in it will be refused. Add the Namespace as a feed.`,
+  }));
+}
+
+/** Why an override would do nothing, or more than its author may expect. */
+export function overrideWarnings(state: HubState, { kind, metadata, spec }: Override): Problem[] {
+  const title = describe({ kind, ...metadata });
+  const idle = (why: string): Problem[] => [
+    { code: "NoEffect", message: `${title} changes nothing: ${why}.` },
+  ];
+  const { feed } = spec;
+  if (!feed) return idle("it names no feed");
+  const exposure: Problem[] = isSecret(feed)
+    ? [
+        {
+          code: "ExposedSecret",
+          message: `${title} patches a Secret. Berth hides its patches, but anyone who may read it with kubectl can see them.`,
+        },
+      ]
+    : [];
+  if (metadata.namespace && state.clusters.by("namespace", metadata.namespace).length === 0) {
+    return [...idle(`no cluster is in the hub namespace ${metadata.namespace}`), ...exposure];
+  }
+  if (!storedFeed(state, feed))
+    return [...idle(`${describe(feed)} is not stored on the hub`), ...exposure];
+  const isUsed = state.subscriptions.by("feed", feedKey(feed)).length > 0;
+  return [...(isUsed ? [] : idle(`no Subscription delivers ${describe(feed)}`)), ...exposure];
+}
+
+/** `state` is the hub after the write. */
+export function writeWarnings(state: HubState, { table, subject, after }: HubWrite): Problem[] {
+  if (!after || table === "subscriptions") {
+    const isLeaving = after && state.subscriptions.get(keyOf(subject))?.metadata.deletionTimestamp;
+    return isLeaving
+      ? [
+          {
+            code: "NoEffect",
+            message: `${describe(subject)} is being deleted. Apply it again once it has gone.`,
+          },
+        ]
+      : [];
+  }
+  if (isOverrideTable(table)) return overrideWarnings(state, after as KubeObject as Override);
+  if (table === "clusters") {
+    return unsupportedOn(after as KubeObject as ManagedCluster).map((problem) => ({
+      ...problem,
+      message: `${describe(subject)}: ${problem.message}`,
+    }));
+  }
+  if (isChart(subject))
+    return [
+      {
+        code: "Unsupported",
+        message: `${describe(subject)} is stored, but Berth cannot look up or deliver charts yet.`,
+      },
+    ];
+  const isUsed = state.subscriptions.by("feed", feedKey(subject)).length > 0;
+  return isUsed
+    ? []
+    : [
+        {
+          code: "NoEffect",
+          message: `No Subscription names ${describe(subject)}, so it is stored but goes nowhere.`,
+        },
+      ];
+}

@@ -1,0 +1,79 @@
+import { groupBy } from "@/lib/model/collections";
+import { type Part, readPart } from "@/lib/model/description";
+import { type Feed, feedKey, objectIdentity } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import { overrideKey } from "@/lib/model/names";
+import { keyOf, writeOrder } from "@/lib/model/object";
+import type { OverrideName, OverrideRevision } from "@/lib/model/resources";
+import { matches } from "@/lib/model/selector";
+import { feedsOfOverride } from "../intent/draft";
+import { labelsOf } from "../placement/cluster";
+import { isRejected, isReleased } from "./release";
+import { historyOf } from "./revisions";
+
+/** The Descriptions that hold a feed, on the clusters that an override can reach. */
+function partsWith(state: HubState, feed: Feed, { namespace }: OverrideName): Part[] {
+  const descriptions = namespace
+    ? state.clusters
+        .by("namespace", namespace)
+        .flatMap(({ metadata }) =>
+          state.descriptions.by("object", `${keyOf(metadata)} ${objectIdentity(feed)}`),
+        )
+    : state.subscriptions
+        .by("feed", feedKey(feed))
+        .flatMap(({ metadata }) => state.descriptions.by("subscription", keyOf(metadata)));
+  return descriptions.flatMap((description) => readPart(description) ?? []);
+}
+
+/** Where an approval of a revision would change which overrides are in use. */
+export function awaitedBy(state: HubState, revision: OverrideRevision): Part[] {
+  const { override, content, deleted } = revision.spec;
+  const history = new Set(historyOf(state, override).map(({ metadata }) => metadata.name));
+  return feedsOfOverride(state, override).flatMap((feed) => {
+    const key = feedKey(feed);
+    const isTarget = !deleted && content.feed !== undefined && feedKey(content.feed) === key;
+    return partsWith(state, feed, override).filter((part) => {
+      const cluster = state.clusters.get(part.cluster);
+      const delivered = part.objects.find((object) => object.key === key);
+      if (!cluster || !delivered || isReleased(state, revision, part)) return false;
+      const inUse = delivered.overrides?.find((name) => history.has(name));
+      return (
+        inUse !==
+        (isTarget && matches(content.clusterAffinity, labelsOf(cluster))
+          ? revision.metadata.name
+          : undefined)
+      );
+    });
+  });
+}
+
+export function usedBy(state: HubState, { metadata }: OverrideRevision): Part[] {
+  return state.descriptions
+    .by("overrideRevision", metadata.name)
+    .flatMap((description) => readPart(description) ?? []);
+}
+
+export type RevisionState = "Released" | "Waiting" | "Rejected" | "Superseded";
+
+export function stateOf(state: HubState, revision: OverrideRevision): RevisionState {
+  if (isRejected(state, revision)) return "Rejected";
+  if (isReleased(state, revision)) return "Released";
+  const hasShipped = Boolean(revision.status?.rides?.length) || usedBy(state, revision).length > 0;
+  const isLatest =
+    historyOf(state, revision.spec.override).at(-1)?.metadata.name === revision.metadata.name;
+  if (!isLatest) return hasShipped ? "Released" : "Superseded";
+  if (awaitedBy(state, revision).length > 0) return "Waiting";
+  // One that reaches nothing waits too, so that its author sees it, and can see why.
+  return hasShipped || revision.spec.deleted ? "Released" : "Waiting";
+}
+
+/** Oldest first. */
+export function waitingRevisions(
+  state: HubState,
+  among = state.overrideRevisions.all(),
+): OverrideRevision[] {
+  return [...groupBy(among, ({ spec }) => overrideKey(spec.override)).values()]
+    .flatMap(([{ spec }]) => historyOf(state, spec.override).at(-1) ?? [])
+    .filter((revision) => stateOf(state, revision) === "Waiting")
+    .sort((a, b) => writeOrder(a) - writeOrder(b));
+}

@@ -1,0 +1,39 @@
+import type * as contract from "@/lib/contract/changes";
+import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
+import { Refusal } from "@/lib/contract/errors";
+import { InputError } from "@/lib/model/source";
+import type { Context } from "./context";
+import { checkFeeds } from "./feed-check";
+import { currentState } from "./hub-view";
+import { commit, refresh } from "./hub-writer";
+import { readChange, type Rehearsal, rehearse, writesFor } from "./preview";
+
+export async function rehearseOnHub(context: Context, change: contract.Change): Promise<Rehearsal> {
+  const inputs = readChange(change);
+  const writes = writesFor(currentState(context.fleet), change, inputs);
+  await Promise.all([checkFeeds(context.caller.hub, writes), refresh(context, writes)]);
+  const state = currentState(context.fleet);
+  return rehearse(state, writesFor(state, change, inputs));
+}
+
+export async function previewChange(
+  context: Context,
+  change: contract.Change,
+): Promise<contract.Preview> {
+  return (await rehearseOnHub(context, change)).preview;
+}
+
+export async function commitChange(
+  context: Context,
+  input: InputOf<typeof contract.commitChange>,
+): Promise<OutputOf<typeof contract.commitChange>> {
+  const { writes, preview } = await rehearseOnHub(context, input);
+  if (input.previewId !== undefined && input.previewId !== preview.id) {
+    const message =
+      "The hub has changed since this preview, so nothing was written. Look at the new one.";
+    throw new Refusal({ code: "Stale", message, preview });
+  }
+  if (preview.blockers.length > 0) throw new InputError(preview.blockers);
+  await commit(context, writes);
+  return { results: writes.map(({ subject, action }) => ({ object: subject, action })), preview };
+}

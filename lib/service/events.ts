@@ -1,0 +1,41 @@
+import { type Topic, TOPICS } from "@/lib/contract/session";
+import type { TableName } from "@/lib/model/hub-state";
+import type { Context } from "./context";
+
+const OVERRIDE_TOPICS: Topic[] = [
+  "session",
+  "overview",
+  "subscriptions",
+  "feeds",
+  "overrides",
+  "approvals",
+];
+
+/** The topics whose answers may depend on each kind. */
+const TOPICS_OF: Record<TableName, readonly Topic[]> = {
+  hubs: [],
+  snapshots: [],
+  feedInventories: [],
+  bases: [],
+  subscriptionRevisions: ["subscriptions"],
+  inventories: ["clusters"],
+  clusters: ["overview", "clusters", "subscriptions"],
+  manifests: ["subscriptions", "feeds", "overrides", "approvals"],
+  charts: ["subscriptions", "feeds", "overrides"],
+  secrets: ["subscriptions", "feeds"],
+  globalizations: OVERRIDE_TOPICS,
+  localizations: OVERRIDE_TOPICS,
+  overrideRevisions: OVERRIDE_TOPICS,
+  approvals: OVERRIDE_TOPICS,
+  subscriptions: TOPICS,
+  descriptions: TOPICS,
+};
+
+/** Returns the function that ends the watch. However many listen, the hub sees no more watches. */
+export function watchTopics({ fleet }: Context, listener: (topic: Topic) => void): () => void {
+  const stops = [
+    fleet.onChange((table) => TOPICS_OF[table].forEach((topic) => listener(topic))),
+    fleet.onHealthChange(() => TOPICS.forEach((topic) => listener(topic))),
+  ];
+  return () => stops.forEach((stop) => stop());
+}

@@ -1,0 +1,196 @@
+import pLimit from "p-limit";
+import { deletionSignature, signed } from "@/lib/engine/authorship";
+import { type HubWrite, isOverrideTable, writtenPart } from "@/lib/engine/intent/writes";
+import { isKubeError } from "@/lib/kube/errors";
+import { namespaces, secrets } from "@/lib/model/core-resources";
+import { sameJson } from "@/lib/model/digest";
+import { messageOf } from "@/lib/model/errors";
+import { describe } from "@/lib/model/feed";
+import { TABLES } from "@/lib/model/hub-state";
+import type { AnyObject, Resource } from "@/lib/model/object";
+import { InputError } from "@/lib/model/source";
+import type { Context } from "./context";
+import { refusal, toApiError } from "./failures";
+import { issuesOf } from "./feed-check";
+
+const PARALLEL_WRITES = 16;
+const MOST_TRIES = 8;
+
+/** Brings the objects that some writes are about up to date in the cache, which may lag the hub. */
+export async function refresh({ fleet }: Context, writes: HubWrite[]): Promise<void> {
+  await pLimit(PARALLEL_WRITES).map(writes, async ({ table, before, after }) => {
+    const cache = fleet.cache(table);
+    const place = (before ?? after)?.metadata;
+    const live = place && (await fleet.hub.get(cache.resource, place));
+    if (live) cache.observe(live);
+    else if (before) cache.forget(before);
+  });
+}
+
+/** Makes writes as the caller. A dry run of them all comes first, so that a refusal writes nothing. */
+export async function commit(context: Context, all: HubWrite[]): Promise<void> {
+  const writes = all.filter(({ action }) => action !== "Unchanged" && action !== "Absent");
+  const missing = await missingNamespaces(context, writes);
+  const createNamespaces = (dryRun: boolean): Promise<unknown> =>
+    Promise.all(
+      missing.map((name) =>
+        context.caller.hub.apply(
+          namespaces,
+          { apiVersion: "v1", kind: "Namespace", metadata: { name } },
+          { dryRun },
+        ),
+      ),
+    );
+
+  await createNamespaces(true);
+  await pLimit(PARALLEL_WRITES).map(writes, (write) => tryOut(context, write, missing));
+  await createNamespaces(false);
+
+  let done = 0;
+  for (const batch of inBatches(writes)) {
+    const outcomes = await Promise.allSettled(batch.map((write) => perform(context, write, false)));
+    done += outcomes.filter(({ status }) => status === "fulfilled").length;
+    const failure = outcomes.find((outcome) => outcome.status === "rejected");
+    if (!failure) continue;
+    const { code, message } = toApiError(failure.reason);
+    throw refusal(
+      code,
+      `${message} (${done} of ${writes.length} objects were written. Applying again finishes the change.)`,
+    );
+  }
+}
+
+/** Neighbours of one kind and action may overtake each other, but for updates of Subscriptions. */
+function inBatches(writes: HubWrite[]): HubWrite[][] {
+  const batches: HubWrite[][] = [];
+  for (const write of writes) {
+    const last = batches.at(-1) ?? [];
+    const joins =
+      last[0]?.table === write.table &&
+      last[0].action === write.action &&
+      !(write.table === "subscriptions" && write.action === "Update");
+    if (joins && last.length < PARALLEL_WRITES) last.push(write);
+    else batches.push([write]);
+  }
+  return batches;
+}
+
+async function missingNamespaces({ caller }: Context, writes: HubWrite[]): Promise<string[]> {
+  const names = [
+    ...new Set(
+      writes.flatMap(
+        ({ action, after }) => (action === "Create" && after?.metadata.namespace) || [],
+      ),
+    ),
+  ];
+  const exists = await pLimit(PARALLEL_WRITES).map(names, (name) =>
+    // Someone who may not look at namespaces could not create one either.
+    caller.hub
+      .get(namespaces, { name })
+      .then(Boolean, (error: unknown) => isKubeError(error, 403) || Promise.reject(error as Error)),
+  );
+  return names.filter((_, index) => !exists[index]);
+}
+
+async function tryOut(context: Context, write: HubWrite, missing: string[]): Promise<void> {
+  const { after, input } = write;
+  // A dry run needs a namespace that exists, and the object's schema is the same in any.
+  const elsewhere = after &&
+    missing.includes(after.metadata.namespace ?? "") && {
+      ...after,
+      metadata: { ...after.metadata, namespace: "default" },
+    };
+  try {
+    await perform(context, elsewhere ? { ...write, after: elsewhere } : write, true);
+  } catch (error) {
+    if (elsewhere && isKubeError(error, 403, 409)) return;
+    throw input && isKubeError(error, 400, 422) ? new InputError(issuesOf(input, error)) : error;
+  }
+}
+
+async function perform(context: Context, write: HubWrite, dryRun: boolean): Promise<void> {
+  const { fleet, caller } = context;
+  const { table, before, after, secret } = write;
+  const resource = TABLES[table].resource as Resource;
+  if (secret) {
+    // The time makes this a change even if the Secret exists, which keeps the sweeper off it.
+    const metadata = {
+      ...secret.metadata,
+      annotations: { "berth.dev/stored": new Date().toISOString() },
+    };
+    const stored = await caller.hub.apply(secrets, { ...secret, metadata }, { dryRun });
+    if (!dryRun) fleet.state.secrets.observe(stored);
+  }
+  const options = { dryRun, strict: true };
+  const result = before
+    ? await unlessEdited(context, write, before, (live) =>
+        after
+          ? caller.hub.replace(resource, signed(over(live, after), caller.name), options)
+          : remove(context, write, live, dryRun),
+      )
+    : after && (await caller.hub.create(resource, signed(after, caller.name), options));
+  if (result && !dryRun) fleet.cache(table).observe(result);
+}
+
+/** What the user wrote replaces what was there. What controllers keep on the object stays. */
+function over(
+  { metadata: { resourceVersion, finalizers, ownerReferences } }: AnyObject,
+  after: AnyObject,
+): AnyObject {
+  return {
+    ...after,
+    metadata: { ...after.metadata, resourceVersion, finalizers, ownerReferences },
+  };
+}
+
+async function remove(
+  { fleet, caller }: Context,
+  { table }: HubWrite,
+  live: AnyObject,
+  dryRun: boolean,
+): Promise<AnyObject | undefined> {
+  const resource = TABLES[table].resource as Resource;
+  let doomed = live;
+  if (isOverrideTable(table) && !dryRun) {
+    const metadata = {
+      resourceVersion: live.metadata.resourceVersion,
+      annotations: deletionSignature(caller.name),
+    };
+    doomed = fleet
+      .cache(table)
+      .observe(await caller.hub.mergePatch(resource, live.metadata, { metadata })) as AnyObject;
+  }
+  const { uid, resourceVersion } = doomed.metadata;
+  await caller.hub.delete(resource, live.metadata, {
+    preconditions: { uid, resourceVersion },
+    dryRun,
+  });
+  if (dryRun) return undefined;
+  const lingering = await caller.hub.get(resource, live.metadata);
+  if (!lingering) fleet.cache(table).forget(doomed);
+  return lingering;
+}
+
+/** A status write also causes a conflict. It is worth another try; somebody's edit is not. */
+async function unlessEdited<T>(
+  { caller }: Context,
+  { table, subject }: HubWrite,
+  before: AnyObject,
+  act: (live: AnyObject) => Promise<T>,
+): Promise<T> {
+  let live = before;
+  for (let tries = 1; ; tries++) {
+    try {
+      return await act(live);
+    } catch (error) {
+      if (!isKubeError(error, 409)) throw error;
+      if (tries === MOST_TRIES)
+        throw refusal("Stale", `${describe(subject)} keeps changing: ${messageOf(error)}`);
+    }
+    const latest = await caller.hub.get(TABLES[table].resource as Resource, before.metadata);
+    if (!latest || !sameJson(writtenPart(latest), writtenPart(before))) {
+      throw refusal("Stale", `${describe(subject)} was changed by someone else just now.`);
+    }
+    live = latest;
+  }
+}

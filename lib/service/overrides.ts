@@ -1,0 +1,132 @@
+import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
+import type * as contract from "@/lib/contract/overrides";
+import { usersOf } from "@/lib/engine/intent/draft";
+import { overrideWarnings } from "@/lib/engine/intent/findings";
+import { stateOf, usedBy } from "@/lib/engine/overrides/inbox";
+import { decisionsOn } from "@/lib/engine/overrides/release";
+import { historyOf, liveOverride } from "@/lib/engine/overrides/revisions";
+import { describe, feedKey } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import { overrideKey, overrideNameOf } from "@/lib/model/names";
+import { parseKey } from "@/lib/model/object";
+import type { Override, OverrideName, OverrideRevision, OverrideSpec } from "@/lib/model/resources";
+import type { Context } from "./context";
+import { found } from "./failures";
+import { visibleState } from "./hub-view";
+import { pageOf, select, some } from "./lists";
+import { judge, named, problemView, storedHealth } from "./standings";
+
+const USERS_SHOWN = { inList: 5, inDetail: 200 };
+
+export function listOverrides(
+  { fleet }: Context,
+  query: InputOf<typeof contract.listOverrides>,
+): OutputOf<typeof contract.listOverrides> {
+  const state = visibleState(fleet);
+  const keyFor = (override: Override): string => overrideKey(overrideNameOf(override));
+  const firstKey = {
+    name: ({ metadata }: Override) => metadata.name,
+    feed: ({ spec }: Override) => spec.feed?.name ?? "",
+    priority: ({ spec }: Override) => spec.priority,
+  }[query.sort];
+  const selected = select<Override>(
+    [...state.globalizations.all(), ...state.localizations.all()],
+    query,
+    {
+      text: (override) =>
+        `${keyFor(override)} ${override.spec.feed ? feedKey(override.spec.feed) : ""}`,
+      order: (override) => [firstKey(override), keyFor(override)],
+    },
+  );
+  return pageOf(selected, query, (override) =>
+    rowOf(state, overrideNameOf(override), override.spec, USERS_SHOWN.inList),
+  );
+}
+
+function rowOf(
+  state: HubState,
+  override: OverrideName,
+  spec: OverrideSpec,
+  limit: number,
+): contract.OverrideRow {
+  const history = historyOf(state, override);
+  const latest = history.at(-1);
+  const applying = history.flatMap((revision) =>
+    usedBy(state, revision).filter(({ objects }) =>
+      objects.some(({ overrides }) => overrides?.includes(revision.metadata.name)),
+    ),
+  );
+  return {
+    override,
+    feed: spec.feed,
+    policy: spec.overridePolicy,
+    priority: spec.priority,
+    latest: latest && revisionRow(state, latest),
+    subscriptions: some(usersOf(state, spec.feed ? [spec.feed] : []), limit, (user) => ({
+      ...named(user),
+      health: storedHealth(user),
+    })),
+    clusters: some([...new Set(applying.map(({ cluster }) => cluster))].sort(), limit, (key) => ({
+      namespace: "",
+      ...parseKey(key),
+    })),
+  };
+}
+
+export function getOverride({ fleet }: Context, name: OverrideName): contract.OverrideDetail {
+  const state = visibleState(fleet);
+  const override = liveOverride(state, name);
+  const history = historyOf(state, name);
+  const spec = found(override?.spec ?? history.at(-1)?.spec.content, describe(name));
+  const problems = usersOf(state, spec.feed ? [spec.feed] : [])
+    .filter((user) => storedHealth(user) === "Failed")
+    .flatMap((user) => judge(state, user).plan.problems)
+    .filter((problem) => problem.override && overrideKey(problem.override) === overrideKey(name));
+  return {
+    ...rowOf(state, name, spec, USERS_SHOWN.inDetail),
+    deleted: !override,
+    revisions: history.reverse().map((revision) => revisionRow(state, revision)),
+    problems: some(problems, 50, problemView),
+    warnings: override ? overrideWarnings(state, override).map(problemView) : [],
+  };
+}
+
+export function revisionRow(hub: HubState, revision: OverrideRevision): contract.RevisionRow {
+  const { override, sequence, deleted = false, content, author } = revision.spec;
+  const state = stateOf(hub, revision);
+  return {
+    revision: revision.metadata.name,
+    override,
+    sequence,
+    deleted,
+    state,
+    outcome: outcomeOf(hub, revision, state),
+    feed: content.feed,
+    author,
+    created: revision.metadata.creationTimestamp,
+  };
+}
+
+function outcomeOf(
+  hub: HubState,
+  revision: OverrideRevision,
+  state: contract.RevisionState,
+): string {
+  const [decision] = decisionsOn(hub, revision, state === "Rejected" ? "Rejected" : "Approved");
+  if (decision) {
+    const { approver, clusters, reason } = decision.spec;
+    return `${decision.spec.decision} by ${approver}${clusters ? " for some clusters" : ""}${reason ? `: ${reason}` : ""}`;
+  }
+  if (revision.spec.content.overridePolicy === "ApplyNow") return "Shipped at once, as ApplyNow";
+  const [ride, ...others] = revision.status?.rides ?? [];
+  const along =
+    ride &&
+    `with ${ride.cause === "Created" ? "the creation" : "an update"} of ${ride.subscription}${others.length > 0 ? ` and ${others.length} more` : ""}`;
+  if (state === "Waiting")
+    return along ? `Waiting for approval; already shipped ${along}` : "Waiting for approval";
+  if (along) return `Shipped ${along}`;
+  if (state === "Superseded") return "Edited again before it shipped";
+  return revision.spec.deleted
+    ? "Nothing was left to take back"
+    : "Shipped with a newly placed object";
+}

@@ -1,0 +1,147 @@
+import type { AttentionGroup, Overview } from "@/lib/contract/overview";
+import { severity, tallyOf } from "@/lib/engine/delivery/health";
+import { waitingRevisions } from "@/lib/engine/overrides/inbox";
+import { clusterOf } from "@/lib/engine/placement/cluster";
+import { groupBy } from "@/lib/model/collections";
+import { describe } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import type { Health } from "@/lib/model/kinds/fields";
+import { byText, keyOf, type KubeObject } from "@/lib/model/object";
+import type { ManagedCluster, OverrideRevision, Subscription } from "@/lib/model/resources";
+import { regionOf } from "./clusters";
+import type { Context } from "./context";
+import { visibleState } from "./hub-view";
+import { some } from "./lists";
+import { judge, named, readyCondition, replicasOn, storedHealth } from "./standings";
+
+const MATRIX = { columns: 40, rows: 15 };
+const SUBJECTS_SHOWN = 5;
+const WORST_FIRST = ["Failed", "Unknown", "Waiting", "Progressing"];
+
+type Entry = Pick<AttentionGroup, "state" | "cause"> & AttentionGroup["subjects"]["items"][number];
+
+/** By the reason of a Ready condition. */
+const CAUSES = new Map(
+  Object.entries({
+    MissingFeed: "A feed is missing",
+    InvalidFeed: "A feed is invalid",
+    SecretUnreadable: "Secret data cannot be read",
+    NoFeasibleCluster: "No cluster can take the app",
+    Unplaced: "Replicas have no place",
+    OverrideFailed: "An override cannot be applied",
+    Unsupported: "A field is not supported yet",
+    HubRefused: "The hub refuses a write",
+    HubUnreadable: "The hub cannot be read",
+    DeliveryFailed: "An object is refused or failing",
+    ClusterUnknown: "An app is on a cluster that is not reporting",
+    Unreachable: "A cluster is unreachable",
+    HeartbeatsMissed: "A cluster has fallen silent",
+    NoCredentials: "A cluster has no credentials",
+    Refused: "A cluster refuses Berth",
+  }),
+);
+
+export function getOverview({ fleet }: Context): Overview {
+  const state = visibleState(fleet);
+  const clusters = worstFirst(state.clusters.all(), (cluster) => clusterOf(cluster).health);
+  const subscriptions = worstFirst(state.subscriptions.all(), storedHealth);
+  const entries = [
+    ...clusters.flatMap(clusterEntry),
+    ...subscriptions.flatMap(subscriptionEntry),
+    ...waitingRevisions(state).map(approvalEntry),
+  ];
+  return {
+    attention: groupByCause(entries),
+    clusters: tallyOf(clusters.map((cluster) => clusterOf(cluster).health)),
+    subscriptions: tallyOf(subscriptions.map(storedHealth)),
+    matrix: matrixOf(state, clusters, subscriptions),
+  };
+}
+
+function worstFirst<T extends KubeObject>(objects: T[], healthOf: (object: T) => Health): T[] {
+  const byName = byText(({ metadata }: T) => `${metadata.name} ${metadata.namespace}`);
+  // Rolling out is routine, and rows that jumped about for it would be hard to follow.
+  const rank = (object: T): number =>
+    healthOf(object) === "Progressing" ? 0 : severity(healthOf(object));
+  return objects.sort((a, b) => rank(b) - rank(a) || byName(a, b));
+}
+
+function clusterEntry(cluster: ManagedCluster): Entry[] {
+  const { health, message } = clusterOf(cluster);
+  if (health === "Ready") return [];
+  const ready = readyCondition(cluster);
+  const cause = CAUSES.get(ready?.reason ?? "") ?? "A cluster is not ready";
+  const since = ready?.lastTransitionTime ?? cluster.metadata.creationTimestamp;
+  return [
+    { state: health, cause, subject: { type: "cluster", ...named(cluster) }, message, since },
+  ];
+}
+
+function subscriptionEntry(subscription: Subscription): Entry[] {
+  const health = storedHealth(subscription);
+  if (health === "Ready") return [];
+  const stored = readyCondition(subscription);
+  const ready = stored?.status === "True" ? undefined : stored;
+  const subject = { type: "subscription", ...named(subscription) } as const;
+  const cause = CAUSES.get(ready?.reason ?? "") ?? "A change is rolling out";
+  return [
+    {
+      state: health,
+      cause,
+      subject,
+      message: ready?.message ?? "It has not been planned yet.",
+      since: ready?.lastTransitionTime,
+    },
+  ];
+}
+
+function approvalEntry({
+  metadata,
+  spec: { override, content, deleted, author },
+}: OverrideRevision): Entry {
+  const what = deleted ? "Stops changing" : "Changes";
+  return {
+    state: "Waiting",
+    cause: "An override waits for approval",
+    subject: { type: "approval", name: keyOf(override), revision: metadata.name },
+    message: `${what} ${content.feed ? describe(content.feed) : "no feed"}.${author ? ` Written by ${author}.` : ""}`,
+    since: metadata.creationTimestamp,
+  };
+}
+
+function groupByCause(entries: Entry[]): AttentionGroup[] {
+  const groups = [...groupBy(entries, ({ state, cause }) => `${state} ${cause}`).values()];
+  return groups
+    .sort(([a], [b]) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state))
+    .map((group) => ({
+      state: group[0].state,
+      cause: group[0].cause,
+      subjects: some(group, SUBJECTS_SHOWN, ({ subject, message, since }) => ({
+        subject,
+        message,
+        since,
+      })),
+    }));
+}
+
+function matrixOf(
+  state: HubState,
+  clusters: ManagedCluster[],
+  subscriptions: Subscription[],
+): Overview["matrix"] {
+  const columns = some(clusters, MATRIX.columns, (cluster) => ({
+    ...named(cluster),
+    health: clusterOf(cluster).health,
+    region: regionOf(cluster),
+  }));
+  const rows = some(subscriptions, MATRIX.rows, (subscription) => {
+    const { standing } = judge(state, subscription);
+    const placed = new Map(standing.clusters.map((each) => [each.cluster.key, each]));
+    const cells = columns.items.map((column) => {
+      const here = placed.get(keyOf(column));
+      return here ? { health: here.health, replicas: replicasOn([here]) } : null;
+    });
+    return { ...named(subscription), health: standing.health, cells };
+  });
+  return { columns, rows };
+}

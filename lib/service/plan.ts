@@ -1,0 +1,169 @@
+import type { Change, Preview } from "@/lib/contract/changes";
+import type { Problem } from "@/lib/contract/common";
+import type { ClusterDiff } from "@/lib/engine/diff/changes";
+import { ridingAlong, type SubscriptionForecast } from "@/lib/engine/intent/forecast";
+import { writesToApply } from "@/lib/engine/intent/writes";
+import type { Feed } from "@/lib/model/feed";
+import { draftOf, type HubState } from "@/lib/model/hub-state";
+import { HUB_KEY_SECRET, RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { overrideKey } from "@/lib/model/names";
+import { type AnyObject, type KubeObject, parseKey } from "@/lib/model/object";
+import { type ManagedCluster, managedClusters } from "@/lib/model/resources";
+import type { InputObject } from "@/lib/model/source";
+import { replicasOf } from "@/lib/model/workload";
+import type { Context } from "./context";
+import { readChange, type Rehearsal, rehearse } from "./preview";
+import { maskedFeed } from "./shown";
+import { exclusionView, named } from "./standings";
+
+interface ClusterReport {
+  name: string;
+  namespace: string;
+  change: ClusterDiff["change"];
+  replicas: Record<string, number>;
+  objects?: AnyObject[];
+  charts?: never[];
+}
+
+interface SubscriptionReport {
+  namespace: string;
+  name: string;
+  deletions: (Feed & { cluster: string })[];
+  clusters: ClusterReport[];
+  excluded: { name: string; namespace: string; reason: string; message: string }[];
+  unplaced: Record<string, number>;
+  ridingAlong: string[];
+  problems: Problem[];
+  warnings: Problem[];
+}
+
+/** What `berth plan -o json` prints. Unlike a preview, it leaves nothing out. */
+export interface PlanReport {
+  subscriptions: SubscriptionReport[];
+  /** Overrides that would wait for an approval. */
+  waiting: string[];
+  warnings: Problem[];
+  blockers: Preview["blockers"];
+}
+
+interface Planned {
+  report: PlanReport;
+  preview: Preview;
+}
+
+export async function planOnline(context: Context, change: Change): Promise<Planned> {
+  // Loaded here, since an offline plan has no use for the HTTP client.
+  const { rehearseOnHub } = await import("./changes");
+  return planned(await rehearseOnHub(context, change));
+}
+
+/** The files' ManagedClusters are the fleet, and nothing has been delivered to it. */
+export function planOffline(change: Change): Planned {
+  const inputs = readChange(change);
+  const isCluster = ({ object }: InputObject): boolean =>
+    object.apiVersion === managedClusters.apiVersion && object.kind === managedClusters.kind;
+  const hub = offlineHub(
+    inputs.filter(isCluster).map(({ object }) => object as KubeObject as ManagedCluster),
+  );
+  return planned(
+    rehearse(
+      hub,
+      writesToApply(
+        hub,
+        inputs.filter((input) => !isCluster(input)),
+      ),
+    ),
+  );
+}
+
+const READY = {
+  type: "Ready",
+  status: "True",
+  reason: "Offline",
+  message: "",
+  lastTransitionTime: "",
+} as const;
+
+function offlineHub(clusters: ManagedCluster[]): HubState {
+  const hub = draftOf();
+  // Sealed Secrets stay in memory here, so any key will do.
+  hub.secrets.put({
+    apiVersion: "v1",
+    kind: "Secret",
+    metadata: { namespace: RESERVED_NAMESPACE, name: HUB_KEY_SECRET },
+    data: { key: "offline" },
+  });
+  for (const cluster of clusters) {
+    const conditions = cluster.status?.conditions?.length ? cluster.status.conditions : [READY];
+    hub.clusters.put({ ...cluster, status: { ...cluster.status, conditions } });
+  }
+  return hub;
+}
+
+function planned(rehearsal: Rehearsal): Planned {
+  const { forecast, preview } = rehearsal;
+  const report = {
+    subscriptions: forecast.subscriptions.map((each) => subscriptionReport(rehearsal, each)),
+    waiting: preview.waiting.items.map(({ override }) => overrideKey(override)),
+    warnings: preview.warnings,
+    blockers: preview.blockers,
+  };
+  return { report, preview };
+}
+
+function subscriptionReport(
+  { forecast, blame }: Rehearsal,
+  { plan, clusters }: SubscriptionForecast,
+): SubscriptionReport {
+  return {
+    ...named(plan.subscription),
+    deletions: clusters.flatMap(({ name, objects }) =>
+      objects
+        .filter(({ action }) => action === "Delete")
+        .map(({ feed }) => ({ cluster: name, ...feed })),
+    ),
+    clusters: clusters
+      .filter(({ target }) => target)
+      .map((cluster) => clusterReport(forecast.settled, cluster)),
+    excluded: plan.excluded.map(exclusionView),
+    unplaced: Object.fromEntries(plan.unplaced),
+    ridingAlong: ridingAlong(forecast.state, plan).map(({ spec }) => overrideKey(spec.override)),
+    problems: plan.problems.map((problem) => blame.view(problem, plan)),
+    warnings: plan.warnings.map((warning) => blame.view(warning, plan)),
+  };
+}
+
+/** A cluster that is held shows what it keeps. */
+function clusterReport(
+  state: HubState,
+  { key, name, change, target, delivery }: ClusterDiff,
+): ClusterReport {
+  const { namespace = "" } = parseKey(key);
+  const objects = target?.objects ?? [...(delivery?.objects.values() ?? [])];
+  const counts = objects.flatMap(({ key: feed, object }) => {
+    const replicas = replicasOf(object);
+    return replicas === undefined ? [] : [[feed, replicas] as const];
+  });
+  return {
+    name,
+    namespace,
+    change,
+    replicas: Object.fromEntries([...(target?.replicas ?? []), ...counts]),
+    objects: objects.map(({ key: feed, object }) =>
+      maskedFeed(state, namespace, object, delivery?.objects.get(feed)?.object),
+    ),
+    charts: [],
+  };
+}
+
+export function summarize(report: PlanReport): PlanReport {
+  const subscriptions = report.subscriptions.map((subscription) => ({
+    ...subscription,
+    clusters: subscription.clusters.map(({ objects, charts, ...summary }) => summary),
+  }));
+  return { ...report, subscriptions };
+}
+
+export function hasProblems({ blockers, impact }: Preview): boolean {
+  return blockers.length + impact.problems > 0;
+}

@@ -1,0 +1,125 @@
+import type { Change, Preview } from "@/lib/contract/changes";
+import { affectedBy, afterWrites } from "@/lib/engine/intent/draft";
+import { writeWarnings } from "@/lib/engine/intent/findings";
+import { type Forecast, forecast, forecastApproval } from "@/lib/engine/intent/forecast";
+import {
+  type HubWrite,
+  isOverrideTable,
+  writesToApply,
+  writesToDelete,
+  writtenPart,
+} from "@/lib/engine/intent/writes";
+import { stateOf } from "@/lib/engine/overrides/inbox";
+import { historyOf } from "@/lib/engine/overrides/revisions";
+import { uniqueBy } from "@/lib/model/collections";
+import { keyedDigest } from "@/lib/model/digest";
+import { feedOf, objectIdentity, pickFeed } from "@/lib/model/feed";
+import { type HubState, reserved } from "@/lib/model/hub-state";
+import { readInput } from "@/lib/model/input";
+import { HUB_KEY_SECRET } from "@/lib/model/labels";
+import { overrideNameOf } from "@/lib/model/names";
+import type { OverrideRevision } from "@/lib/model/resources";
+import type { InputObject } from "@/lib/model/source";
+import { Blame } from "./blame";
+import { refusal } from "./failures";
+import { impactOf } from "./impact";
+import { some } from "./lists";
+import { shownSource } from "./shown";
+
+const SHOWN = { writes: 200, waiting: 20, warnings: 50 };
+const ACTIONS = ["Delete", "Create", "Update", "Absent", "Unchanged"];
+
+/** A change, worked out in full and not yet written. */
+export interface Rehearsal {
+  writes: HubWrite[];
+  forecast: Forecast;
+  blame: Blame;
+  preview: Preview;
+}
+
+export function readChange({ action, files, objects, namespace }: Change): InputObject[] {
+  const inputs = readInput(files, namespace);
+  if (inputs.length + (action === "delete" ? objects.length : 0) === 0)
+    throw refusal("BadRequest", "The input holds no objects.");
+  return inputs;
+}
+
+export function writesFor(state: HubState, change: Change, inputs: InputObject[]): HubWrite[] {
+  if (change.action === "apply") return writesToApply(state, inputs);
+  const subjects = [...inputs.map(({ object }) => feedOf(object)), ...change.objects.map(pickFeed)];
+  return writesToDelete(state, uniqueBy(subjects, objectIdentity));
+}
+
+export function rehearse(state: HubState, writes: HubWrite[]): Rehearsal {
+  const draft = afterWrites(state, writes);
+  const now = forecast(draft, affectedBy(draft, writes));
+  const waiting = leftWaiting(now.settled, writes);
+  const blame = new Blame(writes);
+  const viewProblem = blame.view.bind(blame);
+
+  // A patch that waits must be right too, or its approver would be the one to find out.
+  const onceApproved = waiting.length > 0 ? [forecastApproval(now.settled, waiting)] : [];
+  const impact = impactOf(now, viewProblem);
+  const approvals = some(waiting, SHOWN.waiting, (revision) => ({
+    override: revision.spec.override,
+    deleted: revision.spec.deleted ?? false,
+    impact: impactOf(
+      (waiting.length === 1 && onceApproved[0]) || forecastApproval(now.settled, [revision]),
+      viewProblem,
+    ),
+  }));
+  const preview: Preview = {
+    id: idOf(
+      state,
+      writes,
+      [impact, ...approvals.items.map((each) => each.impact)].map(({ id }) => id),
+    ),
+    hub: some(
+      writes.toSorted((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action)),
+      SHOWN.writes,
+      (write) => hubChange(draft, write),
+    ),
+    impact,
+    waiting: approvals,
+    warnings: writes
+      .flatMap((write) =>
+        writeWarnings(draft, write).map(({ code, message }) => ({ code, message, write })),
+      )
+      .slice(0, SHOWN.warnings)
+      .map(({ write, ...warning }) => ({ ...warning, source: write.input?.locate() })),
+    blockers: blame.blockers([now, ...onceApproved]),
+  };
+  return { writes, forecast: now, blame, preview };
+}
+
+/** The revisions of the overrides in a change that would still wait once it is through. */
+function leftWaiting(settled: HubState, writes: HubWrite[]): OverrideRevision[] {
+  return writes
+    .flatMap(({ table, before, after }) => (isOverrideTable(table) && (after ?? before)) || [])
+    .flatMap((override) => historyOf(settled, overrideNameOf(override)).at(-1) ?? [])
+    .filter((revision) => stateOf(settled, revision) === "Waiting");
+}
+
+function hubChange(
+  state: HubState,
+  { subject, action, before, after }: HubWrite,
+): Preview["hub"]["items"][number] {
+  if (action === "Unchanged") return { object: subject, action };
+  return {
+    object: subject,
+    action,
+    before: before && shownSource(state, before),
+    after: after && shownSource(state, after, before),
+  };
+}
+
+/** Keyed, because an override that goes into it may hold secret data. */
+function idOf(state: HubState, writes: HubWrite[], impacts: string[]): string {
+  const key = state.secrets.get(reserved(HUB_KEY_SECRET))?.data?.key ?? "";
+  const sides = writes.map(({ subject, before, after }) => [
+    subject,
+    before && writtenPart(before),
+    after && writtenPart(after),
+  ]);
+  return keyedDigest(key, [sides, impacts]);
+}

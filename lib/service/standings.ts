@@ -1,0 +1,69 @@
+import type { Named, Problem as ProblemView } from "@/lib/contract/common";
+import { type Plan, planSubscription } from "@/lib/engine/plan";
+import { type Excluded, GRACE_MS } from "@/lib/engine/placement/place";
+import { explainExclusion } from "@/lib/engine/placement/filter";
+import type { Problem } from "@/lib/engine/problem";
+import {
+  addReplicas,
+  type ClusterStanding,
+  type Replicas,
+  type Standing,
+  standingOf,
+} from "@/lib/engine/standing";
+import type { HubState } from "@/lib/model/hub-state";
+import type { Condition, Health } from "@/lib/model/kinds/fields";
+import type { KubeObject } from "@/lib/model/object";
+import type { Subscription } from "@/lib/model/resources";
+
+export function named({ metadata: { namespace = "", name } }: KubeObject): Named {
+  return { namespace, name };
+}
+
+export function readyCondition({
+  status,
+}: {
+  status?: { conditions?: Condition[] };
+}): Condition | undefined {
+  return status?.conditions?.find(({ type }) => type === "Ready");
+}
+
+/** As the controller last judged it. Enough to sort and count by, without planning every app. */
+export function storedHealth({ metadata, status }: Subscription): Health {
+  const isCurrent = status?.observedGeneration === metadata.generation;
+  return status?.health && (isCurrent || status.health !== "Ready") ? status.health : "Progressing";
+}
+
+/** A Subscription as it stands at this moment, by the same plan as its controller's. */
+export function judge(
+  state: HubState,
+  subscription: Subscription,
+): { plan: Plan; standing: Standing } {
+  const plan = planSubscription(state, subscription, { now: Date.now(), graceMs: GRACE_MS });
+  // Only the controller knows that a write was refused.
+  const ready = readyCondition(subscription);
+  if (ready?.reason === "HubRefused")
+    plan.problems.push({ code: ready.reason, message: ready.message });
+  return { plan, standing: standingOf(state, plan) };
+}
+
+export function replicasOn(clusters: ClusterStanding[]): Replicas | undefined {
+  return addReplicas(
+    clusters.flatMap(({ feeds }) => [...feeds.values()].map(({ replicas }) => replicas)),
+  );
+}
+
+export function problemView({ code, message, cluster }: Problem): ProblemView {
+  return { code, message, cluster };
+}
+
+export function exclusionView({
+  cluster,
+  reason,
+}: Excluded): Named & { reason: string; message: string } {
+  return {
+    namespace: cluster.namespace,
+    name: cluster.name,
+    reason: reason.code,
+    message: explainExclusion(cluster, reason),
+  };
+}
