@@ -7,7 +7,7 @@ import type {
   SubscriptionImpact,
 } from "@/lib/contract/changes";
 import type { Problem, Some } from "@/lib/contract/common";
-import { describe } from "@/lib/model/feed";
+import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import { formatIssue } from "@/lib/model/source";
 import { diffLines } from "./diff";
@@ -17,6 +17,8 @@ import { bad, busy, good, type Line, type Piece, quiet, strong, warning } from "
 export interface Detail {
   /** Leave out the diffs. */
   summary?: boolean;
+  /** There is no hub, so nothing is written to one and nothing waits. */
+  offline?: boolean;
 }
 
 const TONES = {
@@ -43,7 +45,7 @@ function word(action: keyof typeof TONES): Piece {
 }
 
 /** Ends with what matters most, since a terminal shows the end. */
-export function previewLines(preview: Preview, detail: Detail & { offline?: boolean }): Line[] {
+export function previewLines(preview: Preview, detail: Detail): Line[] {
   const waiting = preview.waiting.items.map(({ override, deleted, impact }) => [
     [warning(`${deleted ? "Deleting " : ""}${describe(override)} waits for an approval.`)],
     ...indent(paragraphs([impactLines(impact, detail), [["Once approved: ", reach(impact)]]])),
@@ -103,12 +105,12 @@ function subscriptionLines(subscription: SubscriptionImpact, detail: Detail): Li
       ` ${describe(override)}, revision ${sequence}, which was waiting`,
     ];
   });
-  const objects = changes.items.map((change) => changeLines(change, detail));
+  const objects = changes.items.map((change) => changeLines(change, changes.items, detail));
   const body = paragraphs([
     [...placement, ...rest(clusters), ...rest(excluded)],
     ...(detail.summary ? [objects.flat()] : objects),
     rest(changes),
-    [...riders, ...rest(ridingAlong)],
+    detail.offline ? [] : [...riders, ...rest(ridingAlong)],
     [...problemLines(warning("Warning"), warnings), ...problemLines(bad("Problem"), problems)],
   ]);
   const title = strong(`Subscription ${keyOf(subscription)}`);
@@ -123,18 +125,23 @@ function placementNote({ replicas, note }: ClusterImpact): string {
   return [counts.join(", "), note].filter(Boolean).join("; ");
 }
 
-function changeLines(change: ObjectChange, { summary }: Detail): Line[] {
+function changeLines(change: ObjectChange, all: ObjectChange[], { summary }: Detail): Line[] {
   const { action, feed, clusters, note, variants } = change;
   const where = ` ${describe(feed)} on ${names(clusters)}`;
   const heading = [word(action), where, note ? quiet(` (${note})`) : ""];
   if (summary || action === "Delete" || action === "Leave") return [heading];
-  // All variants get the same change, so one diff tells it. New objects can differ anywhere.
-  const [first, ...others] = variants.items;
-  const differences = (action === "Create" ? others : []).flatMap((variant) => [
-    [quiet(`On ${names(variant.clusters)}, it differs:`)],
-    ...diffLines(first?.after, variant.after),
-  ]);
-  return [heading, ...indent([...diffLines(first?.before, first?.after), ...differences])];
+  // All variants get the same change, so one diff tells it.
+  const { before, after } = variants.items[0] ?? {};
+  const model = action === "Create" ? firstCreation(change, all) : change;
+  if (model === change) return [heading, ...indent(diffLines(before, after))];
+  const differences = diffLines(model.variants.items[0]?.after, after);
+  return [heading, ...indent([[quiet(`As on ${names(model.clusters, 1)}, but:`)], ...differences])];
+}
+
+/** A new object is shown whole only once. Its copies often differ by no more than a count. */
+function firstCreation(change: ObjectChange, all: ObjectChange[]): ObjectChange {
+  const key = feedKey(change.feed);
+  return all.find(({ action, feed }) => action === "Create" && feedKey(feed) === key) ?? change;
 }
 
 export function problemLines(label: Piece, problems: Some<Problem>): Line[] {
