@@ -1,0 +1,16 @@
+import { defineConfig } from "vitest/config";
+import { integration, shared } from "../../vitest.config";
+
+export default defineConfig({
+  ...shared,
+  test: {
+    ...shared.test,
+    projects: [
+      { extends: true, test: { name: "cases", include: ["test/conformance/*.cases.ts"] } },
+      {
+        extends: true,
+        test: { ...integration, name: "samples", include: ["test/conformance/*.samples.ts"] },
+      },
+    ],
+  },
+});
