@@ -82,6 +82,11 @@ test("standard input and a tree of folders give the same plan as a file", async 
   expect((await plan(["-f", join(scratch, "tree")])).stdout).toBe(stdout);
 });
 
+test("an empty file among others is pointed out", async () => {
+  const { exitCode, stderr } = await plan(["-f", APP, "-f", file("an export.yaml", "")]);
+  expect([exitCode, stderr]).toEqual([0, expect.stringContaining("an export.yaml is empty")]);
+});
+
 test("-n fills in a missing namespace, before or after the command", async () => {
   const input = app.replace(/^ {2}namespace: default\n/gm, "").replaceAll(": default", ": team");
   const args = ["plan", "--offline", "-f", CLUSTERS, "-f", "-"];

@@ -7,6 +7,7 @@ import { LIMITS, PAST_LIMIT } from "@/lib/model/limits";
 import { byText } from "@/lib/model/object";
 import type { SourceFile } from "@/lib/model/source";
 import { UsageError } from "./exit";
+import { tell, warning } from "./output/terminal";
 
 const STANDARD_INPUT = "-";
 const MANIFEST_FILE = /\.(ya?ml|json)$/i;
@@ -20,6 +21,8 @@ export async function readFiles(paths: string[]): Promise<SourceFile[]> {
     const name = path === STANDARD_INPUT ? "<stdin>" : path;
     const bytes = await explaining(name, readAtMost(path, room));
     room -= bytes.length;
+    // Among other files, the leftover of a failed export would go unnoticed.
+    if (bytes.length === 0) tell([[warning("Warning"), `: ${name} is empty.`]]);
     files.push({ name, text: decode(name, bytes) });
   }
   return files;

@@ -52,6 +52,8 @@ test.each([
   ["a:\n\tb: 1", "line 2, column 1: YAML is indented with spaces"],
   ["a:\n\u00a0\u00a0b: 1", "line 2, column 1: This line is indented with a no-break"],
   ["a:\n  - id: 9007199254740993", "line 2, column 9: a[0].id is an integer beyond 2^53"],
+  ["a:\u00a01\nb: 2", "line 1, column 1: This line has a no-break space"],
+  ["```yaml\na: 1\n```", "Markdown fences"],
   ["a: .inf", "a is a number that JSON cannot hold"],
   ["a: {{ .Values.name }}", "template"],
   ["a: [1, 2\nb: 3", "line 2"],

@@ -55,10 +55,18 @@ export function parseTree(text: string): ParsedNode | null {
   const error = document?.errors[0];
   if (error) {
     const own = QUOTES_NOTHING.includes(error.code) ? `${error.message}.` : UNEXPECTED;
-    throw new YamlMistake(CAUSES[error.code] ?? own, error.pos[0]);
+    const [offset] = error.pos;
+    throw new YamlMistake(pastingCause(text, offset) ?? CAUSES[error.code] ?? own, offset);
   }
   if (second) throw new YamlMistake("Start the next document with ---.", second.range[0]);
   return document?.contents ?? null;
+}
+
+/** What pasting from a web page or a chat leaves on a line, where the eye does not catch it. */
+function pastingCause(text: string, offset: number): string | undefined {
+  const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
+  if (line.includes("\u00a0")) return "This line has a no-break space. Use plain spaces.";
+  return line.startsWith("```") ? "Remove the Markdown fences (```) around the YAML." : undefined;
 }
 
 /** Stops at a limit while parsing, before the tree has used up the stack or the memory. */
