@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { clusterRow } from "./clusters";
 import { health, named, replicaCount, some, tally } from "./common";
 import { get } from "./endpoint";
 
@@ -17,7 +18,11 @@ export const attentionGroup = z.object({
 });
 export type AttentionGroup = z.output<typeof attentionGroup>;
 
-export const fleetCell = z.object({ health, replicas: replicaCount.optional() });
+export const fleetCell = z.object({
+  health,
+  replicas: replicaCount.optional(),
+  images: z.array(z.string()),
+});
 
 export const overview = z.object({
   /** Worst first. */
@@ -26,7 +31,7 @@ export const overview = z.object({
   subscriptions: tally,
   /** Apps by clusters, the least healthy first. A cell is null where the app is not placed. */
   matrix: z.object({
-    columns: some(named.extend({ health, region: z.string().optional() })),
+    columns: some(clusterRow),
     rows: some(named.extend({ health, cells: z.array(fleetCell.nullable()) })),
   }),
 });

@@ -10,18 +10,17 @@ import { ANNOTATION } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
 import { quantityAsNumber } from "@/lib/model/quantity";
 import type { InventoryNode, ManagedCluster } from "@/lib/model/resources";
-import { imagesOf } from "@/lib/model/workload";
 import { sum } from "@/lib/model/collections";
 import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, select } from "./lists";
-import { judge, named, problemView, replicasOn } from "./standings";
+import { imagesOn, judge, named, problemView, replicasOn } from "./standings";
 
 const ARCHITECTURE = "kubernetes.io/arch";
 const ZONE = "topology.kubernetes.io/zone";
 
-export function regionOf({ metadata: { labels } }: ManagedCluster): string | undefined {
+function regionOf({ metadata: { labels } }: ManagedCluster): string | undefined {
   return labels?.["topology.kubernetes.io/region"] ?? labels?.region;
 }
 
@@ -50,7 +49,7 @@ export function listClusters(
     text: ({ metadata }) => `${keyOf(metadata)} ${labelText(metadata.labels)}`,
     order: (each) => [firstKey(each), each.metadata.name, keyOf(each.metadata)],
   });
-  return pageOf(selected, query, (cluster) => rowOf(state, cluster));
+  return pageOf(selected, query, (cluster) => clusterRow(state, cluster));
 }
 
 function capacityOf(
@@ -64,7 +63,7 @@ function capacityOf(
   return { cpu: usage("cpu"), memory: usage("memory"), pods: usage("pods") };
 }
 
-function rowOf(state: HubState, stored: ManagedCluster): contract.ClusterRow {
+export function clusterRow(state: HubState, stored: ManagedCluster): contract.ClusterRow {
   const { key, health, message, labels, taints } = clusterOf(stored);
   const { nodeStatistics, allocatable, lastObservedTime, k8sVersion } = stored.status ?? {};
   const inventory = state.inventories.get(key)?.spec;
@@ -98,7 +97,7 @@ export function getCluster({ fleet }: Context, name: Named): contract.ClusterDet
   const state = visibleState(fleet);
   const cluster = clusterAt(state, name);
   return {
-    ...rowOf(state, cluster),
+    ...clusterRow(state, cluster),
     clusterId: cluster.spec.clusterId,
     server: cluster.status?.apiserverURL,
     simulated: Boolean(cluster.metadata.annotations?.[ANNOTATION.simulated]),
@@ -147,14 +146,13 @@ export function listPlacements(
     const here = judge(state, subscription).standing.clusters.find(
       ({ cluster }) => cluster.key === keyOf(input),
     );
-    const delivered = [...(here?.delivery?.objects.values() ?? [])];
     return {
       ...named(subscription),
       health: here?.health ?? "Unknown",
       message: here?.message ?? "The Subscription is held, and no longer tracks this cluster.",
-      objects: delivered.length,
+      objects: here?.delivery?.objects.size ?? 0,
       replicas: here && replicasOn([here]),
-      images: [...new Set(delivered.flatMap(({ object }) => imagesOf(object)))],
+      images: here ? imagesOn(here) : [],
     };
   });
 }

@@ -8,11 +8,11 @@ import type { HubState } from "@/lib/model/hub-state";
 import type { Health } from "@/lib/model/kinds/fields";
 import { byText, keyOf, type KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, OverrideRevision, Subscription } from "@/lib/model/resources";
-import { regionOf } from "./clusters";
+import { clusterRow } from "./clusters";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
-import { judge, named, readyCondition, replicasOn, storedHealth } from "./standings";
+import { imagesOn, judge, named, readyCondition, replicasOn, storedHealth } from "./standings";
 
 const MATRIX = { columns: 40, rows: 15 };
 const SUBJECTS_SHOWN = 5;
@@ -129,17 +129,15 @@ function matrixOf(
   clusters: ManagedCluster[],
   subscriptions: Subscription[],
 ): Overview["matrix"] {
-  const columns = some(clusters, MATRIX.columns, (cluster) => ({
-    ...named(cluster),
-    health: clusterOf(cluster).health,
-    region: regionOf(cluster),
-  }));
+  const columns = some(clusters, MATRIX.columns, (cluster) => clusterRow(state, cluster));
   const rows = some(subscriptions, MATRIX.rows, (subscription) => {
     const { standing } = judge(state, subscription);
     const placed = new Map(standing.clusters.map((each) => [each.cluster.key, each]));
     const cells = columns.items.map((column) => {
       const here = placed.get(keyOf(column));
-      return here ? { health: here.health, replicas: replicasOn([here]) } : null;
+      return here
+        ? { health: here.health, replicas: replicasOn([here]), images: imagesOn(here) }
+        : null;
     });
     return { ...named(subscription), health: standing.health, cells };
   });

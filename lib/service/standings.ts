@@ -14,6 +14,7 @@ import type { HubState } from "@/lib/model/hub-state";
 import type { Condition, Health } from "@/lib/model/kinds/fields";
 import type { KubeObject } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
+import { imagesOf } from "@/lib/model/workload";
 
 export function named({ metadata: { namespace = "", name } }: KubeObject): Named {
   return { namespace, name };
@@ -50,6 +51,11 @@ export function replicasOn(clusters: ClusterStanding[]): Replicas | undefined {
   return addReplicas(
     clusters.flatMap(({ feeds }) => [...feeds.values()].map(({ replicas }) => replicas)),
   );
+}
+
+export function imagesOn({ delivery }: ClusterStanding): string[] {
+  const delivered = [...(delivery?.objects.values() ?? [])];
+  return [...new Set(delivered.flatMap(({ object }) => imagesOf(object)))];
 }
 
 export function problemView({ code, message, cluster }: Problem): ProblemView {
