@@ -58,7 +58,7 @@ function Revision({ detail }: { detail: ApprovalDetail }): ReactNode {
           <Age time={detail.created} />
         </Fact>
       </Facts>
-      <div className="grid items-start gap-6 xl:grid-cols-[3fr_2fr]">
+      <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[6fr_5fr]">
         {detail.impact ? (
           <Section title="What approving does">
             <ImpactView impact={detail.impact} />
@@ -86,10 +86,7 @@ function Verdict({ detail }: { detail: ApprovalDetail }): ReactNode {
   const { state, outcome, supersededBy } = detail;
   if (state === "Waiting") return null;
   const next = (
-    <ButtonLink
-      href={supersededBy ? urls.approval(supersededBy) : urls.approvals}
-      className="-my-1.5"
-    >
+    <ButtonLink href={supersededBy ? urls.approval(supersededBy) : urls.approvals}>
       {supersededBy ? "See the newest revision" : "Back to the inbox"}
     </ButtonLink>
   );

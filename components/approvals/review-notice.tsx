@@ -6,12 +6,12 @@ import type { RevisionRow } from "@/lib/contract/overrides";
 import { describe } from "@/lib/model/feed";
 
 export function ReviewNotice(props: Pick<RevisionRow, "revision" | "override">): ReactNode {
-  const review = (
-    <ButtonLink href={urls.approval(props.revision)} className="-my-1.5">
-      Review
-    </ButtonLink>
-  );
+  const review = <ButtonLink href={urls.approval(props.revision)}>Review</ButtonLink>;
   return (
-    <Notice tone="warn" title={`${describe(props.override)} waits for approval`} action={review} />
+    <Notice
+      tone="waiting"
+      title={`${describe(props.override)} waits for approval`}
+      action={review}
+    />
   );
 }

@@ -32,7 +32,7 @@ const COLUMNS: Column<ClusterRow>[] = [
     type: "number",
     cell: (row) => <TextLink href={urls.cluster(row)}>{row.apps}</TextLink>,
   },
-  { title: "Taints", type: "prose", cell: (row) => <Taints taints={row.taints} /> },
+  { title: "Taints", type: "wrapping", cell: (row) => <Taints taints={row.taints} /> },
   actionsColumn<ClusterRow>(objects.cluster),
 ];
 

@@ -86,7 +86,7 @@ function Vitals({ cluster }: { cluster: ClusterDetail }): ReactNode {
 function Identity({ cluster }: { cluster: ClusterDetail }): ReactNode {
   const labels = Object.entries(cluster.labels).map(([key, value]) => `${key}=${value}`);
   return (
-    <Section title="How Subscriptions see it">
+    <Section title="Labels, taints and identity">
       <div className="space-y-4 frame p-3">
         <Facts>
           <Fact label="Labels">

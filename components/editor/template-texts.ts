@@ -1,5 +1,4 @@
 import type { Feed } from "@/lib/contract/common";
-import { LABEL } from "@/lib/model/labels";
 import { APPS } from "@/lib/model/kinds/define";
 
 /** Names may come from a link, so anything but a plain word is quoted. */
@@ -75,7 +74,7 @@ function webServer(name: string, replicas: number): Piece[] {
 }
 
 export function dividedApp(): string {
-  const placement = `  # Each cluster gets a share of the replicas, by the weight of its subscriber.
+  const placement = `  # Each cluster's share follows its weight.
   schedulingStrategy: Dividing
   dividingScheduling:
     type: Static
@@ -83,12 +82,12 @@ export function dividedApp(): string {
     - weight: 2
       clusterAffinity:
         matchLabels:
-          ${LABEL.clusterName}: member-1
+          topology.kubernetes.io/region: eu-west
     - weight: 1
       clusterAffinity:
         matchLabels:
-          ${LABEL.clusterName}: member-2`;
-  return app("hello", placement, webServer("hello", 6));
+          topology.kubernetes.io/region: us-east`;
+  return app("welcome", placement, webServer("welcome", 6));
 }
 
 const ON_EVERY_PROD_CLUSTER = `  # Each cluster with these labels gets a full copy.
@@ -105,7 +104,7 @@ export function replicatedApp(): string {
 export function secretApp(): string {
   const name = "credentials";
   const feed = { apiVersion: "v1", kind: "Secret", namespace: name, name: "database" };
-  const body = `# Berth keeps these values only in Secrets, and masks them on every page.
+  const body = `# Berth masks these values on every page.
 stringData:
   username: app
   password: change-me
@@ -121,7 +120,7 @@ function overrideName({ name }: Feed, suffix: string): string {
 export function globalization(feed: Feed): string {
   const name = overrideName(feed, "tier");
   return `${header({ apiVersion: APPS, kind: "Globalization", name })}spec:
-  # ApplyLater waits for an approval. ApplyNow ships at once.
+  # Waits for approval. ApplyNow ships at once.
   overridePolicy: ApplyLater
   priority: 500
   clusterAffinity:
@@ -141,7 +140,7 @@ export function globalization(feed: Feed): string {
 
 export function localization(feed: Feed): string {
   const name = overrideName(feed, "owner");
-  return `# Its namespace, a cluster's hub namespace, says which cluster it changes.
+  return `# Its namespace says which cluster it changes.
 ${header({ apiVersion: APPS, kind: "Localization", name, namespace: "member-1" })}spec:
   overridePolicy: ApplyNow
   priority: 500

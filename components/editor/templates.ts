@@ -21,14 +21,14 @@ const DEMO_FEED: Feed = {
   apiVersion: "apps/v1",
   kind: "Deployment",
   namespace: "shop",
-  name: "web",
+  name: "storefront",
 };
 
 export const TEMPLATES: Template[] = [
   {
     id: "divided",
     title: "App divided by weight",
-    summary: "Six replicas, split 2:1 between two clusters",
+    summary: "Six replicas, split 2:1 between two regions",
     text: dividedApp,
   },
   {

@@ -53,7 +53,14 @@ function Change({ change, startOpen }: { change: ObjectChange; startOpen: boolea
 function Variants({ change: { variants, action } }: { change: ObjectChange }): ReactNode {
   const [chosen, setChosen] = useState(0);
   const variant = variants.items[chosen] ?? variants.items[0];
-  if (!variant) return null;
+  if (!variant) {
+    return (
+      <p className="px-3 py-2 text-muted">
+        This preview is too large to show every object.{" "}
+        <code className="text-xs">berth plan -o json</code> prints them all.
+      </p>
+    );
+  }
   return (
     <>
       {variants.total > 1 && (

@@ -11,7 +11,6 @@ import { Section } from "@/components/ui/page";
 import { More } from "@/components/ui/pager";
 import { Row, Rows } from "@/components/ui/rows";
 import { RowsSkeleton } from "@/components/ui/skeleton";
-import { failureOf } from "@/lib/client/call";
 import type { Committed } from "@/lib/client/change-flow";
 import { queries } from "@/lib/client/queries";
 import { pageOfObject, urls } from "@/lib/client/urls";
@@ -92,11 +91,8 @@ export function LiveSubscriptions({ of }: { of: Some<Named> }): ReactNode {
 
 function LiveSubscription({ app }: { app: Named }): ReactNode {
   const query = useQuery(queries.subscription({ ...app, size: 8 }));
-  const skeleton = <RowsSkeleton rows={2} />;
-  // A Subscription that was just created reaches the server's cache a moment later.
-  if (query.error && !query.data && failureOf(query.error).code === "NotFound") return skeleton;
   return (
-    <Loaded query={query} what={keyOf(app)} skeleton={skeleton}>
+    <Loaded query={query} what={keyOf(app)} skeleton={<RowsSkeleton rows={2} />}>
       {({ health, problems, matrix }) => (
         <>
           <Problems of={problems} />

@@ -28,7 +28,7 @@ export function commitLabel(action: Change["action"], { impact, waiting }: Previ
 
 export function PreviewView(props: { preview: Preview; replaced: boolean }): ReactNode {
   const { impact, waiting, warnings, hub, id } = props.preview;
-  const onlyWaits = waiting.total > 0 && impact.reach.touched + impact.reach.held === 0;
+  const onlyWaits = waiting.total > 0 && impact.reach.touched + impact.problems === 0;
   return (
     <div key={id} className="space-y-6">
       {props.replaced && (
@@ -58,7 +58,7 @@ function Waiting({ revision }: { revision: Preview["waiting"]["items"][number] }
   return (
     <section aria-label={`${name}, once approved`} className="space-y-4">
       <h2 className="sr-only">Once approved</h2>
-      <Notice tone="warn" title={`${subject} will wait for approval`}>
+      <Notice tone="waiting" title={`${subject} will wait for approval`}>
         None of this ships yet. Once it is released:
       </Notice>
       <ImpactView impact={revision.impact} />

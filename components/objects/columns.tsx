@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { Replicas } from "@/components/status/counts";
 import { Status } from "@/components/status/status";
 import { IconButton } from "@/components/ui/button";
+import { None } from "@/components/ui/empty";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import type { Column } from "@/components/ui/table";
 import { DELETE_PANEL, pageOfObject, urls, withParams } from "@/lib/client/urls";
@@ -25,7 +26,7 @@ export const messageColumn: Column<{ message: string }> = {
   type: "prose",
   cell: ({ message }) => (
     <span title={message} className="line-clamp-1 text-muted">
-      {message}
+      {message || <None />}
     </span>
   ),
 };

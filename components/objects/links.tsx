@@ -14,7 +14,7 @@ export function Name({ of }: { of: Nameable }): ReactNode {
     <span title={keyOf(of)}>
       {of.kind && <span className="text-muted">{of.kind} </span>}
       {of.namespace && <span className="text-muted">{shortened(of.namespace, 24)}/</span>}
-      <span className="font-strong">{shortened(of.name)}</span>
+      <span className="font-strong in-[td]:font-normal">{shortened(of.name)}</span>
     </span>
   );
 }

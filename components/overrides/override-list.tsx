@@ -4,13 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { actionsColumn } from "@/components/objects/columns";
-import {
-  ClusterLink,
-  FeedLink,
-  Few,
-  OverrideLink,
-  SubscriptionLink,
-} from "@/components/objects/links";
+import { ClusterLink, FeedLink, Few, NameLink, SubscriptionLink } from "@/components/objects/links";
 import { Status } from "@/components/status/status";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty, Unknown } from "@/components/ui/empty";
@@ -24,7 +18,14 @@ import { listOverrides, type OverrideRow } from "@/lib/contract/overrides";
 import { describe } from "@/lib/model/feed";
 
 const COLUMNS: Column<OverrideRow>[] = [
-  { title: "Name", sort: "name", cell: (row) => <OverrideLink of={row.override} /> },
+  {
+    title: "Name",
+    sort: "name",
+    cell: ({ override }) => (
+      <NameLink of={{ ...override, kind: undefined }} href={urls.override(override)} />
+    ),
+  },
+  { title: "Kind", cell: (row) => row.override.kind },
   {
     title: "Latest revision",
     cell: ({ latest }) =>
@@ -49,7 +50,6 @@ const COLUMNS: Column<OverrideRow>[] = [
   },
   {
     title: "In use on",
-    type: "prose",
     cell: (row) => <Few of={row.clusters}>{(cluster) => <ClusterLink of={cluster} />}</Few>,
   },
   actionsColumn((row) => objects.override(row.override)),

@@ -1,15 +1,17 @@
+import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { ClusterLink, NameLink, SubscriptionLink } from "@/components/objects/links";
+import { Name } from "@/components/objects/links";
 import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { EmptyLine } from "@/components/ui/empty";
-import { TextLink } from "@/components/ui/link";
+import { Link, TextLink } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { useIsStale } from "@/lib/client/freshness";
 import { urls, withParams } from "@/lib/client/urls";
 import type { AttentionGroup } from "@/lib/contract/overview";
+import type { ObjectName } from "@/lib/model/object";
 
-type Subject = AttentionGroup["subjects"]["items"][number]["subject"];
+type Entry = AttentionGroup["subjects"]["items"][number];
 
 export function Attention({ groups }: { groups: AttentionGroup[] }): ReactNode {
   const stale = useIsStale();
@@ -36,27 +38,19 @@ function Group({ group }: { group: AttentionGroup }): ReactNode {
   const { state, cause, subjects } = group;
   const rest = subjects.total - subjects.items.length;
   return (
-    <div className="grid gap-x-4 gap-y-1 px-3 py-2 md:grid-cols-[6.5rem_13rem_1fr]">
-      <div>
-        <Status state={state} />
+    <div role="group" aria-label={cause} className="grid lg:grid-cols-[20rem_1fr]">
+      <div className="flex items-baseline gap-3 bg-subtle px-3 py-2 lg:border-r">
+        <span className="w-24 shrink-0">
+          <Status state={state} />
+        </span>
+        <h3 className="font-strong">{cause}</h3>
       </div>
-      <h3 className="font-strong">{cause}</h3>
-      <ul className="min-w-0 space-y-2">
-        {subjects.items.map(({ subject, message, since }, index) => (
-          <li key={index} className="flex gap-4">
-            <div className="grid min-w-0 flex-1 gap-x-4 wrap-anywhere xl:grid-cols-[13rem_1fr]">
-              <div>
-                <SubjectLink subject={subject} />
-              </div>
-              <p title={message} className="line-clamp-2 text-muted">
-                {message}
-              </p>
-            </div>
-            <span className="min-w-14 text-right text-muted">{since && <Age time={since} />}</span>
-          </li>
+      <ul className="min-w-0 divide-y">
+        {subjects.items.map((entry, index) => (
+          <Item key={index} {...entry} />
         ))}
         {rest > 0 && (
-          <li>
+          <li className="px-3 py-2">
             <TextLink href={listOf(group)}>and {rest} more</TextLink>
           </li>
         )}
@@ -65,10 +59,29 @@ function Group({ group }: { group: AttentionGroup }): ReactNode {
   );
 }
 
-function SubjectLink({ subject }: { subject: Subject }): ReactNode {
-  if (subject.type === "cluster") return <ClusterLink of={subject} />;
-  if (subject.type === "subscription") return <SubscriptionLink of={subject} />;
-  return <NameLink of={subject} href={urls.approval(subject.revision)} />;
+/** The link stretches over the whole row. */
+function Item({ subject, message, since }: Entry): ReactNode {
+  const { name, href } = targetOf(subject);
+  return (
+    <li className="group relative flex items-start gap-3 px-3 py-2 hover:bg-subtle">
+      <div className="grid min-w-0 flex-1 gap-x-4 wrap-anywhere xl:grid-cols-[12rem_1fr]">
+        <Link href={href} className="group-hover:text-accent after:absolute after:inset-0">
+          <Name of={name} />
+        </Link>
+        <p className="line-clamp-2 text-muted">{message}</p>
+      </div>
+      <span className="relative min-w-14 text-right text-muted">
+        {since && <Age time={since} />}
+      </span>
+      <ChevronRight className="mt-0.5 size-4 shrink-0 text-muted" />
+    </li>
+  );
+}
+
+function targetOf(subject: Entry["subject"]): { name: ObjectName; href: string } {
+  if (subject.type === "subscription") return { name: subject, href: urls.subscription(subject) };
+  const href = subject.type === "cluster" ? urls.cluster(subject) : urls.approval(subject.revision);
+  return { name: { name: subject.name }, href };
 }
 
 function listOf({ state, subjects }: AttentionGroup): string {

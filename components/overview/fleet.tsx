@@ -1,20 +1,32 @@
 import type { ReactNode } from "react";
 import { NoClusters } from "@/components/clusters/no-clusters";
+import { NodeCount, usageColumn } from "@/components/clusters/usage";
 import { ClusterLink, SubscriptionLink } from "@/components/objects/links";
 import { TallyCounts } from "@/components/status/counts";
 import { CellStatus, cellStyle, Matrix, type MatrixRow } from "@/components/status/matrix";
 import { Status } from "@/components/status/status";
 import { NoSubscriptions } from "@/components/subscriptions/no-subscriptions";
+import { Age } from "@/components/ui/age";
 import { EmptyLine } from "@/components/ui/empty";
 import { Link, TextLink } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
+import type { Column } from "@/components/ui/table";
 import { useIsStale } from "@/lib/client/freshness";
 import { cellParams, urls, withParams } from "@/lib/client/urls";
+import { versionOf } from "@/lib/client/wording";
+import type { ClusterRow } from "@/lib/contract/clusters";
 import type { Some } from "@/lib/contract/common";
 import type { Overview } from "@/lib/contract/overview";
 import { keyOf } from "@/lib/model/object";
 
 type FleetMatrix = Overview["matrix"];
+
+const VITALS: Column<ClusterRow>[] = [
+  usageColumn("cpu"),
+  usageColumn("memory"),
+  { title: "Nodes ready", cell: (cluster) => <NodeCount nodes={cluster.nodes} /> },
+  { title: "Last contact", cell: (cluster) => <Age time={cluster.lastContact} /> },
+];
 
 export function Fleet({ overview }: { overview: Overview }): ReactNode {
   const { columns, rows } = overview.matrix;
@@ -41,6 +53,11 @@ export function Fleet({ overview }: { overview: Overview }): ReactNode {
             header: <ClusterHeader cluster={cluster} />,
           }))}
           rows={rows.items.map((row) => rowOf(row, columns.items))}
+          footer={VITALS.map(({ title, cell }) => ({
+            key: title,
+            header: title,
+            cells: columns.items.map(cell),
+          }))}
         />
       )}
       <CutShort of={rows} noun="Subscriptions" list={urls.subscriptions} />
@@ -50,8 +67,7 @@ export function Fleet({ overview }: { overview: Overview }): ReactNode {
   );
 }
 
-function ClusterHeader(props: { cluster: FleetMatrix["columns"]["items"][number] }): ReactNode {
-  const { cluster } = props;
+function ClusterHeader({ cluster }: { cluster: ClusterRow }): ReactNode {
   return (
     <>
       <ClusterLink of={cluster} />
@@ -63,10 +79,7 @@ function ClusterHeader(props: { cluster: FleetMatrix["columns"]["items"][number]
   );
 }
 
-function rowOf(
-  app: FleetMatrix["rows"]["items"][number],
-  clusters: FleetMatrix["columns"]["items"],
-): MatrixRow {
+function rowOf(app: FleetMatrix["rows"]["items"][number], clusters: ClusterRow[]): MatrixRow {
   const header = (
     <div className="flex items-baseline justify-between gap-4">
       <SubscriptionLink of={app} />
@@ -80,7 +93,11 @@ function rowOf(
     return (
       <Link key={keyOf(cluster)} href={href} className={cellStyle(cell.health)}>
         <span className="sr-only">{`${app.name} on ${cluster.name}: `}</span>
-        <CellStatus {...cell} />
+        <CellStatus {...cell}>
+          <span title={cell.images.join("\n")}>
+            {[...new Set(cell.images.map(versionOf))].join(", ")}
+          </span>
+        </CellStatus>
       </Link>
     );
   });

@@ -18,28 +18,31 @@ interface MatrixProps {
   corner: string;
   columns: { key: string; header: ReactNode; marked?: boolean }[];
   rows: MatrixRow[];
+  /** Facts about the clusters themselves, below the rows. */
+  footer?: MatrixRow[];
 }
 
-const ROW_HEADER = "left-0 border-b px-3 py-1.5 text-left font-normal sm:sticky md:w-80";
+const ROW_HEADER = "left-0 px-3 py-1.5 text-left font-normal sm:sticky lg:w-80 lg:min-w-80";
 
 /** Things by clusters: the console's signature view. */
-export function Matrix({ label, corner, columns, rows: given }: MatrixProps): ReactNode {
+export function Matrix({ label, corner, columns, rows: given, footer }: MatrixProps): ReactNode {
   const { rows, holdProps } = useSteadyRows(given, (row) => row.key);
   return (
     <div className="relative isolate max-h-[78vh] overflow-auto rounded-lg border">
       <table aria-label={label} className="h-px w-full border-separate border-spacing-0">
         <thead className="sticky top-0 z-10">
           <tr>
-            <th scope="col" className={clsx(ROW_HEADER, "bg-subtle align-bottom")}>
+            <th scope="col" className={clsx(ROW_HEADER, "border-b bg-subtle align-bottom")}>
               <span className="text-xs font-strong text-muted">{corner}</span>
             </th>
             {columns.map(({ key, header, marked }) => (
               <th
                 key={key}
                 scope="col"
-                style={{ width: `${70 / columns.length}%` }}
+                style={{ width: `${72 / columns.length}%` }}
+
                 className={clsx(
-                  "min-w-40 border-b border-l px-3 py-2 text-left align-top font-normal",
+                  "min-w-44 border-b border-l px-3 py-2 text-left align-top font-normal",
                   marked ? "bg-accent-soft" : "bg-subtle",
                 )}
               >
@@ -51,7 +54,10 @@ export function Matrix({ label, corner, columns, rows: given }: MatrixProps): Re
         <tbody {...holdProps} className="[&>tr:last-child>*]:border-b-0">
           {rows.map(({ key, header, cells }) => (
             <tr key={key}>
-              <th scope="row" className={clsx(ROW_HEADER, "h-9 bg-canvas whitespace-nowrap")}>
+              <th
+                scope="row"
+                className={clsx(ROW_HEADER, "h-9 border-b bg-canvas whitespace-nowrap")}
+              >
                 {header}
               </th>
               {columns.map((column, index) => (
@@ -62,6 +68,22 @@ export function Matrix({ label, corner, columns, rows: given }: MatrixProps): Re
             </tr>
           ))}
         </tbody>
+        {footer && (
+          <tfoot className="bg-subtle text-xs [&>tr:first-child>*]:border-t [&>tr:first-child>*]:pt-3 [&>tr:last-child>*]:pb-3">
+            {footer.map(({ key, header, cells }) => (
+              <tr key={key}>
+                <th scope="row" className={clsx(ROW_HEADER, "bg-subtle text-muted")}>
+                  {header}
+                </th>
+                {columns.map((column, index) => (
+                  <td key={column.key} className="border-l px-3 whitespace-nowrap">
+                    {cells[index]}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tfoot>
+        )}
       </table>
     </div>
   );
@@ -83,11 +105,19 @@ export function cellStyle(health: Health): string {
   );
 }
 
-export function CellStatus(props: { health: Health; replicas?: ReplicaCount }): ReactNode {
+interface CellStatusProps {
+  health: Health;
+  replicas?: ReplicaCount;
+  /** Between the two, as far as there is room. */
+  children?: ReactNode;
+}
+
+export function CellStatus({ health, replicas, children }: CellStatusProps): ReactNode {
   return (
-    <span className="flex items-baseline justify-between gap-4">
-      <Status state={props.health} />
-      {props.replicas && <Replicas count={props.replicas} />}
+    <span className="flex items-baseline gap-3">
+      <Status state={health} />
+      <span className="w-0 flex-1 truncate font-mono text-xs text-muted">{children}</span>
+      {replicas && <Replicas count={replicas} />}
     </span>
   );
 }

@@ -13,8 +13,10 @@ import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { Row, Rows } from "@/components/ui/rows";
 import { PageSkeleton } from "@/components/ui/skeleton";
+import { Tabs } from "@/components/ui/tabs";
 import { Yaml } from "@/components/ui/yaml";
 import { queries } from "@/lib/client/queries";
+import { useUrlState } from "@/lib/client/url-state";
 import type { Feed, Named } from "@/lib/contract/common";
 import type { DeliveredObject } from "@/lib/contract/subscriptions";
 import { describe, feedKey } from "@/lib/model/feed";
@@ -44,16 +46,7 @@ export function DeliveredPanel({ app, cluster, feed, onClose }: DeliveredPanelPr
             )}
             <Vitals object={object} />
             <Overrides object={object} />
-            <Section title="Delivered object">
-              <Yaml text={object.yaml} label="Delivered object" />
-            </Section>
-            <Section title={object.health === "Unknown" ? "Last reported status" : "Live status"}>
-              {object.statusYaml ? (
-                <Yaml text={object.statusYaml} label="Status on the member" />
-              ) : (
-                <EmptyLine>The member has reported no status for this object.</EmptyLine>
-              )}
-            </Section>
+            <Texts object={object} />
           </>
         )}
       </Loaded>
@@ -107,5 +100,29 @@ function Overrides({ object: { overrides } }: { object: DeliveredObject }): Reac
         ))}
       </Rows>
     </Section>
+  );
+}
+
+function Texts({ object }: { object: DeliveredObject }): ReactNode {
+  const status = object.health === "Unknown" ? "Last reported status" : "Live status";
+  const options = [
+    { value: "", label: "Delivered object" },
+    { value: "status", label: status },
+  ];
+  const showsStatus = useUrlState().get("view") === "status";
+  const text = showsStatus ? object.statusYaml : object.yaml;
+  return (
+    <div className="space-y-3">
+      <Tabs label="Object views" param="view" options={options} inset />
+      {text ? (
+        <Yaml text={text} label={showsStatus ? status : "Delivered object"} />
+      ) : (
+        <EmptyLine>
+          {showsStatus
+            ? "The member has reported no status for this object."
+            : "Nothing has been delivered yet."}
+        </EmptyLine>
+      )}
+    </div>
   );
 }

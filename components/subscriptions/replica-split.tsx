@@ -54,7 +54,7 @@ function Bar({ row, shares }: { row: MatrixFeed; shares: Share[] }): ReactNode {
           {row.divided ? `${total}, divided between the clusters` : `${total}, a copy per cluster`}
         </span>
       </figcaption>
-      <ul className="flex flex-wrap gap-x-4 gap-y-3">
+      <ul className="flex flex-wrap gap-x-6 gap-y-3">
         {shares.map(({ key, ...share }) => (
           <Segment key={key} {...share} />
         ))}
@@ -79,14 +79,14 @@ function Segment({ title, detail, health, ready = 0, wanted }: Omit<Share, "key"
   const filled = Math.floor((ready * blocks) / wanted);
   return (
     <li style={{ flexGrow: wanted }} className="min-w-28 basis-0">
-      <div aria-hidden className="flex h-4 gap-0.5">
+      <div aria-hidden className="flex h-3 gap-[3px]">
         {blocks === 0 && <span className="flex-1 self-center border-t border-edge" />}
         {Array.from({ length: blocks }, (_, index) => (
           <span
             key={index}
             className={clsx(
               "flex-1 rounded-xs border transition-colors",
-              index < filled ? "border-ok/70 bg-ok/55" : NOT_READY[health],
+              index < filled ? "border-transparent bg-ok/70" : NOT_READY[health],
             )}
           />
         ))}

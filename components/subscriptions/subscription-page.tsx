@@ -6,7 +6,7 @@ import { ReviewNotice } from "@/components/approvals/review-notice";
 import { ObjectPage } from "@/components/objects/object-page";
 import { PAGES } from "@/components/shell/pages";
 import { Replicas, TallyCounts } from "@/components/status/counts";
-import { Problems } from "@/components/status/problems";
+import { Problems, Warnings } from "@/components/status/problems";
 import { StatusBadge } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { None } from "@/components/ui/empty";
@@ -69,6 +69,7 @@ function Alerts({ app }: { app: SubscriptionDetail }): ReactNode {
       {unexplained && (
         <Notice tone={app.health === "Failed" ? "bad" : "warn"} title={app.message} />
       )}
+      <Warnings of={app.warnings} />
       {app.waiting.items.map((waiting) => (
         <ReviewNotice key={waiting.revision} {...waiting} />
       ))}
@@ -100,6 +101,6 @@ function OpenCell({ app }: { app: SubscriptionDetail }): ReactNode {
   const cluster = url.get("cluster");
   const feed = app.matrix.feeds.find((row) => feedKey(row.feed) === url.get("feed"))?.feed;
   if (!cluster || !feed) return null;
-  const close = (): void => url.push({ cluster: "", feed: "" });
+  const close = (): void => url.push({ cluster: "", feed: "", view: "" });
   return <DeliveredPanel app={app} cluster={cluster} feed={feed} onClose={close} />;
 }

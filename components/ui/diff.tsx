@@ -4,7 +4,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { type DiffBlock, diffBlocks, type DiffLine } from "@/lib/client/diff-rows";
 import { counted } from "@/lib/client/wording";
 import { CopyButton } from "./copy";
-import { CODE, LINE_NUMBER, LINE_TEXT, Lines, REVEAL, YamlLine } from "./yaml";
+import { CODE, hanging, LINE_NUMBER, LINE_TEXT, Lines, REVEAL, YamlLine } from "./yaml";
 
 interface DiffProps {
   before?: string;
@@ -80,7 +80,7 @@ function Line({ mark, text, before, after, words }: DiffLine): ReactNode {
         {after ?? before}
       </span>
       <span className={clsx("w-4 shrink-0 select-none", sign)}>{mark}</span>
-      <Text className={clsx(LINE_TEXT, "no-underline")}>
+      <Text style={hanging(text)} className={clsx(LINE_TEXT, "no-underline")}>
         {words?.map((part, index) => (
           <span key={index} className={clsx(part.changed && word)}>
             {part.text}

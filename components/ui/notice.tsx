@@ -1,11 +1,13 @@
 import clsx from "clsx";
-import { Check, CircleAlert, Info, TriangleAlert } from "lucide-react";
+import { Check, CircleAlert, Clock, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 
+const AMBER = { box: "border-warn/25 bg-warn-soft", ink: "text-warn" };
 const TONES = {
   info: { icon: Info, box: "bg-subtle", ink: "text-muted" },
   ok: { icon: Check, box: "border-ok/25 bg-ok-soft", ink: "text-ok" },
-  warn: { icon: TriangleAlert, box: "border-warn/25 bg-warn-soft", ink: "text-warn" },
+  waiting: { icon: Clock, ...AMBER },
+  warn: { icon: TriangleAlert, ...AMBER },
   bad: { icon: CircleAlert, box: "border-bad/25 bg-bad-soft", ink: "text-bad" },
 };
 
@@ -36,7 +38,7 @@ export function Notice({ tone, title, action, banner, children }: NoticeProps): 
           {children && <div>{children}</div>}
         </div>
       </div>
-      {action}
+      {action && <div className="-my-1 flex">{action}</div>}
     </div>
   );
 }

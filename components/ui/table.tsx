@@ -31,7 +31,7 @@ interface TableProps<Row> {
 
 const TYPES = {
   number: "text-right tabular-nums whitespace-nowrap",
-  prose: "w-full min-w-56 wrap-anywhere",
+  prose: "w-[30%] min-w-56 wrap-anywhere",
   wrapping: "",
   menu: "w-px py-0! text-right",
   text: "whitespace-nowrap",

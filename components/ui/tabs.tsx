@@ -17,10 +17,13 @@ function useChosen({ param, options }: ChoiceProps): string {
 }
 
 /** The views of a page. They are links, so each has an address. */
-export function Tabs(props: ChoiceProps): ReactNode {
+export function Tabs(props: ChoiceProps & { inset?: boolean }): ReactNode {
   const chosen = useChosen(props);
   return (
-    <nav aria-label={props.label} className="flex shrink-0 gap-5 border-b gutter">
+    <nav
+      aria-label={props.label}
+      className={clsx("flex shrink-0 gap-5 border-b", !props.inset && "gutter")}
+    >
       {props.options.map(({ value, label }) => (
         <ParamLink
           key={value}

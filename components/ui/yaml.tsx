@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type CSSProperties, type ReactNode, useState } from "react";
 import { linesOf } from "@/lib/client/diff-rows";
 import { counted } from "@/lib/client/wording";
 import { CopyButton } from "./copy";
@@ -10,7 +10,14 @@ export const REVEAL =
   "flex w-full items-center gap-2 bg-subtle px-3 py-1 font-sans text-muted -outline-offset-2 hover:text-accent";
 
 const KEY = /^(\s*(?:- )*)([\w./-]+|"[^"]*"):(?=\s|$)/;
+const MOST_HANG = 16;
 const FIRST_LINES = 400;
+
+/** A line that wraps continues to the right of its indentation, so the structure stays readable. */
+export function hanging(text: string): CSSProperties {
+  const columns = Math.min(text.length - text.trimStart().length + 2, MOST_HANG);
+  return { paddingLeft: `${columns}ch`, textIndent: `-${columns}ch` };
+}
 
 /** Colours a line's key. That is enough to read by, and needs no editor. */
 export function YamlLine({ text }: { text: string }): ReactNode {
@@ -57,7 +64,7 @@ export function Yaml({ text, label }: { text: string; label: string }): ReactNod
             <span aria-hidden className={LINE_NUMBER}>
               {index + 1}
             </span>
-            <span className={LINE_TEXT}>
+            <span style={hanging(line)} className={LINE_TEXT}>
               <YamlLine text={line} />
             </span>
           </div>

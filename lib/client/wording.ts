@@ -40,3 +40,9 @@ export function shortened(text: string, limit = 44): string {
 export function shortImage(image: string): string {
   return shortened(image.slice(image.lastIndexOf("/") + 1), 28);
 }
+
+/** An image's tag, or the start of its digest if it has only that. */
+export function versionOf(image: string): string {
+  const [name = "", digest] = image.slice(image.lastIndexOf("/") + 1).split("@");
+  return name.split(":")[1] ?? digest?.slice(0, 14) ?? "latest";
+}

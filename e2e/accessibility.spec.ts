@@ -1,0 +1,72 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { newApp, uniqueName } from "./support/documents";
+import { expect, test } from "./support/test";
+
+const STOREFRONT = "/subscriptions/shop/storefront";
+const DEPLOYMENT = "apiVersion=apps/v1&kind=Deployment&namespace=shop&name=storefront";
+
+/** Each address, and words that show that it has loaded. */
+const PAGES = [
+  ["/", "shop/storefront"],
+  ["/clusters", "eu-west"],
+  ["/clusters/member-2/member-2", "arm64"],
+  ["/subscriptions", "Static dividing"],
+  [STOREFRONT, "weight 2"],
+  [`${STOREFRONT}?tab=yaml`, "schedulingStrategy"],
+  [`${STOREFRONT}?cluster=member-1/member-1&feed=apps/v1/Deployment/shop/storefront`, "EUR"],
+  [`${STOREFRONT}?panel=delete`, "2 removed"],
+  ["/feeds", "StatefulSet"],
+  [`/feeds/object?${DEPLOYMENT}`, "prices-in-euros"],
+  ["/overrides", "ApplyLater"],
+  ["/overrides/Globalization/storefront-release", "Revision 1"],
+  ["/editor", "Paste or type YAML"],
+  ["/approvals", "storefront-release"],
+];
+
+async function visitEveryView(page: Page, check: (view: string) => Promise<void>) {
+  async function loaded(view: string, words: string) {
+    await expect(page.getByText(words).first()).toBeVisible();
+    await expect(page.getByRole("progressbar", { name: "Loading" })).toHaveCount(0);
+    await check(view);
+  }
+  for (const [address, words] of PAGES) {
+    await page.goto(address);
+    await loaded(address, words);
+  }
+  await page.getByRole("link", { name: "storefront-release" }).click();
+  await loaded("an approval", "2 clusters change");
+  await page.keyboard.press("ControlOrMeta+k");
+  await loaded("the palette", "Enter to open");
+  await page.goto("/editor?template=localization");
+  await page.getByRole("textbox", { name: /YAML editor/ }).press("ControlOrMeta+Enter");
+  await loaded("a preview", "1 cluster changes");
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`every view passes axe in the ${colorScheme} theme`, async ({ page, fleet }) => {
+    test.slow();
+    // So that the colours of failure are on the screen too.
+    const failing = newApp("failing", uniqueName("absent"));
+    await fleet.apply(failing.text);
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    const check = async (view: string) => {
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      const found = violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ html }) => `${id}: ${html}`),
+      );
+      expect.soft(found, view).toEqual([]);
+    };
+    await page.goto(failing.url);
+    await expect(page.getByRole("link", { name: /on member-1: Failed/ }).first()).toBeVisible();
+    await check("a failing Subscription");
+    await visitEveryView(page, check);
+  });
+}
+
+test("no view spills over a phone's width", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await visitEveryView(page, async (view) => {
+    expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(390);
+  });
+});

@@ -1,0 +1,92 @@
+import type { Page } from "@playwright/test";
+import { navigate, pageStatus, row } from "./support/locators";
+import { expect, test } from "./support/test";
+
+async function review(page: Page, name: string) {
+  await page.goto("/approvals");
+  await row(page, name).getByRole("link", { name: "Review" }).click();
+  await expect(page.getByRole("button", { name: "Approve for 2 clusters" })).toBeEnabled();
+}
+
+test("the reviewer approves in two clicks from the overview", async ({ page, fleet }) => {
+  const app = await fleet.runApp("reviewed");
+  await fleet.apply(app.release("nginx:1.28"));
+  await page.goto(`/?token=${fleet.ready.reviewerToken}`);
+  await expect(page.getByRole("button", { name: "Account: reviewer" })).toBeVisible();
+  const waiting = page.getByRole("group", { name: /approval/ });
+  await waiting.getByRole("link", { name: app.name }).click();
+  await expect(page.getByRole("definition").filter({ hasText: "admin" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "What changed in the override" })).toContainText(
+    "nginx:1.28",
+  );
+  await page.getByRole("button", { name: "Approve for 2 clusters" }).click();
+  await expect(page.getByText("Approved by reviewer")).toBeVisible();
+  await expect.poll(() => fleet.image("member-2", app.name)).toBe("nginx:1.28");
+});
+
+test("a rejected revision keeps its reason, and never ships", async ({ page, fleet }) => {
+  const app = await fleet.runApp("rejected");
+  await fleet.apply(app.release("nginx:broken"));
+  await review(page, app.name);
+  await page.getByRole("button", { name: "Reject…" }).click();
+  await expect(page.getByRole("button", { name: "Reject revision" })).toBeDisabled();
+  await page.getByLabel("Reason").fill("Not <b>today</b>");
+  await page.getByRole("button", { name: "Reject revision" }).click();
+  await expect(pageStatus(page)).toHaveText("Rejected");
+  await expect(page.getByText("Not <b>today</b>")).toBeVisible();
+  await navigate(page, "Approvals");
+  await expect(row(page, "storefront-release")).toBeVisible();
+  await expect(row(page, app.name)).toBeHidden();
+
+  // An update of the feed would have taken a waiting revision along.
+  await fleet.apply(app.deployment(9));
+  await expect.poll(() => fleet.deployed("member-1", app.name, ".spec.replicas")).toBe("6");
+  expect(await fleet.image("member-1", app.name)).toBe("nginx:1.27");
+});
+
+test("an impact that changes under the approver must be read again", async ({ page, fleet }) => {
+  const app = await fleet.runApp("moving");
+  await fleet.apply(app.release("nginx:1.28"));
+  await review(page, app.name);
+
+  const pin = app.release("nginx:pinned");
+  const metadata = { name: app.name, namespace: "member-2" };
+  await fleet.apply({
+    ...pin,
+    kind: "Localization",
+    metadata,
+    spec: { ...pin.spec, overridePolicy: "ApplyNow" },
+  });
+  await expect(page.getByText("has changed since you opened this")).toBeVisible();
+  const approve = page.getByRole("button", { name: "Approve for 1 cluster" });
+  await expect(approve).toBeDisabled();
+  await expect.poll(() => fleet.image("member-2", app.name)).toBe("nginx:pinned");
+  await page.getByRole("button", { name: "I have read the new diffs" }).click();
+  await approve.click();
+  await expect.poll(() => fleet.image("member-1", app.name)).toBe("nginx:1.28");
+});
+
+test("a revision that was edited again leads to the newest", async ({ page, fleet }) => {
+  const app = await fleet.runApp("edited");
+  await fleet.apply(app.release("nginx:1.28"));
+  await review(page, app.name);
+  await fleet.apply(app.release("nginx:1.29"));
+  await expect(pageStatus(page)).toHaveText("Superseded");
+  await expect(page.getByRole("button", { name: /^Approve/ })).toBeHidden();
+  await page.getByRole("link", { name: "See the newest revision" }).click();
+  await expect(page.getByRole("region", { name: "What approving does" })).toContainText(
+    "nginx:1.29",
+  );
+});
+
+test("an update names the waiting revisions that ride along", async ({ page, editor, fleet }) => {
+  const app = await fleet.runApp("rider");
+  await fleet.apply(app.release("nginx:1.28"));
+  await review(page, app.name);
+  await navigate(page, "Editor");
+  await editor.paste(JSON.stringify(app.deployment(9)));
+  await editor.preview();
+  await expect(editor.pane.getByRole("status").filter({ hasText: "ride along" })).toContainText(
+    app.name,
+  );
+});

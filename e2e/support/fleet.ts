@@ -1,0 +1,76 @@
+import { readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { execa } from "execa";
+import { folderAt } from "@/lib/sandbox/folder";
+import type { SandboxAccess } from "@/lib/sandbox/sandbox";
+import { newApp, yaml } from "./documents";
+import { type Ready, readyIn } from "./sandbox";
+
+/** What a test does to a sandbox behind the browser's back, as another operator would. */
+export class Fleet {
+  readonly ready: Ready;
+  readonly access: SandboxAccess;
+  private readonly written: string[] = [];
+
+  constructor(readonly dir: string) {
+    this.ready = readyIn(dir);
+    this.access = JSON.parse(readFileSync(folderAt(dir).running, "utf8"));
+  }
+
+  async kubectl(context: string, ...args: string[]) {
+    const flags = ["--kubeconfig", join(this.dir, "kubeconfig"), "--context", context];
+    return (await execa(this.access.programs.kubectl, [...flags, ...args])).stdout;
+  }
+
+  /** A field of a Deployment in a member's default namespace; empty if there is none. */
+  deployed(member: string, name: string, field: string) {
+    const output = `jsonpath={${field}}`;
+    return this.kubectl(member, "get", "deployment", name, "--ignore-not-found", "-o", output);
+  }
+
+  image(member: string, name: string) {
+    return this.deployed(member, name, ".spec.template.spec.containers[0].image");
+  }
+
+  async apply(...documents: (object | string)[]) {
+    const text = documents.map((one) => (typeof one === "string" ? one : yaml(one))).join("---\n");
+    this.removeAfterwards(text);
+    await this.change("apply", text);
+  }
+
+  /** Past Berth's own checks, as a GitOps tool would. */
+  async applyWithKubectl(document: object) {
+    const file = join(this.dir, "e2e.yaml");
+    await writeFile(file, yaml(document));
+    this.removeAfterwards(yaml(document));
+    await this.kubectl("hub", "apply", "-f", file);
+  }
+
+  /** Resolves once the app runs on its members. */
+  async runApp(prefix: string) {
+    const app = newApp(prefix);
+    await this.apply(app.text);
+    const health = ["get", "subscription", app.name, "-o", "jsonpath={.status.health}"];
+    await expect.poll(() => this.kubectl("hub", ...health)).toBe("Ready");
+    return app;
+  }
+
+  removeAfterwards(text: string) {
+    this.written.push(text);
+  }
+
+  async cleanUp() {
+    for (const text of this.written.splice(0)) await this.change("delete", text);
+  }
+
+  private async change(action: string, text: string) {
+    const response = await fetch(`${this.ready.url}/api/changes`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${this.ready.token}`, "content-type": "application/json" },
+      body: JSON.stringify({ action, files: [{ name: "test.yaml", text }] }),
+    });
+    expect(response.status, await response.text()).toBe(200);
+  }
+}

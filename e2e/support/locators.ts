@@ -1,0 +1,22 @@
+import type { Locator, Page } from "@playwright/test";
+
+export function navigate(page: Page, section: string) {
+  return page
+    .getByRole("navigation", { name: "Main" })
+    .getByRole("link", { name: section })
+    .click();
+}
+
+/** The state beside a page's title. */
+export function pageStatus(page: Page) {
+  return page.getByRole("status", { name: "Status", exact: true });
+}
+
+export function row(within: Page | Locator, name: string) {
+  return within.getByRole("row").filter({ hasText: name });
+}
+
+/** A cell of a Subscription's matrix, for an object in the default namespace. */
+export function cell(page: Page, kind: string, name: string, cluster: string) {
+  return page.getByRole("link", { name: `${kind} default/${name} on ${cluster}` });
+}
