@@ -100,7 +100,8 @@ const MISSES_SHOWN = 3;
 function explainMisses({ labels }: Cluster, misses: Requirement[]): string {
   if (misses.length === 0) return "The Subscription has no subscribers.";
   const shown = misses.slice(0, MISSES_SHOWN);
-  const needs = shown.map(formatRequirement).concat(misses.length > shown.length ? ["others"] : []);
+  const others = misses.length > shown.length ? ["others"] : [];
+  const needs = [...new Set(shown.map(formatRequirement)), ...others];
   const has = [...new Set(shown.map(({ key }) => key))].map((key) => {
     const value = labelOf(labels, key);
     return value === undefined ? `no label ${key}` : `${key}=${value}`;
