@@ -134,6 +134,13 @@ test.each([
   expect([exitCode, stdout, stderr]).toEqual([2, "", expect.stringMatching(message)]);
 });
 
+test("a broken kubeconfig is reported without its credentials", async () => {
+  const kubeconfig = file("kubeconfig", "users:\n- user:\n    token: *hunter2\n");
+  const { exitCode, stderr } = await berth(["status", "--kubeconfig", kubeconfig]);
+  expect(exitCode).toBe(1);
+  expect(stderr).toBe("error: Cannot use the kubeconfig: Line 3 is not valid YAML.");
+});
+
 test("control characters in a file never reach the terminal", async () => {
   const input = app.replace("nginx:1.27", '"a\\e[2J\\x9b\\u202eb"');
   for (const format of ["text", "json"]) {

@@ -3,6 +3,7 @@ import { KubeClient } from "@/lib/kube/client";
 import { kubeconfigConnection } from "@/lib/kube/connection";
 import { isHubInstalled } from "@/lib/kube/install";
 import { messageOf } from "@/lib/model/errors";
+import { dig } from "@/lib/model/object";
 import type { Caller, Context } from "@/lib/service/context";
 import type { HubFlags } from "./flags";
 
@@ -14,11 +15,17 @@ export interface Hub {
 
 export async function openHub(flags: HubFlags): Promise<Hub> {
   const connection = await kubeconfigConnection(flags).catch((cause: unknown) => {
-    // The parser's message goes on to show the lines around a mistake, credentials included.
-    const reason = messageOf(cause).split("\n")[0];
-    throw new Error(`Cannot use the kubeconfig: ${reason}`, { cause });
+    throw new Error(`Cannot use the kubeconfig: ${kubeconfigMistake(cause)}`, { cause });
   });
   return { client: new KubeClient(connection), namespace: flags.namespace ?? connection.namespace };
+}
+
+/** The parser's own message shows the lines around a mistake, credentials included. */
+function kubeconfigMistake(error: unknown): string {
+  const line = dig(error, "mark", "line");
+  if (typeof line === "number") return `Line ${line + 1} is not valid YAML.`;
+  if (dig(error, "name") === "YAMLException") return "It is not one valid YAML document.";
+  return error instanceof TypeError ? "It is empty, or not a kubeconfig." : messageOf(error);
 }
 
 export async function withHub<T>(flags: HubFlags, work: (hub: Hub) => Promise<T>): Promise<T> {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { destination } from "pino";
 import { request } from "undici";
@@ -12,6 +13,7 @@ import { callerOf } from "../hub";
 import { type Lifetime, runUntilStopped, unlessStopped } from "../lifetime";
 import { counted, indent, table } from "../output/layout";
 import { print, quiet, strong, tell } from "../output/terminal";
+import { PACKAGE_ROOT } from "../package";
 import {
   defaultSandboxDir,
   loadState,
@@ -102,12 +104,16 @@ function greet({ url, token, reviewerToken }: Ready, clusters: Sandbox, folder: 
   const reviewerUrl = url.replace("127.0.0.1", "localhost");
   const kubeconfig = shellWord(clusters.kubeconfig);
   const kubectl = `${shellWord(clusters.programs.kubectl)} --kubeconfig ${kubeconfig}`;
+  // By its path: outside the checkout, `npx berth` would fetch some other package of that name.
+  const berth = join(PACKAGE_ROOT, "dist", "berth.js");
   const look = clusters.members.length > 0 ? "--context member-1 get pods -A" : "get crds";
   const rows = table([
     ["Console", strong(signInAddress(url, token))],
     ["As reviewer", signInAddress(reviewerUrl, reviewerToken)],
     ["kubectl", `${kubectl} ${look}`],
-    ["berth", `npx berth status --kubeconfig ${kubeconfig}`],
+    ...(existsSync(berth)
+      ? [["berth", `${shellWord(berth)} status --kubeconfig ${kubeconfig}`]]
+      : []),
     ["State", folder.root],
   ]);
   const fleet = `a hub and ${counted(clusters.members.length, "member")}`;
