@@ -75,10 +75,13 @@ export interface SealedFeed {
 
 export function sealFeed(vault: Vault, namespace: string, feed: AnyObject): SealedFeed {
   if (!isSecret(feed)) return { object: feed };
-  const { data, stringData, ...rest } = feed;
-  const secret = seal(vault, namespace, feedKey(feedOf(feed)), { data, stringData });
+  // Unknown fields are sealed too: a misspelt `stringData` holds secret data all the same.
+  const { apiVersion, kind, metadata, type, immutable, ...hidden } = feed;
+  const secret = seal(vault, namespace, feedKey(feedOf(feed)), hidden);
   const annotations = { ...plainAnnotations(feed), [ANNOTATION.secretRef]: secret.metadata.name };
-  return { object: { ...rest, metadata: { ...feed.metadata, annotations } }, secret };
+  const open = Object.entries({ type, immutable }).filter(([, value]) => value !== undefined);
+  const object = { apiVersion, kind, metadata: { ...metadata, annotations } };
+  return { object: { ...object, ...Object.fromEntries(open) }, secret };
 }
 
 /** The reverse of `sealFeed`. Data that was written beside a reference wins over it. */
