@@ -74,11 +74,11 @@ export class KubeClient {
   }
 
   async json<T>(call: Call): Promise<T> {
-    return (await (await this.transport.send(call)).json()) as T;
+    return JSON.parse(await this.transport.read(call)) as T;
   }
 
-  async text(call: Call): Promise<string> {
-    return (await this.transport.send({ accept: "*/*", ...call })).text();
+  text(call: Call): Promise<string> {
+    return this.transport.read({ accept: "*/*", ...call });
   }
 
   /** Undefined only when the server says that there is no such object. */

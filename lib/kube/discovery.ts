@@ -12,6 +12,8 @@ interface ServedKind {
 export class Discovery {
   private readonly versions = new Map<string, Promise<Resource[]>>();
 
+  private readonly underWay = new Set<string>();
+
   constructor(private readonly client: KubeClient) {}
 
   /** Undefined only if the cluster says that it does not serve the kind. */
@@ -35,7 +37,11 @@ export class Discovery {
     this.versions.delete(apiVersion);
   }
 
+  /** A delivery looks up all its objects at once, and they share one request. */
   private read(apiVersion: string): Promise<Resource[]> {
+    const shared = this.underWay.has(apiVersion) && this.versions.get(apiVersion);
+    if (shared) return shared;
+    this.underWay.add(apiVersion);
     const reading = this.client
       .json<{ resources?: ServedKind[] }>({ path: apiPath(apiVersion) })
       .then(
@@ -47,7 +53,8 @@ export class Discovery {
           if (isKubeError(error, 404)) return [];
           throw error;
         },
-      );
+      )
+      .finally(() => this.underWay.delete(apiVersion));
     this.versions.set(apiVersion, reading);
     return reading;
   }

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { messageOf } from "@/lib/model/errors";
+import { isRecord } from "@/lib/model/object";
 import type { Connection, Credentials } from "./connection";
-import { errorFromStatus, KubeError } from "./errors";
+import { errorFromStatus, KubeError, type Status } from "./errors";
 
 export interface Call {
   method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -35,25 +36,30 @@ export class Transport {
 
   /** Resolves to the body of a successful answer; anything else is a KubeError. */
   async send(call: Call): Promise<Dispatcher.ResponseData["body"]> {
-    const response = await this.dispatch(call).catch((cause: unknown) => {
-      const message = `${this.connection.server} did not answer: ${messageOf(cause)}`;
-      throw new KubeError(message, 0, "Unreachable", [], { cause });
-    });
+    const response = await this.answerOf(this.dispatch(call));
     if (response.statusCode < 300) return response.body;
     if (response.statusCode === 401) this.renewAt = 0;
 
-    const text = await response.body.text();
-    const isStatus = String(response.headers["content-type"]).includes("json");
-    const status = isStatus
-      ? JSON.parse(text)
-      : { message: text.trim().slice(0, 500) || undefined };
-    throw errorFromStatus(status, response.statusCode);
+    const text = await this.answerOf(response.body.text());
+    throw errorFromStatus(statusIn(text), response.statusCode);
+  }
+
+  /** Like `send`, for the whole body. An answer that breaks off counts as none. */
+  async read(call: Call): Promise<string> {
+    return this.answerOf((await this.send(call)).text());
   }
 
   async close(): Promise<void> {
     this.closed = true;
     const session = await this.session?.catch(() => undefined);
     await Promise.all([session?.calls.destroy(), session?.streams.destroy()]);
+  }
+
+  private answerOf<T>(pending: Promise<T>): Promise<T> {
+    return pending.catch((cause: unknown) => {
+      const message = `${this.connection.server} did not answer: ${messageOf(cause)}`;
+      throw new KubeError(message, 0, "Unreachable", [], { cause });
+    });
   }
 
   private async dispatch(call: Call): Promise<Dispatcher.ResponseData> {
@@ -107,5 +113,16 @@ export class Transport {
     return uri
       ? new ProxyAgent({ uri, requestTls: tls, connections })
       : new Agent({ connect: tls, connections });
+  }
+}
+
+/** A gateway in front of the server answers in its own way, whatever content type it names. */
+function statusIn(text: string): Status {
+  const plain = { message: text.trim().slice(0, 500) || undefined };
+  try {
+    const status: unknown = JSON.parse(text);
+    return isRecord(status) && status.kind === "Status" ? status : plain;
+  } catch {
+    return plain;
   }
 }
