@@ -73,6 +73,10 @@ function findFeed(state: HubState, feed: Feed, subscription: Subscription): Foun
   if (isChart(feed))
     return problem("Unsupported", "is a chart, and Berth cannot deliver charts yet.");
 
+  // In a request's path, such a name would address the whole kind, or something else.
+  if (/^\.{0,2}$|[/%]/.test(feed.name))
+    return problem("InvalidFeed", "has a name that Kubernetes does not allow.");
+
   const [manifest] = state.manifests.by("feed", key);
   if (!manifest)
     return problem("MissingFeed", `is not stored on the hub.${hint(state, feed, subscription)}`);

@@ -8,6 +8,7 @@ import { exposureOf, findFeeds, type FoundFeed } from "./feeds";
 import { byClusterName, clusterOf } from "./placement/cluster";
 import {
   type Bound,
+  type Counts,
   type Excluded,
   place,
   type Placement,
@@ -64,7 +65,7 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
     feedProblems.length === 0
       ? planRevision(state, subscription, found, timing?.now ?? 0)
       : undefined;
-  const placement = placeFeeds(state, subscription, found, timing);
+  const placement = placeFeeds(state, subscription, found, deliveries, timing);
   const warnings = [
     ...idleFieldsIn(subscription.spec),
     ...found.flatMap(({ manifest }) => exposureOf(manifest)),
@@ -124,24 +125,30 @@ export function removalsOf({ deliveries, targets, held }: Plan): Delivery[] {
 
 /** A status can be lost, as in a restore from backup. What was delivered then shows the binding. */
 function withBinding(subscription: Subscription, deliveries: Map<string, Delivery>): Subscription {
-  const delivered = [...deliveries.values()].filter(({ removing }) => !removing);
-  if (subscription.status?.bindingClusters || delivered.length === 0) return subscription;
+  if (subscription.status?.bindingClusters) return subscription;
+  const delivered = deliveredCounts(deliveries);
+  if (delivered.size === 0) return subscription;
   const countsOf = (feed: string): number[] =>
-    delivered.map(({ objects }) => {
-      const object = objects.get(feed)?.object;
-      return (object && replicasOf(object)) ?? 0;
-    });
+    [...delivered.values()].map((counts) => counts.get(feed) ?? 0);
   const { schedulingStrategy, feeds } = subscription.spec;
   const divided = schedulingStrategy === "Dividing" ? feeds.filter(isDivisible).map(feedKey) : [];
-  const bindingClusters = delivered.map(({ cluster }) => cluster);
+  const bindingClusters = [...delivered.keys()];
   const replicas = Object.fromEntries(divided.map((feed) => [feed, countsOf(feed)]));
   return { ...subscription, status: { ...subscription.status, bindingClusters, replicas } };
+}
+
+function deliveredCounts(deliveries: Map<string, Delivery>): Counts {
+  const staying = [...deliveries.values()].filter(({ removing }) => !removing);
+  const countsIn = ({ objects }: Delivery): Map<string, number> =>
+    new Map([...objects].map(([feed, { object }]) => [feed, replicasOf(object) ?? 0]));
+  return new Map(staying.map((delivery) => [delivery.cluster, countsIn(delivery)]));
 }
 
 function placeFeeds(
   state: HubState,
   subscription: Subscription,
   found: FoundFeed[],
+  deliveries: Map<string, Delivery>,
   timing?: Timing,
 ): Placement {
   const { metadata, spec, status } = subscription;
@@ -154,7 +161,15 @@ function placeFeeds(
     (revision) => revision.spec.sequence === status?.revision,
   );
   const clusters = state.clusters.all().map(clusterOf);
-  return place({ spec, clusters, totals, status, previousSpec: previous?.spec.content, timing });
+  return place({
+    spec,
+    clusters,
+    totals,
+    status,
+    previousSpec: previous?.spec.content,
+    delivered: deliveredCounts(deliveries),
+    timing,
+  });
 }
 
 function nowhereToGo({ bound, excluded }: Placement): Problem[] {

@@ -86,23 +86,31 @@ function standingOn(
   const current = Boolean(
     delivery?.accepted && target?.objects && holdsExactly(delivery, target.objects),
   );
-  const refusal = delivery?.parts.find(
-    (part) => part.reported && part.description.status?.phase === "Failure",
-  );
   const state = worst([
     ...(target?.problems.map(({ message }) => failed(message)) ?? []),
     ...(cluster.health === "Ready" ? [] : [silence(cluster)]),
+    ...reportOf(cluster, delivery, "Pending").map(progressing),
     ...(note ? [progressing(note)] : []),
     ...[...feeds.values()].map(({ feed, health, message }) => ({
       health,
       message: `${describe(feed)}: ${message}`,
     })),
-    ...(refusal && cluster.health === "Ready"
-      ? [failed(refusal.description.status?.reason ?? "")]
-      : []),
+    ...reportOf(cluster, delivery, "Failure").map(failed),
     ...(!delivery || (target?.objects && !current) ? [progressing(WAITING)] : []),
   ]);
   return { ...state, cluster, target, delivery, feeds, current, note };
+}
+
+/** The agent's own words, which also cover the objects that it is removing. */
+function reportOf(
+  cluster: Cluster,
+  delivery: Delivery | undefined,
+  phase: "Pending" | "Failure",
+): string[] {
+  const part = delivery?.parts.find(
+    ({ reported, description }) => reported && description.status?.phase === phase,
+  );
+  return part && cluster.health === "Ready" ? [part.description.status?.reason ?? ""] : [];
 }
 
 const WAITING = "Waiting for the cluster to take the change.";

@@ -114,6 +114,12 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
     for (const listener of this.listeners) listener(undefined, before);
   }
 
+  /** A version by which an object had its cached content, or had been deleted. */
+  unchangedSince(key: string): number {
+    const known = this.get(key);
+    return known ? writeOrder(known) : (this.buried.get(key) ?? Number(this.version));
+  }
+
   private isNews(object: T): boolean {
     const key = keyOf(object.metadata);
     const known = this.get(key);

@@ -46,6 +46,8 @@ export const ANNOTATION = {
   subscription: "berth.dev/subscription",
   /** On a Description: the snapshots that it was rendered from. */
   sources: "berth.dev/sources",
+  /** On an OverrideRevision: the hub's resource version by which its edit had been made. */
+  writtenBy: "berth.dev/written-by-version",
   /** On a delivered object: a hash of what was last applied. */
   appliedHash: "berth.dev/applied-hash",
   /** On a ManagedCluster: which of its parts are simulated. */

@@ -62,8 +62,10 @@ export function descriptionsFor(
   base: Base,
   { revision, objects, removing }: Content,
 ): Description[] {
-  const content = digest([objects.map(({ object }) => contentHash(object)), removing]);
   const parts = split(objects);
+  // Part by part: parts of two different splits could together lack an object, which would be pruned.
+  const hashes = parts.map((part) => part.map(({ object }) => contentHash(object)));
+  const content = digest([hashes, removing]);
   return parts.map((part, index) => {
     const sources: Sources = {
       cluster: cluster.name,

@@ -51,7 +51,7 @@ function counter(live: AnyObject, name: string): number {
 function conditionText(
   live: AnyObject,
   type: string,
-  status: "True" | "False",
+  status: "True" | "False" | "Unknown",
 ): string | undefined {
   const found = itemsOf(dig(live, "status", "conditions")).find(
     (each) => each.type === type && each.status === status,
@@ -137,7 +137,7 @@ function definition(live: AnyObject): State {
 }
 
 function byReadyCondition(live: AnyObject): State {
-  const waiting = conditionText(live, "Ready", "False");
+  const waiting = conditionText(live, "Ready", "False") ?? conditionText(live, "Ready", "Unknown");
   return waiting ? progressing(waiting) : READY;
 }
 

@@ -25,6 +25,10 @@ function workOwners(live: KubeObject | undefined): OwnerReference[] {
   return live?.metadata.ownerReferences?.filter(isWork) ?? [];
 }
 
+function referenceTo({ apiVersion, kind, metadata }: KubeObject): OwnerReference {
+  return { apiVersion, kind, name: metadata.name, uid: metadata.uid ?? "" };
+}
+
 function isOwnedBy(live: KubeObject, work: KubeObject): boolean {
   return workOwners(live).some(({ uid }) => uid === work.metadata.uid);
 }
@@ -68,14 +72,9 @@ export function isUpToDate(live: KubeObject, claim: Claim): boolean {
 /** The object with Berth's bookkeeping. Other works that share it keep their references. */
 export function toApply(live: KubeObject | undefined, claim: Claim): AnyObject {
   const { object, hash, holder, work } = claim;
-  const {
-    apiVersion,
-    kind,
-    metadata: { name, uid = "" },
-  } = work;
   const owners = [
-    ...workOwners(live).filter((owner) => owner.uid !== uid),
-    ...(mayDelete(claim) ? [{ apiVersion, kind, name, uid }] : []),
+    ...workOwners(live).filter(({ uid }) => uid !== work.metadata.uid),
+    ...(mayDelete(claim) ? [referenceTo(work)] : []),
   ];
   const metadata = {
     ...object.metadata,
@@ -108,18 +107,25 @@ export function decideRelease(
   return isOwnedBy(live, work) && !isLeftBehind(live) && !others.liveInIt ? "Delete" : "Leave";
 }
 
-/** A merge patch that lets go of an object. It fails if the object has changed meanwhile. */
+/**
+ * A merge patch that lets go of an object. It fails if the object has changed meanwhile. The right
+ * to delete passes to `heir`, which might otherwise end before it has applied the object once.
+ */
 export function releasePatch(
   live: KubeObject,
   work: KubeObject,
   release: "Share" | "Leave",
+  heir?: KubeObject,
 ): object {
   const { ownerReferences, resourceVersion } = live.metadata;
   const unmarked = {
     labels: { [LABEL.delivered]: null },
     annotations: { [ANNOTATION.appliedHash]: null, [ANNOTATION.ownedByDescription]: null },
   };
-  const owners = ownerReferences?.filter(({ uid }) => uid !== work.metadata.uid);
+  const passesOn = heir && isOwnedBy(live, work) && !isOwnedBy(live, heir);
+  const owners = ownerReferences
+    ?.filter(({ uid }) => uid !== work.metadata.uid)
+    .concat(passesOn ? referenceTo(heir) : []);
   return {
     metadata: { resourceVersion, ownerReferences: owners, ...(release === "Leave" && unmarked) },
   };

@@ -1,7 +1,7 @@
 import { groupBy, uniqueBy } from "@/lib/model/collections";
 import { feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
-import { RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { overrideKey } from "@/lib/model/names";
 import { compareText, writeOrder } from "@/lib/model/object";
 import type { Approval, OverrideRevision } from "@/lib/model/resources";
@@ -135,7 +135,10 @@ export function ridersOf(
   });
 }
 
-/** A revision is recorded some time after the edit, so the override's own version is the better clue. */
+/**
+ * Each clue is a version by which the edit had been made, so the lowest is the best. The revision's
+ * own comes late, and moves on with each ride; the noted one means nothing after a restore.
+ */
 function writtenAt(
   state: HubState,
   revision: OverrideRevision,
@@ -145,5 +148,6 @@ function writtenAt(
     revision === history.at(-1) && !revision.spec.deleted
       ? liveOverride(state, revision.spec.override)
       : undefined;
-  return Math.min(writeOrder(revision), override ? writeOrder(override) : Infinity);
+  const noted = Number(revision.metadata.annotations?.[ANNOTATION.writtenBy]) || Infinity;
+  return Math.min(noted, writeOrder(revision), override ? writeOrder(override) : Infinity);
 }

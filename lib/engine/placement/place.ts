@@ -21,6 +21,8 @@ export interface PlacementInput {
   /** The binding so far, and the spec that it was made for. */
   status?: SubscriptionStatus;
   previousSpec?: SubscriptionSpec;
+  /** The divided counts that clusters hold in fact. A crash can leave the binding behind these. */
+  delivered?: Counts;
   /** Without it, every wait counts as over, which gives the outcome that a preview shows. */
   timing?: Timing;
 }
@@ -64,6 +66,8 @@ export function place(input: PlacementInput): Placement {
       bound.push(entry);
       continue;
     }
+    const unrecorded = verdict.tenant === "Stays" && input.delivered?.get(cluster.key);
+    if (unrecorded && !previous.has(cluster.key)) previous.set(cluster.key, unrecorded);
     const stay = previous.has(cluster.key) ? tenancy(cluster, verdict) : { stays: false };
     if (stay.stays) bound.push({ ...entry, closed: verdict.reason, leaving: stay.leaving });
     else excluded.push({ cluster, reason: verdict.reason, waitsFirst: stay.waitsFirst ?? false });
@@ -74,7 +78,7 @@ export function place(input: PlacementInput): Placement {
   return { bound, excluded, unplaced };
 }
 
-type Counts = Map<string, Map<string, number>>;
+export type Counts = Map<string, Map<string, number>>;
 
 /** A stored binding, by cluster and then by feed key. */
 export function previousCounts({

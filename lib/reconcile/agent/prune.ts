@@ -80,7 +80,12 @@ async function release(
     const released = await member.client.mergePatch(
       resource,
       feed,
-      releasePatch(live, inventory, decision),
+      releasePatch(
+        live,
+        inventory,
+        decision,
+        rivals[0] && member.inventories.get(rivals[0].inventory),
+      ),
     );
     if (decision === "Share") cache.observe(released);
     else cache.forget(released);

@@ -55,8 +55,10 @@ export async function startPushAgents(runtime: Runtime): Promise<void> {
     state.clusters.by("namespace", (now ?? before)?.metadata.namespace ?? "").forEach(enqueue),
   );
   credentials.onHealthChange(() => state.clusters.all().forEach(enqueue));
-  state.descriptions.onChange((now) => {
-    const part = now && readPart(now);
+  state.descriptions.onChange((now, before) => {
+    // The deletion of a surplus part is what makes a delivery that has shrunk whole again.
+    const description = now ?? before;
+    const part = description && readPart(description);
     if (part) running.get(part.cluster)?.agent.notify(part.subscription);
   });
   whenFresh(runtime, () => {

@@ -9,9 +9,10 @@ import { type Cluster, clusterOf } from "@/lib/engine/placement/cluster";
 import { type Plan, removalsOf, type Target } from "@/lib/engine/plan";
 import { expiredSubscriptionRevisions } from "@/lib/engine/retention";
 import { keepingReplicas, planHandover } from "@/lib/engine/rollout/handover";
+import { keepingInTransit } from "@/lib/engine/rollout/succession";
 import type { Caches } from "@/lib/fleet/fleet";
 import { createOnce, put, putStatus, remove } from "@/lib/kube/cached-writes";
-import type { Delivery } from "@/lib/model/description";
+import { type Delivery, deliveryKey, readPart } from "@/lib/model/description";
 import { baseName } from "@/lib/model/names";
 
 const PARALLEL_CLUSTERS = 16;
@@ -20,15 +21,16 @@ const PARALLEL_CLUSTERS = 16;
  * Writes a plan to the hub. Whatever is referred to is written before what refers to it, so the
  * process may die between any two writes. One cluster's failure stops no other.
  */
-export async function carryOut(state: Caches, plan: Plan): Promise<void> {
+export async function carryOut(state: Caches, plan: Plan, inTransit: Set<string>): Promise<void> {
   await storeRevision(state, plan);
   const { giving } = planHandover(plan);
-  const goes = ({ cluster }: Delivery): boolean =>
-    !giving.has(cluster) || !state.clusters.get(cluster);
+  const goes = ({ cluster, objects }: Delivery): boolean =>
+    !state.clusters.get(cluster) ||
+    !(giving.has(cluster) || [...inTransit].some((feed) => objects.has(feed)));
   const limit = pLimit(PARALLEL_CLUSTERS);
   const outcomes = await Promise.allSettled([
     ...plan.targets.map((target) =>
-      limit(() => deliver(state, plan, target, giving.has(target.cluster.key))),
+      limit(() => deliver(state, plan, target, { giving, inTransit })),
     ),
     ...removalsOf(plan)
       .filter(goes)
@@ -72,17 +74,17 @@ async function deliver(
   state: Caches,
   plan: Plan,
   target: Target,
-  keepsReplicas: boolean,
+  { giving, inTransit }: { giving: Set<string>; inTransit: Set<string> },
 ): Promise<void> {
   if (!target.objects || !plan.revision) return;
   const delivery = plan.deliveries.get(target.cluster.key);
-  const objects = keepsReplicas
+  const objects = giving.has(target.cluster.key)
     ? keepingReplicas(target.objects, target, delivery)
     : target.objects;
   for (const { secret } of objects) if (secret) await createOnce(state.secrets, secret);
   await writeDescriptions(state, plan, target.cluster, {
     revision: plan.revision.object.spec.sequence,
-    objects,
+    objects: keepingInTransit(objects, delivery, inTransit),
   });
 }
 
@@ -95,10 +97,11 @@ async function writeDescriptions(
   const base = await put(state.bases, baseFor(plan.subscription, cluster));
   const parts = descriptionsFor(plan.subscription, cluster, base, content);
   for (const part of parts) await put(state.descriptions, part);
-  const surplus = plan.deliveries
-    .get(cluster.key)
-    ?.parts.filter(({ sources }) => sources.part > parts.length);
-  for (const { description } of surplus ?? []) await remove(state.descriptions, description);
+  // Read afresh: the agent may have reported on these since the plan was made.
+  const surplus = state.descriptions
+    .by("delivery", deliveryKey({ subscription: plan.key, cluster: cluster.key }))
+    .filter((description) => (readPart(description)?.sources.part ?? 0) > parts.length);
+  for (const description of surplus) await remove(state.descriptions, description);
 }
 
 /**

@@ -1,10 +1,13 @@
 import { deleterOf } from "@/lib/engine/authorship";
 import { historyOf, liveOverride, nextRevision } from "@/lib/engine/overrides/revisions";
 import { expiredOverrideRevisions } from "@/lib/engine/retention";
+import type { Caches } from "@/lib/fleet/fleet";
 import { createOnce, remove } from "@/lib/kube/cached-writes";
 import { uniqueBy } from "@/lib/model/collections";
+import { ANNOTATION } from "@/lib/model/labels";
 import { overrideKey, overrideNameOf } from "@/lib/model/names";
-import type { Override, OverrideName } from "@/lib/model/resources";
+import { keyOf } from "@/lib/model/object";
+import type { Override, OverrideName, OverrideRevision } from "@/lib/model/resources";
 import { KeyedLock } from "../keyed-lock";
 import { queueFor, type Runtime, whenFresh } from "../runtime";
 
@@ -85,8 +88,9 @@ export class OverrideRecorder {
       if (!fleet.fresh) return;
       await this.confirmAbsence(name);
       const next = nextRevision(fleet.state, name, this.deleters.get(key));
+      const asOf = this.cacheOf(name).unchangedSince(keyOf(name));
       if (next?.secret) await createOnce(fleet.state.secrets, next.secret);
-      if (next) await createOnce(fleet.state.overrideRevisions, next.revision);
+      if (next) await createOnce(fleet.state.overrideRevisions, dated(next.revision, asOf));
       this.deleters.delete(key);
       for (const old of expiredOverrideRevisions(fleet.state, name))
         await remove(fleet.state.overrideRevisions, old);
@@ -97,8 +101,19 @@ export class OverrideRecorder {
   private async confirmAbsence(name: OverrideName): Promise<void> {
     const { hub, state } = this.runtime.fleet;
     if (liveOverride(state, name) || historyOf(state, name).at(-1)?.spec.deleted !== false) return;
-    const cache = name.kind === "Localization" ? state.localizations : state.globalizations;
+    const cache = this.cacheOf(name);
     const override = await hub.get(cache.resource, name);
     if (override) cache.observe(override);
   }
+
+  private cacheOf({ kind }: OverrideName): Caches["globalizations" | "localizations"] {
+    const { state } = this.runtime.fleet;
+    return kind === "Localization" ? state.localizations : state.globalizations;
+  }
+}
+
+/** Whether a revision rides with an update depends on which of the two was written first. */
+function dated(revision: OverrideRevision, version: number): OverrideRevision {
+  const annotations = { [ANNOTATION.writtenBy]: String(version) };
+  return { ...revision, metadata: { ...revision.metadata, annotations } };
 }

@@ -1,4 +1,5 @@
-import { deliveriesFor, type Plan, planSubscription, removalsOf } from "@/lib/engine/plan";
+import { deliveriesFor, type Plan, planSubscription } from "@/lib/engine/plan";
+import { feedsInTransit } from "@/lib/engine/rollout/succession";
 import { standingOf } from "@/lib/engine/standing";
 import { statusOf } from "@/lib/engine/status";
 import type { Caches } from "@/lib/fleet/fleet";
@@ -8,12 +9,14 @@ import type { Next } from "@/lib/kube/work-queue";
 import { messageOf } from "@/lib/model/errors";
 import { feedKey } from "@/lib/model/feed";
 import { FINALIZER } from "@/lib/model/labels";
-import { keyOf, writeOrder } from "@/lib/model/object";
+import { keyOf } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
 import { queueFor, type Runtime, whenFresh } from "../runtime";
 import { carryOut, removeRecords } from "./carry-out";
 import type { OverrideRecorder } from "./override-recorder";
 import { watchForSubscriptions } from "./subscription-triggers";
+
+const TRANSIT_CHECK_MS = 200;
 
 export function startSubscriptionController(runtime: Runtime, overrides: OverrideRecorder): void {
   const { state } = runtime.fleet;
@@ -36,10 +39,10 @@ async function reconcile(
   const stored = state.subscriptions.get(key);
   const plan = stored && (await planWithLatestOverrides(stored, runtime, overrides));
   if (!stored || !plan) return undefined;
-  if (awaitsSuccessor(state, plan)) return { afterMs: 100 };
+  const inTransit = feedsInTransit(state, plan);
 
   const subscription = await withFinalizer(state, stored);
-  const failure = await carryOut(state, plan).then(
+  const failure = await carryOut(state, plan, inTransit).then(
     () => undefined,
     (error: unknown) => ({ error }),
   );
@@ -61,6 +64,7 @@ async function reconcile(
   );
   if (failure) throw failure.error;
 
+  if (inTransit.size > 0) return { afterMs: TRANSIT_CHECK_MS };
   const until = Math.min(...plan.targets.map(({ leaving }) => leaving?.until ?? Infinity));
   return until < Infinity ? { afterMs: until - Date.now() } : undefined;
 }
@@ -89,27 +93,6 @@ function mayShipWaitingRevisions({ revision, targets, deliveries }: Plan): boole
   const isPlacedAnew = ({ cluster, objects }: Plan["targets"][number]): boolean =>
     objects !== undefined && deliveries.get(cluster.key)?.removing !== false;
   return Boolean(revision?.isNew) || targets.some(isPlacedAnew);
-}
-
-/**
- * An object that moves to another Subscription must be claimed there before it is dropped here, or
- * it would be deleted in between. Of two that swap objects, the one written later waits.
- */
-function awaitsSuccessor(state: Caches, plan: Plan): boolean {
-  const kept = new Set(plan.subscription.spec.feeds.map(feedKey));
-  const dropped = new Set([
-    ...removalsOf(plan).flatMap(({ objects }) => [...objects.keys()]),
-    ...[...plan.deliveries.values()].flatMap(({ objects }) =>
-      [...objects.keys()].filter((feed) => !kept.has(feed)),
-    ),
-  ]);
-  const isAhead = (other: Subscription): boolean =>
-    !other.metadata.deletionTimestamp &&
-    other.status?.observedGeneration !== other.metadata.generation &&
-    // A new Subscription drops nothing, so it never waits, whatever the order of writes.
-    (writeOrder(other) < writeOrder(plan.subscription) ||
-      deliveriesFor(state, keyOf(other.metadata)).size === 0);
-  return [...dropped].some((feed) => state.subscriptions.by("feed", feed).some(isAhead));
 }
 
 async function withFinalizer(state: Caches, subscription: Subscription): Promise<Subscription> {

@@ -1,8 +1,11 @@
+import pLimit from "p-limit";
 import { isUnusedSecret, isUnusedSnapshot } from "@/lib/engine/retention";
 import { remove } from "@/lib/kube/cached-writes";
 import type { Informer } from "@/lib/kube/informer";
 import type { KubeObject } from "@/lib/model/object";
 import { queueFor, type Runtime } from "../runtime";
+
+const PARALLEL_DELETIONS = 8;
 
 /**
  * Deletes snapshots and sealed Secrets that nothing refers to. A writer stores these just before
@@ -21,9 +24,9 @@ export function startSweeper(runtime: Runtime): void {
   );
   const sweep = async (): Promise<{ afterMs: number }> => {
     // A failure waits for the next sweep too: a quick retry would count as a second sighting.
-    await sweepSnapshots()
-      .then(sweepSecrets)
-      .catch((error: unknown) => runtime.log.debug({ err: error }, "A sweep failed."));
+    for (const outcome of [...(await sweepSnapshots()), ...(await sweepSecrets())])
+      if (outcome.status === "rejected")
+        runtime.log.debug({ err: outcome.reason }, "A sweep failed.");
     return { afterMs: settings.sweepMs };
   };
   queueFor(runtime, "sweeper", sweep, { concurrency: 1 }).add("all");
@@ -32,12 +35,16 @@ export function startSweeper(runtime: Runtime): void {
 function sweeperOf<T extends KubeObject, Name extends string>(
   cache: Informer<T, Name>,
   isUnused: (object: T) => boolean,
-): () => Promise<void> {
+): () => Promise<PromiseSettledResult<void>[]> {
+  const limit = pLimit(PARALLEL_DELETIONS);
   let sighted = new Set<T>();
-  return async () => {
+  return () => {
     const earlier = sighted;
     sighted = new Set(cache.all().filter(isUnused));
-    for (const object of sighted)
-      if (earlier.has(object) && isUnused(object)) await remove(cache, object);
+    const removeIfUnused = async (object: T): Promise<void> => {
+      if (isUnused(object)) await remove(cache, object);
+    };
+    const twice = [...sighted].filter((object) => earlier.has(object));
+    return Promise.allSettled(twice.map((object) => limit(removeIfUnused, object)));
   };
 }
