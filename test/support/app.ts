@@ -59,6 +59,14 @@ export async function holdersOf(object: KubeObject) {
   return MEMBERS.filter((member) => uids[member - 1]);
 }
 
+/** The UID of each ConfigMap in a member's namespace, by name. */
+export async function configMapsOn(member: Member, namespace: string) {
+  const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
+  const { items } = await clientOf(member).list(configMaps, { namespace, metadataOnly: true });
+  const own = items.filter(({ metadata }) => metadata.name !== "kube-root-ca.crt");
+  return Object.fromEntries(own.map(({ metadata }) => [metadata.name, metadata.uid]));
+}
+
 type Spec = Partial<kinds.SubscriptionSpec>;
 
 /** A Subscription, as its user handles it. Its Namespace feed and its hub namespace are `space`. */

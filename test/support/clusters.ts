@@ -66,12 +66,19 @@ export async function proxyMember(member: Member) {
   const access = fleet.access.members[member - 1];
   const proxy = await startProxy(access);
   const secret = { namespace: nameOf(member), name: PUSH_SECRET };
-  const pointAt = (server: string) =>
-    fleet.hub.mergePatch(secrets, secret, { data: { "apiserver-advertise-url": btoa(server) } });
-  undo.push(() => pointAt(access.server).then(proxy.close));
+  async function pointAt(server: string) {
+    const data = { "apiserver-advertise-url": btoa(server) };
+    await fleet.hub.mergePatch(secrets, secret, { data });
+    await expect.poll(async () => (await clusterOn(member)).status?.apiserverURL).toBe(server);
+  }
+  undo.push(() => pointAt(access.server).finally(proxy.close));
   await pointAt(proxy.access.server);
-  await expect
-    .poll(async () => (await clusterOn(member)).status?.apiserverURL)
-    .toBe(proxy.access.server);
+  return proxy;
+}
+
+/** A proxy in front of the hub, which closes after the test. */
+export async function proxyHub() {
+  const proxy = await startProxy(fleet.access.hub);
+  undo.push(proxy.close);
   return proxy;
 }

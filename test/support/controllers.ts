@@ -1,6 +1,8 @@
 import { pino } from "pino";
-import { afterAll, afterEach, beforeAll, beforeEach } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
 import { Fleet } from "@/lib/fleet/fleet";
+import { tableNameOf } from "@/lib/model/hub-state";
+import { keyOf, type KubeObject, writeOrder } from "@/lib/model/object";
 import { startControllers } from "@/lib/reconcile/controllers";
 import type { Settings } from "@/lib/reconcile/runtime";
 import { connect } from "@/lib/sandbox/access";
@@ -12,6 +14,8 @@ import { fleet } from "./fleet";
 export class Controllers {
   /** Every line of every run. */
   readonly log: string[] = [];
+  /** They run, on the hub itself and with the settings of the test file. */
+  isAsConfigured = false;
   private run?: { view: Fleet; interrupt: AbortController };
 
   constructor(private readonly settings: Partial<Settings> = {}) {}
@@ -22,13 +26,18 @@ export class Controllers {
     return this.run.view;
   }
 
-  get running() {
-    return this.run !== undefined;
+  /** Watches of different kinds are not in step, so a later write may be seen first. */
+  async untilSeen(object: KubeObject) {
+    const cache = this.view.cache(tableNameOf(object)!);
+    const seen = () => Number(cache.get(keyOf(object.metadata))?.metadata.resourceVersion);
+    await expect.poll(seen).toBeGreaterThanOrEqual(writeOrder(object));
   }
 
   /** Stops an earlier run first. */
-  async start({ hub = fleet.access.hub, ...settings } = {} as Options) {
+  async start(options: Options = {}) {
+    const { hub = fleet.access.hub, ...settings } = options;
     await this.stop();
+    this.isAsConfigured = Object.keys(options).length === 0;
     const view = new Fleet(connect(hub));
     const interrupt = new AbortController();
     const { signal } = interrupt;
@@ -46,6 +55,7 @@ export class Controllers {
   async stop() {
     const { run } = this;
     this.run = undefined;
+    this.isAsConfigured = false;
     run?.interrupt.abort();
     await run?.view.hub.close();
   }
@@ -61,9 +71,10 @@ export function useControllers(settings: Partial<Settings> = {}) {
     for (const member of MEMBERS) await untilHealth(member, "True");
   });
   afterEach(async ({ task }) => {
-    if (task.result?.state === "fail") console.error(controllers.log.join(""));
+    if (task.result?.state === "fail" && controllers.log.length > 0)
+      console.error(controllers.log.join(""));
+    if (!controllers.isAsConfigured) await controllers.start();
     await restoreClusters();
-    await controllers.start();
     await clearApps();
   });
   afterAll(() => controllers.stop());
