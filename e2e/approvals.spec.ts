@@ -1,9 +1,9 @@
 import type { Page } from "@playwright/test";
-import { navigate, pageStatus, row } from "./support/locators";
+import { navigate, pageStatus, row, setHidden } from "./support/locators";
 import { expect, test } from "./support/test";
 
 async function review(page: Page, name: string) {
-  await page.goto("/approvals");
+  if (!page.url().endsWith("/approvals")) await page.goto("/approvals");
   await row(page, name).getByRole("link", { name: "Review" }).click();
   await expect(page.getByRole("button", { name: "Approve for 2 clusters" })).toBeEnabled();
 }
@@ -44,27 +44,39 @@ test("a rejected revision keeps its reason, and never ships", async ({ page, fle
   expect(await fleet.image("member-1", app.name)).toBe("nginx:1.27");
 });
 
-test("an impact that changes under the approver must be read again", async ({ page, fleet }) => {
-  const app = await fleet.runApp("moving");
-  await fleet.apply(app.release("nginx:1.28"));
-  await review(page, app.name);
+for (const listening of [true, false]) {
+  const how = listening ? "as it happens" : "when the server refuses the approval";
+  test(`an impact that changes must be read again, ${how}`, async ({
+    page,
+    fleet,
+    expectFailure,
+  }) => {
+    const app = await fleet.runApp("moving");
+    await fleet.apply(app.release("nginx:1.28"));
+    await page.goto("/approvals");
+    await expect(row(page, app.name)).toBeVisible();
+    await setHidden(page, !listening);
+    await review(page, app.name);
 
-  const pin = app.release("nginx:pinned");
-  const metadata = { name: app.name, namespace: "member-2" };
-  await fleet.apply({
-    ...pin,
-    kind: "Localization",
-    metadata,
-    spec: { ...pin.spec, overridePolicy: "ApplyNow" },
+    const pin = app.release("nginx:pinned");
+    const metadata = { name: app.name, namespace: "member-2" };
+    const spec = { ...pin.spec, overridePolicy: "ApplyNow" };
+    await fleet.apply({ ...pin, kind: "Localization", metadata, spec });
+    await expect.poll(() => fleet.image("member-2", app.name)).toBe("nginx:pinned");
+    if (!listening) {
+      expectFailure(/409/);
+      await page.getByRole("button", { name: "Approve for 2 clusters" }).click();
+    }
+    await expect(page.getByText("has changed since you opened this")).toBeVisible();
+    const approve = page.getByRole("button", { name: "Approve for 1 cluster" });
+    await expect(approve).toBeDisabled();
+    expect(await fleet.image("member-1", app.name)).toBe("nginx:1.27");
+
+    await page.getByRole("button", { name: "I have read the new diffs" }).click();
+    await approve.click();
+    await expect.poll(() => fleet.image("member-1", app.name)).toBe("nginx:1.28");
   });
-  await expect(page.getByText("has changed since you opened this")).toBeVisible();
-  const approve = page.getByRole("button", { name: "Approve for 1 cluster" });
-  await expect(approve).toBeDisabled();
-  await expect.poll(() => fleet.image("member-2", app.name)).toBe("nginx:pinned");
-  await page.getByRole("button", { name: "I have read the new diffs" }).click();
-  await approve.click();
-  await expect.poll(() => fleet.image("member-1", app.name)).toBe("nginx:1.28");
-});
+}
 
 test("a revision that was edited again leads to the newest", async ({ page, fleet }) => {
   const app = await fleet.runApp("edited");

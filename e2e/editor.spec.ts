@@ -21,6 +21,13 @@ test("completes, documents and checks fields while typing", async ({ page, edito
   await expect(page.getByText("Where to deliver: every cluster that an entry picks")).toBeVisible();
 });
 
+test("an empty document is no mistake", async ({ page, editor }) => {
+  await page.goto("/editor");
+  await editor.paste(`${HEAD}  feeds: []\n  subscribers: []\n  priority: high\n---\n`);
+  const findings = page.getByRole("list", { name: "Found while typing" }).getByRole("listitem");
+  await expect(findings).toHaveText([/untitled.yaml:8/]);
+});
+
 test("Escape leaves the editor, and its shortcut previews", async ({ page, editor }) => {
   await page.goto("/editor?template=replicated");
   await editor.input.press("ControlOrMeta+Enter");
@@ -104,7 +111,7 @@ for (const [template, effect] of TEMPLATES) {
     await editor.pane.getByRole("button", { name: template }).click();
     await editor.preview();
     await editor.press(effect);
-    await expect(editor.pane.getByText("Applied", { exact: true })).toBeVisible();
+    await expect(editor.pane.getByText(/^(Applied|Submitted)$/)).toBeVisible();
     fleet.removeAfterwards(await editor.text());
     await expect(page.getByRole("list", { name: "Found while typing" })).toBeHidden();
     if (template === "Globalization") {

@@ -1,5 +1,5 @@
 import { startRelay } from "./support/relay";
-import { row } from "./support/locators";
+import { row, setHidden } from "./support/locators";
 import { expect, test } from "./support/test";
 
 test("the keyboard jumps, filters and lists its shortcuts", async ({ page }) => {
@@ -65,20 +65,15 @@ test("hidden tabs give up their connections, and catch up when shown", async ({
   context,
   fleet,
 }) => {
-  // Headless tabs are never hidden, so each is told that it is.
-  const setHidden = (hidden: boolean) => {
-    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-  };
   for (let tabs = 0; tabs < 7; tabs++) {
     const tab = tabs === 0 ? page : await context.newPage();
     await tab.goto("/subscriptions");
     await expect(tab.getByRole("status", { name: "Connection" })).toHaveText("Live");
-    await tab.evaluate(setHidden, true);
+    await setHidden(tab, true);
   }
   const app = await fleet.runApp("hidden");
   await expect(row(page, app.name)).toBeHidden();
-  await page.evaluate(setHidden, false);
+  await setHidden(page, false);
   await expect(row(page, app.name)).toBeVisible();
 });
 

@@ -23,7 +23,7 @@ const COLUMNS: Column<ClusterRow>[] = [
   { ...statusColumn, sort: "health" },
   { title: "Last contact", cell: (row) => <Age time={row.lastContact} /> },
   { title: "Region", sort: "region", cell: (row) => row.region ?? <None /> },
-  { title: "Nodes", type: "number", cell: (row) => <NodeCount nodes={row.nodes} /> },
+  { title: "Nodes", type: "number", cell: (row) => <NodeCount of={row} /> },
   usageColumn("cpu"),
   usageColumn("memory"),
   {
@@ -32,7 +32,7 @@ const COLUMNS: Column<ClusterRow>[] = [
     type: "number",
     cell: (row) => <TextLink href={urls.cluster(row)}>{row.apps}</TextLink>,
   },
-  { title: "Taints", type: "wrapping", cell: (row) => <Taints taints={row.taints} /> },
+  { title: "Taints", type: "wrapping", cell: (row) => <Taints taints={row.taints} brief /> },
   actionsColumn<ClusterRow>(objects.cluster),
 ];
 

@@ -47,10 +47,14 @@ export function ClusterPage(): ReactNode {
 }
 
 function Trouble({ cluster }: { cluster: ClusterDetail }): ReactNode {
-  const { health, message, lastContact } = cluster;
+  const { name, health, message, lastContact } = cluster;
   if (health === "Ready") return null;
   return (
-    <Notice tone={health === "Failed" ? "bad" : "warn"} title={message}>
+    <Notice
+      tone={health === "Failed" ? "bad" : "warn"}
+      title={health === "Unknown" ? `${name} is not reporting` : `${name} is not ready`}
+    >
+      <p>{message}</p>
       {lastContact ? (
         <>
           Its figures below are from the last contact, <Age time={lastContact} />.
@@ -72,7 +76,7 @@ function Vitals({ cluster }: { cluster: ClusterDetail }): ReactNode {
       <Fact label="Kubernetes">{cluster.version ?? <Unknown />}</Fact>
       <Fact label="Architectures">{cluster.architectures.join(", ") || <Unknown />}</Fact>
       <Fact label="Nodes ready">
-        <NodeCount nodes={cluster.nodes} />
+        <NodeCount of={cluster} />
       </Fact>
       {(["cpu", "memory", "pods"] as const).map((resource) => (
         <Fact key={resource} label={RESOURCES[resource].title}>

@@ -76,7 +76,7 @@ const NODE_COLUMNS: Column<NodeRow>[] = [
   usageColumn("cpu"),
   usageColumn("memory"),
   usageColumn("pods"),
-  { title: "Taints", type: "wrapping", cell: (row) => <Taints taints={row.taints} /> },
+  { title: "Taints", type: "wrapping", cell: (row) => <Taints taints={row.taints} brief /> },
 ];
 
 export function Nodes({ cluster, simulated }: { cluster: Named; simulated: boolean }): ReactNode {

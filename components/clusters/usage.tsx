@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { ReadyOf } from "@/components/status/counts";
 import { None, Unknown } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
 import type { Column } from "@/components/ui/table";
@@ -50,25 +51,31 @@ export function usageColumn(resource: ResourceName): Column<{ capacity?: Capacit
   };
 }
 
-export function Taints({ taints }: { taints: Taint[] }): ReactNode {
+/** `brief` leaves the domain off each key, to fit a table. */
+export function Taints({ taints, brief }: { taints: Taint[]; brief?: boolean }): ReactNode {
   if (taints.length === 0) return <None />;
+  const texts = taints.map(
+    ({ key, value, effect }) => `${key}${value ? `=${value}` : ""}:${effect}`,
+  );
   return (
-    <span className="flex flex-wrap gap-1">
-      {taints.map(({ key, value, effect }) => (
-        <Tag key={`${key}:${effect}`} tone="warn" className="font-mono">
-          {`${key}${value ? `=${value}` : ""}:${effect}`}
+    <span title={texts.join("\n")} className="flex flex-wrap gap-1">
+      {texts.map((text) => (
+        <Tag key={text} tone="warn" className="font-mono">
+          {brief ? text.slice(text.indexOf("/") + 1) : text}
         </Tag>
       ))}
     </span>
   );
 }
 
-export function NodeCount({ nodes }: Pick<ClusterRow, "nodes">): ReactNode {
+/** The nodes of a silent cluster were ready once, which says nothing about now. */
+export function NodeCount({ of: { nodes, health } }: { of: ClusterRow }): ReactNode {
   if (!nodes) return <Unknown />;
   return (
-    <span title="Ready of all nodes">
-      <span className={clsx(nodes.ready < nodes.total && "text-warn")}>{nodes.ready}</span>
-      <span className="text-muted">/{nodes.total}</span>
-    </span>
+    <ReadyOf
+      ready={health === "Unknown" ? undefined : nodes.ready}
+      total={nodes.total}
+      noun="nodes"
+    />
   );
 }

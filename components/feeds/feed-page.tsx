@@ -40,6 +40,7 @@ export function FeedPage(): ReactNode {
           {missing && <StatusBadge state="Missing" />}
         </>
       )}
+      sideBySide
       isStored={({ missing }) => !missing}
     >
       {(detail) => (

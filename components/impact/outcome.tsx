@@ -19,6 +19,7 @@ import type { Change, HubChange } from "@/lib/contract/changes";
 import type { Named, OverrideName, Some } from "@/lib/contract/common";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
+import { onlyWaits } from "./preview-view";
 
 const DONE = {
   Create: "Created",
@@ -27,6 +28,7 @@ const DONE = {
   Unchanged: "Unchanged",
   Absent: "Was not there",
 };
+const CONFIRMED = { apply: "Applied", delete: "Deleted" };
 const MOST_RESULTS = 50;
 const MOST_WATCHED = 4;
 
@@ -36,7 +38,7 @@ export function Outcome(props: { action: Change["action"]; committed: Committed 
   const { reach, subscriptions } = preview.impact;
   return (
     <>
-      <Notice tone="ok" title={props.action === "apply" ? "Applied" : "Deleted"}>
+      <Notice tone="ok" title={onlyWaits(preview) ? "Submitted" : CONFIRMED[props.action]}>
         {reach.touched > 0
           ? `The hub has the change, and passes it on to ${counted(reach.touched, "cluster")}.`
           : "The hub has the change. No cluster changes now."}

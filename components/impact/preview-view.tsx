@@ -18,6 +18,11 @@ export function writesAnything({ hub }: Preview): boolean {
   return idle.length < hub.total;
 }
 
+/** Whether all that it does to the fleet waits for an approval. */
+export function onlyWaits({ impact, waiting }: Preview): boolean {
+  return waiting.total > 0 && impact.reach.touched + impact.problems === 0;
+}
+
 /** Names the effect of committing. */
 export function commitLabel(action: Change["action"], { impact, waiting }: Preview): string {
   const clusters = impact.reach.touched > 0 && counted(impact.reach.touched, "cluster");
@@ -28,7 +33,6 @@ export function commitLabel(action: Change["action"], { impact, waiting }: Previ
 
 export function PreviewView(props: { preview: Preview; replaced: boolean }): ReactNode {
   const { impact, waiting, warnings, hub, id } = props.preview;
-  const onlyWaits = waiting.total > 0 && impact.reach.touched + impact.problems === 0;
   return (
     <div key={id} className="space-y-6">
       {props.replaced && (
@@ -37,7 +41,7 @@ export function PreviewView(props: { preview: Preview; replaced: boolean }): Rea
         </Notice>
       )}
       <Warnings of={warnings} />
-      {!onlyWaits && (
+      {!onlyWaits(props.preview) && (
         <section aria-label="At once">
           <h2 className="sr-only">At once</h2>
           <ImpactView impact={impact} />

@@ -42,6 +42,7 @@ export function ReplicaMoves({ of }: { of: Some<ClusterImpact> }): ReactNode {
 function workloadColumn(feed: Feed, most: number): Column<ClusterImpact> {
   return {
     title: `Replicas of ${describe(feed)}`,
+    type: "wrapping",
     cell: ({ replicas }) => {
       const move = replicas.find((entry) => feedKey(entry.feed) === feedKey(feed));
       return move ? <ReplicaMove move={move} most={most} /> : <None />;
@@ -54,11 +55,11 @@ function ReplicaMove({ move, most }: { move: Move; most: number }): ReactNode {
   const width = (count: number): { width: string } => ({ width: `${(count / most) * 100}%` });
   return (
     <span className="flex items-center gap-3 tabular-nums">
-      <span className="min-w-12">
+      <span className="min-w-12 whitespace-nowrap">
         {before !== after && <span className="text-muted">{before} → </span>}
         <span className={clsx(before !== after && "font-strong")}>{after}</span>
       </span>
-      <span aria-hidden className="flex h-2 min-w-24 flex-1 *:rounded-xs">
+      <span aria-hidden className="flex h-2 min-w-8 flex-1 *:rounded-xs">
         <span style={width(Math.min(before, after))} className="bg-edge" />
         <span
           style={width(Math.abs(after - before))}

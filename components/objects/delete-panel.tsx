@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { Outcome } from "@/components/impact/outcome";
-import { commitLabel, PreviewView } from "@/components/impact/preview-view";
+import { commitLabel, PreviewView, writesAnything } from "@/components/impact/preview-view";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Panel } from "@/components/ui/dialog";
 import { Failure } from "@/components/ui/loaded";
@@ -37,7 +37,9 @@ export function DeletePanel({ object, list, onClose }: DeletePanelProps): ReactN
       <Button onClick={onClose}>Cancel</Button>
       <Button
         variant="danger"
-        disabled={!preview || preview.blockers.length > 0 || flow.committing}
+        disabled={
+          !preview || !writesAnything(preview) || preview.blockers.length > 0 || flow.committing
+        }
         onClick={flow.commit}
       >
         {preview ? commitLabel("delete", preview) : "Delete"}

@@ -3,7 +3,7 @@ import { Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { dataOf, Loaded } from "@/components/ui/loaded";
-import { Page } from "@/components/ui/page";
+import { Page, Section } from "@/components/ui/page";
 import { PageSkeleton, RowsSkeleton } from "@/components/ui/skeleton";
 import { Tabs } from "@/components/ui/tabs";
 import { Yaml } from "@/components/ui/yaml";
@@ -23,6 +23,8 @@ interface ObjectPageProps<T> {
   badge?: (data: T) => ReactNode;
   /** Whether there is something to read, edit and delete. There is, unless this says no. */
   isStored?: (data: T) => boolean;
+  /** The summary is short, so the YAML goes beside it rather than on a tab. */
+  sideBySide?: boolean;
   children: (data: T) => ReactNode;
 }
 
@@ -33,10 +35,16 @@ const TABS = [
 
 /** What every detail page shares: its states, its YAML, and the ways to edit and delete. */
 export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
-  const { title, parent, object, query, badge, isStored, children } = props;
+  const { title, parent, object, query, badge, isStored, sideBySide, children } = props;
   const url = useUrlState();
   const data = dataOf(query);
   const stored = data === undefined ? query.isPending : (isStored?.(data) ?? true);
+  const summary = (
+    <Loaded query={query} what={describe(object)} skeleton={<PageSkeleton />}>
+      {children}
+    </Loaded>
+  );
+  const source = stored && <Source object={object} />;
   const actions = (
     <>
       <ButtonLink href={urls.edit(object)}>
@@ -53,14 +61,15 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
       parent={parent}
       badge={data !== undefined && badge?.(data)}
       actions={stored && actions}
-      bar={stored && <Tabs label="Views" param="tab" options={TABS} />}
+      bar={stored && !sideBySide && <Tabs label="Views" param="tab" options={TABS} />}
     >
-      {stored && url.get("tab") === "yaml" ? (
-        <Source object={object} />
+      {source && sideBySide ? (
+        <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[6fr_5fr]">
+          <div className="min-w-0 space-y-6">{summary}</div>
+          <Section title="YAML">{source}</Section>
+        </div>
       ) : (
-        <Loaded query={query} what={describe(object)} skeleton={<PageSkeleton />}>
-          {children}
-        </Loaded>
+        (url.get("tab") === "yaml" && source) || summary
       )}
       {url.get("panel") === DELETE_PANEL.panel && (
         <DeletePanel object={object} list={parent} onClose={() => url.push({ panel: "" })} />
@@ -69,7 +78,7 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
   );
 }
 
-export function Source({ object }: { object: Feed }): ReactNode {
+function Source({ object }: { object: Feed }): ReactNode {
   const query = useQuery(queries.source(object));
   return (
     <Loaded query={query} what="the YAML" skeleton={<RowsSkeleton rows={8} />}>

@@ -35,6 +35,7 @@ export function OverridePage(): ReactNode {
       object={objects.override(name)}
       query={query}
       badge={() => <Tag>{name.kind}</Tag>}
+      sideBySide
       isStored={({ deleted }) => !deleted}
     >
       {(detail) => (
@@ -95,7 +96,7 @@ const COLUMNS: Column<RevisionRow>[] = [
     ),
   },
   { title: "State", cell: (row) => <Status state={row.state} /> },
-  { title: "Outcome", type: "prose", cell: (row) => row.outcome },
+  { title: "Outcome", type: "wrapping", cell: (row) => row.outcome },
   { title: "Author", cell: (row) => row.author ?? <None label="Not recorded" /> },
   { title: "Written", type: "number", cell: (row) => <Age time={row.created} /> },
 ];

@@ -38,7 +38,7 @@ function Group({ group }: { group: AttentionGroup }): ReactNode {
   const { state, cause, subjects } = group;
   const rest = subjects.total - subjects.items.length;
   return (
-    <div role="group" aria-label={cause} className="grid lg:grid-cols-[20rem_1fr]">
+    <div role="group" aria-label={cause} className="grid lg:grid-cols-[22rem_1fr]">
       <div className="flex items-baseline gap-3 bg-subtle px-3 py-2 lg:border-r">
         <span className="w-24 shrink-0">
           <Status state={state} />
@@ -64,7 +64,7 @@ function Item({ subject, message, since }: Entry): ReactNode {
   const { name, href } = targetOf(subject);
   return (
     <li className="group relative flex items-start gap-3 px-3 py-2 hover:bg-subtle">
-      <div className="grid min-w-0 flex-1 gap-x-4 wrap-anywhere xl:grid-cols-[12rem_1fr]">
+      <div className="grid min-w-0 flex-1 gap-x-4 wrap-anywhere xl:grid-cols-[11rem_1fr]">
         <Link href={href} className="group-hover:text-accent after:absolute after:inset-0">
           <Name of={name} />
         </Link>

@@ -24,7 +24,7 @@ type FleetMatrix = Overview["matrix"];
 const VITALS: Column<ClusterRow>[] = [
   usageColumn("cpu"),
   usageColumn("memory"),
-  { title: "Nodes ready", cell: (cluster) => <NodeCount nodes={cluster.nodes} /> },
+  { title: "Nodes ready", cell: (cluster) => <NodeCount of={cluster} /> },
   { title: "Last contact", cell: (cluster) => <Age time={cluster.lastContact} /> },
 ];
 
@@ -81,7 +81,7 @@ function ClusterHeader({ cluster }: { cluster: ClusterRow }): ReactNode {
 
 function rowOf(app: FleetMatrix["rows"]["items"][number], clusters: ClusterRow[]): MatrixRow {
   const header = (
-    <div className="flex items-baseline justify-between gap-4">
+    <div className="flex flex-wrap items-baseline justify-between gap-x-4">
       <SubscriptionLink of={app} />
       {app.health !== "Ready" && <Status state={app.health} />}
     </div>

@@ -36,9 +36,10 @@ function useTargets(q: string): Found {
   const overrides = useQuery(queries.overrides(input));
   const reads = [subscriptions, clusters, feeds, overrides];
 
-  // Rows of the previous search are left out: Enter must never open one of them.
-  const rows = <Row,>(read: { isPlaceholderData: boolean; data?: { items: Row[] } }): Row[] =>
-    read.isPlaceholderData ? [] : (read.data?.items ?? []);
+  // Objects appear all at once, or Enter could open a row of the last search, or the fastest one.
+  const searching = reads.some((read) => read.isPending || read.isPlaceholderData);
+  const rows = <Row,>(read: { data?: { items: Row[] } }): Row[] =>
+    searching ? [] : (read.data?.items ?? []);
 
   const targets: Target[] = [
     ...Object.values(PAGES).filter(({ label }) => label.toLowerCase().includes(q.toLowerCase())),
@@ -70,7 +71,6 @@ function useTargets(q: string): Found {
     })),
   ];
   if (reads.some((read) => read.isError)) return { targets, gap: "Some objects cannot be read." };
-  const searching = reads.some((read) => read.isPending || read.isPlaceholderData);
   return { targets, gap: searching ? "Searching…" : undefined };
 }
 

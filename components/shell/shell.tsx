@@ -35,7 +35,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         className="flex shrink-0 flex-wrap items-center gap-x-2 bg-subtle px-3 max-lg:border-b lg:w-52 lg:flex-col lg:flex-nowrap lg:items-stretch lg:border-r lg:pb-3"
       >
         <Link href={urls.overview} className="flex h-12 items-center gap-2 px-1 lg:h-14">
-          <Image src="/logo.svg" alt="" width={24} height={24} unoptimized priority />
+          <Image src="/logo.svg" alt="" width={24} height={24} unoptimized />
           <span className="text-base font-strong tracking-tight">Berth</span>
         </Link>
         <SearchButton onClick={() => setOverlay("palette")} />

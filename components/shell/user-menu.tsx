@@ -31,7 +31,7 @@ export function UserMenu(props: { session?: Session; onHelp: () => void }): Reac
     <>
       <Menu trigger={trigger}>
         <p className="px-2 py-1.5 text-xs text-muted">
-          Hub <code>{session?.hub ?? "unknown"}</code>
+          Hub <code className="ml-1">{session?.hub ?? "unknown"}</code>
         </p>
         <MenuSeparator />
         <MenuChoice label="Theme" value={theme} options={THEMES} onChange={chooseTheme} />

@@ -31,16 +31,20 @@ export function TallyCounts({ tally, list }: { tally: Tally; list?: string }): R
 }
 
 /** "2/3", or "?/3" while nobody knows how many are ready. */
-export function Replicas({ count }: { count: ReplicaCount | undefined }): ReactNode {
-  if (!count) return <None label="No workload" />;
-  const { ready, wanted } = count;
-  const words = `${ready ?? "An unknown number"} of ${wanted} replicas ready`;
+export function ReadyOf(props: { ready?: number; total: number; noun: string }): ReactNode {
+  const { ready, total, noun } = props;
+  const words = `${ready ?? "An unknown number"} of ${total} ${noun} ready`;
   return (
     <span role="img" aria-label={words} title={words} className="whitespace-nowrap tabular-nums">
       <span className={clsx(ready === undefined && "text-muted")}>{ready ?? "?"}</span>
-      <span className="text-muted">/{wanted}</span>
+      <span className="text-muted">/{total}</span>
     </span>
   );
+}
+
+export function Replicas({ count }: { count: ReplicaCount | undefined }): ReactNode {
+  if (!count) return <None />;
+  return <ReadyOf ready={count.ready} total={count.wanted} noun="replicas" />;
 }
 
 export function HealthFilter(): ReactNode {

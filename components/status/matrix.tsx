@@ -22,7 +22,10 @@ interface MatrixProps {
   footer?: MatrixRow[];
 }
 
-const ROW_HEADER = "left-0 px-3 py-1.5 text-left font-normal sm:sticky lg:w-80 lg:min-w-80";
+/** On a laptop. With more, the corner says how many there are to scroll through. */
+const COLUMNS_IN_VIEW = 4;
+const ROW_HEADER =
+  "left-0 min-w-36 px-3 py-1.5 text-left font-normal sm:sticky lg:w-80 lg:min-w-80";
 
 /** Things by clusters: the console's signature view. */
 export function Matrix({ label, corner, columns, rows: given, footer }: MatrixProps): ReactNode {
@@ -33,7 +36,10 @@ export function Matrix({ label, corner, columns, rows: given, footer }: MatrixPr
         <thead className="sticky top-0 z-10">
           <tr>
             <th scope="col" className={clsx(ROW_HEADER, "border-b bg-subtle align-bottom")}>
-              <span className="text-xs font-strong text-muted">{corner}</span>
+              <span className="flex justify-between gap-3 text-xs text-muted">
+                <span className="font-strong">{corner}</span>
+                {columns.length > COLUMNS_IN_VIEW && `${columns.length} clusters →`}
+              </span>
             </th>
             {columns.map(({ key, header, marked }) => (
               <th
@@ -56,7 +62,7 @@ export function Matrix({ label, corner, columns, rows: given, footer }: MatrixPr
             <tr key={key}>
               <th
                 scope="row"
-                className={clsx(ROW_HEADER, "h-9 border-b bg-canvas whitespace-nowrap")}
+                className={clsx(ROW_HEADER, "h-9 border-b bg-canvas sm:whitespace-nowrap")}
               >
                 {header}
               </th>
@@ -76,7 +82,7 @@ export function Matrix({ label, corner, columns, rows: given, footer }: MatrixPr
                   {header}
                 </th>
                 {columns.map((column, index) => (
-                  <td key={column.key} className="border-l px-3 whitespace-nowrap">
+                  <td key={column.key} className="border-l px-3 py-1.5 whitespace-nowrap">
                     {cells[index]}
                   </td>
                 ))}

@@ -9,7 +9,7 @@ export type State = Health | RevisionState | "Missing";
 /** Good states colour only their shape, so that the eye goes to the others. */
 const LOOKS = {
   Ready: { icon: Check, shape: "text-ok", word: "" },
-  Progressing: { icon: Contrast, shape: "text-busy", word: "text-busy" },
+  Progressing: { icon: Contrast, shape: "text-busy [&>path]:fill-current", word: "text-busy" },
   Unknown: { icon: CircleDashed, shape: "text-muted", word: "text-muted" },
   Failed: { icon: X, shape: "text-bad", word: "text-bad" },
   Missing: { icon: X, shape: "text-bad", word: "text-bad" },

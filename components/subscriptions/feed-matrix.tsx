@@ -51,7 +51,13 @@ export function FeedMatrix({ matrix }: Pick<SubscriptionDetail, "matrix">): Reac
   );
 }
 
+/** Why a cluster is silent. It holds for the whole column, so it is said once, at the top. */
+function silenceOf({ cells }: MatrixColumn): string | undefined {
+  return cells.find((cell) => cell?.health === "Unknown")?.message;
+}
+
 function ClusterHeader({ cluster }: { cluster: MatrixColumn }): ReactNode {
+  const silence = silenceOf(cluster);
   return (
     <>
       <ClusterLink of={cluster} />
@@ -61,6 +67,11 @@ function ClusterHeader({ cluster }: { cluster: MatrixColumn }): ReactNode {
           <span className="whitespace-nowrap text-muted">Revision {cluster.revision}</span>
         )}
       </div>
+      {silence && (
+        <p title={silence} className="mt-1 line-clamp-2 text-xs wrap-anywhere text-muted">
+          {silence}
+        </p>
+      )}
       {cluster.note && <p className="mt-1 text-xs text-warn">{cluster.note}</p>}
     </>
   );
@@ -68,7 +79,7 @@ function ClusterHeader({ cluster }: { cluster: MatrixColumn }): ReactNode {
 
 function FeedHeader({ row }: { row: MatrixFeed }): ReactNode {
   return (
-    <div className="flex items-baseline justify-between gap-4">
+    <div className="flex flex-wrap items-baseline justify-between gap-x-4">
       <FeedLink of={row.feed} />
       {row.missing ? <Status state="Missing" /> : row.replicas && <Replicas count={row.replicas} />}
     </div>
@@ -90,7 +101,7 @@ function CellLink(props: { feed: Feed; cluster: MatrixColumn; cell: Cell }): Rea
           </span>
         )}
       </span>
-      {cell.health !== "Ready" && cell.message && (
+      {cell.health !== "Ready" && cell.message !== silenceOf(cluster) && (
         <span title={cell.message} className="line-clamp-2 pl-5 text-xs wrap-anywhere text-muted">
           {cell.message}
         </span>

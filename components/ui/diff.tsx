@@ -18,7 +18,7 @@ export function Diff({ before, after, sides }: DiffProps): ReactNode {
   const [whole, setWhole] = useState(false);
   return (
     <div>
-      <div className="flex min-h-8 flex-wrap items-center gap-x-4 border-b pr-1 pl-3 text-xs text-muted">
+      <div className="flex min-h-8 flex-wrap items-center gap-x-4 border-b py-1 pr-1 pl-3 text-xs text-muted">
         <Side mark="−" label={sides[0]} text={before} />
         <Side mark="+" label={sides[1]} text={after} />
         <span className="ml-auto flex items-center gap-2">

@@ -94,7 +94,7 @@ export function ActionBar(props: { note?: ReactNode; children: ReactNode }): Rea
       <div role="status" className="min-w-40 flex-1 text-muted">
         {props.note}
       </div>
-      {props.children}
+      <div className="flex gap-2">{props.children}</div>
     </div>
   );
 }

@@ -20,3 +20,11 @@ export function row(within: Page | Locator, name: string) {
 export function cell(page: Page, kind: string, name: string, cluster: string) {
   return page.getByRole("link", { name: `${kind} default/${name} on ${cluster}` });
 }
+
+/** Headless tabs are never hidden, so the page is told that it is. It then stops listening. */
+export function setHidden(page: Page, hidden: boolean) {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, hidden);
+}
