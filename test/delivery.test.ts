@@ -169,16 +169,14 @@ test("a member's refusal shows in the status, and clears with the feed's next up
   await app.ready({ completedReleases: 3 });
 });
 
-test.each<[string, Partial<kinds.SubscriptionSpec>]>([
-  ["Dynamic", { schedulingStrategy: "Dividing", dividingScheduling: { type: "Dynamic" } }],
-  ["schedulingBySubGroup", { schedulingBySubGroup: true }],
-  ["schedulerName", { schedulerName: "other" }],
-])("%s is reported as unsupported, and delivers nothing", async (field, spec) => {
+test("a chart is reported as unsupported, and holds back the other feeds", async () => {
   const app = await App.create();
-  await app.deliver([deployment(app.space, "web", 1)], spec);
+  const { apiVersion, kind } = kinds.helmCharts;
+  await store(namespace(app.space));
+  await app.subscribe([namespace(app.space), { apiVersion, kind, metadata: app.at }]);
 
   const { message } = await app.until({ reason: "Unsupported", bindingClusters: [] });
-  expect(message).toContain(field);
+  expect(message).toContain("HelmChart");
   expect(await app.generated(kinds.descriptions)).toEqual([]);
   expect(await holdersOf(namespace(app.space))).toEqual([]);
 });

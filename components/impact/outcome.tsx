@@ -28,7 +28,7 @@ const DONE = {
   Unchanged: "Unchanged",
   Absent: "Was not there",
 };
-const CONFIRMED = { apply: "Applied", delete: "Deleted" };
+const CONFIRMED = { apply: "Applied", delete: "Deleted", rebalance: "Rebalancing" };
 const MOST_RESULTS = 50;
 const MOST_WATCHED = 4;
 
@@ -46,7 +46,7 @@ export function Outcome(props: { action: Change["action"]; committed: Committed 
       {preview.waiting.items.map(({ override }) => (
         <AwaitedReview key={describe(override)} override={override} />
       ))}
-      {props.action === "apply" && <LiveSubscriptions of={subscriptions} />}
+      {props.action !== "delete" && <LiveSubscriptions of={subscriptions} />}
       <Results results={results} />
     </>
   );

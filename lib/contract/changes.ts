@@ -97,9 +97,10 @@ export type Preview = z.output<typeof preview>;
 const files = z.array(z.object({ name: z.string().max(1000), text: z.string() }));
 
 export const change = z.object({
-  action: z.enum(["apply", "delete"]),
+  /** Rebalance: place the replicas of Dynamic Subscriptions afresh. */
+  action: z.enum(["apply", "delete", "rebalance"]),
   files: files.default([]),
-  /** For a deletion: objects by name, besides those in the files. */
+  /** For a deletion or a rebalance: objects by name, besides those in the files. */
   objects: z.array(feed).default([]),
   /** For objects that name none. */
   namespace: z.string().default("default"),

@@ -1,24 +1,25 @@
 import { deliveriesOf, type Delivery } from "@/lib/model/description";
-import { describe, feedKey } from "@/lib/model/feed";
+import { feedKey } from "@/lib/model/feed";
 import { draftOf, type HubState } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
-import { isDivisible, replicasOf } from "@/lib/model/workload";
+import { isDivisible, replicasIn } from "@/lib/model/workload";
 import { exposureOf, findFeeds, type FoundFeed } from "./feeds";
-import { byClusterName, clusterOf } from "./placement/cluster";
 import {
   type Bound,
   type Counts,
   type Excluded,
-  place,
   type Placement,
   previousCounts,
-  type Timing,
-} from "./placement/place";
+} from "./placement/binding";
+import { Capacity } from "./placement/capacity/capacity";
+import { byClusterName, clusterOf, fleetOf } from "./placement/cluster";
+import { place, type Timing } from "./placement/place";
+import { wantsRebalance } from "./placement/rebalance";
 import type { Problem } from "./problem";
-import { type RenderedObject, rendererFor } from "./render";
+import { type RenderedObject, Renderer } from "./render";
 import { type PlannedRevision, planRevision, revisionsOf } from "./rollout/revision";
-import { idleFieldsIn, unsupportedIn } from "./support";
+import { idleFieldsIn, isOwnScheduler, strategyOf, uncountedRulesIn } from "./support";
 
 export interface Target extends Bound {
   /** Absent if the cluster keeps what it has, because of a problem or while it is leaving. */
@@ -65,47 +66,38 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
     feedProblems.length === 0
       ? planRevision(state, subscription, found, timing?.now ?? 0)
       : undefined;
-  const placement = placeFeeds(state, subscription, found, deliveries, timing);
+  const renderers = renderersFor(state, { key, found, revision, deliveries });
+  const placement = placeFeeds(state, subscription, renderers, deliveries, timing);
+  const common = { key, subscription, found, revision, deliveries, excluded: placement.excluded };
   const warnings = [
     ...idleFieldsIn(subscription.spec),
+    ...uncountedRulesIn(subscription.spec, found),
     ...found.flatMap(({ manifest }) => exposureOf(manifest)),
   ];
-  const common = { key, subscription, found, revision, deliveries, warnings };
 
-  const blockers = [
-    ...unsupportedIn(subscription.spec),
-    ...feedProblems,
-    ...nowhereToGo(placement),
-  ];
-  if (blockers.length > 0 || !revision) {
-    const targets = heldTargets(state, subscription);
+  const blockers = [...feedProblems, ...placement.blockers];
+  if (blockers.length > 0) {
+    // Waiting for another scheduler holds a plan too, but is nobody's mistake.
+    const waits = blockers.filter(({ code }) => code === "AwaitingScheduler");
+    const problems = blockers.filter((blocker) => !waits.includes(blocker));
     return {
       ...common,
       held: true,
-      targets,
-      excluded: placement.excluded,
+      targets: heldTargets(state, subscription),
       unplaced: new Map(),
-      problems: blockers,
+      problems,
+      warnings: [...waits, ...warnings],
     };
   }
-  const targets = renderTargets(
-    afterRides(state, revision),
-    key,
-    found,
-    placement.bound,
-    deliveries,
-  );
-  const problems = [
-    ...shortfalls(found, placement),
-    ...targets.flatMap((target) => target.problems),
-  ];
+  const targets = placement.bound.map((entry) => renderTarget(entry, renderers));
+  const problems = [...placement.problems, ...targets.flatMap((target) => target.problems)];
   return {
     ...common,
     held: false,
     targets,
-    excluded: placement.excluded,
     unplaced: placement.unplaced,
     problems,
+    warnings: [...placement.warnings, ...warnings],
   };
 }
 
@@ -113,6 +105,15 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
 export function deliveriesFor(state: HubState, subscription: string): Map<string, Delivery> {
   const deliveries = deliveriesOf(state.descriptions.by("subscription", subscription));
   return new Map(deliveries.map((delivery) => [delivery.cluster, delivery]));
+}
+
+/** Whether the plan has chosen, by free room, to put more replicas somewhere. */
+export function takesRoom({ subscription: { spec, status }, targets }: Plan): boolean {
+  if (strategyOf(spec) !== "Dynamic") return false;
+  const previous = previousCounts(status);
+  return targets.some(({ cluster, replicas }) =>
+    [...replicas].some(([feed, count]) => count > (previous.get(cluster.key)?.get(feed) ?? 0)),
+  );
 }
 
 /** The deliveries that are to go. A plan that is held only finishes removals under way. */
@@ -125,7 +126,8 @@ export function removalsOf({ deliveries, targets, held }: Plan): Delivery[] {
 
 /** A status can be lost, as in a restore from backup. What was delivered then shows the binding. */
 function withBinding(subscription: Subscription, deliveries: Map<string, Delivery>): Subscription {
-  if (subscription.status?.bindingClusters) return subscription;
+  if (subscription.status?.bindingClusters || !isOwnScheduler(subscription.spec))
+    return subscription;
   const delivered = deliveredCounts(deliveries);
   if (delivered.size === 0) return subscription;
   const countsOf = (feed: string): number[] =>
@@ -139,56 +141,57 @@ function withBinding(subscription: Subscription, deliveries: Map<string, Deliver
 
 function deliveredCounts(deliveries: Map<string, Delivery>): Counts {
   const staying = [...deliveries.values()].filter(({ removing }) => !removing);
-  const countsIn = ({ objects }: Delivery): Map<string, number> =>
-    new Map([...objects].map(([feed, { object }]) => [feed, replicasOf(object) ?? 0]));
-  return new Map(staying.map((delivery) => [delivery.cluster, countsIn(delivery)]));
+  return new Map(staying.map(({ cluster, objects }) => [cluster, replicasIn(objects.values())]));
 }
 
-function placeFeeds(
+type Sources = Pick<Plan, "key" | "found" | "revision" | "deliveries">;
+
+function renderersFor(state: HubState, { key, found, revision, deliveries }: Sources): Renderer[] {
+  const released = revision ? afterRides(state, revision) : state;
+  return found.map((feed) => new Renderer(released, key, feed, deliveries));
+}
+
+function capacityWith(state: HubState, subscription: string, renderers: Renderer[]): Capacity {
+  const workloads = renderers.filter(({ found }) => isDivisible(found.feed));
+  return new Capacity(
+    state,
+    subscription,
+    workloads.map((each) => ({
+      feed: each.found.feed,
+      objectOn: (cluster) => each.objectOn(cluster),
+    })),
+  );
+}
+
+export function capacityFor(state: HubState, plan: Plan): Capacity {
+  return capacityWith(state, plan.key, renderersFor(state, plan));
+}
+
+/** One scheduling decision. */
+export function placeFeeds(
   state: HubState,
   subscription: Subscription,
-  found: FoundFeed[],
+  renderers: Renderer[],
   deliveries: Map<string, Delivery>,
   timing?: Timing,
 ): Placement {
   const { metadata, spec, status } = subscription;
-  const totals = new Map<string, number>();
-  for (const { key, object } of spec.schedulingStrategy === "Dividing" ? found : []) {
-    const replicas = replicasOf(object);
-    if (replicas !== undefined) totals.set(key, replicas);
-  }
+  const totals = replicasIn(
+    spec.schedulingStrategy === "Dividing" ? renderers.map(({ found }) => found) : [],
+  );
   const previous = revisionsOf(state, keyOf(metadata)).find(
     (revision) => revision.spec.sequence === status?.revision,
   );
-  const clusters = state.clusters.all().map(clusterOf);
   return place({
     spec,
-    clusters,
+    clusters: fleetOf(state),
     totals,
+    capacity: capacityWith(state, keyOf(metadata), renderers),
     status,
     previousSpec: previous?.spec.content,
     delivered: deliveredCounts(deliveries),
+    rebalance: wantsRebalance(subscription),
     timing,
-  });
-}
-
-function nowhereToGo({ bound, excluded }: Placement): Problem[] {
-  if (bound.some((entry) => !entry.leaving)) return [];
-  const matching = excluded.filter(({ reason }) => reason.code !== "NoSubscriberMatches").length;
-  const cause =
-    bound.length + excluded.length === 0
-      ? "The fleet has no clusters."
-      : matching === 0
-        ? "No cluster matches the subscribers."
-        : "Every cluster that matches is tainted, not ready or being deleted.";
-  return [{ code: "NoFeasibleCluster", message: cause }];
-}
-
-function shortfalls(found: FoundFeed[], { unplaced }: Placement): Problem[] {
-  return found.flatMap(({ feed, key }): Problem[] => {
-    const count = unplaced.get(key);
-    const message = `${describe(feed)} has ${count} replicas without a place: its clusters take nothing new.`;
-    return count ? [{ code: "Unplaced", feed: key, message }] : [];
   });
 }
 
@@ -208,23 +211,14 @@ function afterRides(state: HubState, { riders }: PlannedRevision): HubState {
   return draft;
 }
 
-function renderTargets(
-  state: HubState,
-  subscription: string,
-  found: FoundFeed[],
-  bound: Bound[],
-  deliveries: Map<string, Delivery>,
-): Target[] {
-  const renderers = found.map((feed) => rendererFor(state, subscription, feed));
-  return bound.map((entry) => {
-    // Its labels may be back in a moment, so its overrides must not follow them either.
-    if (entry.leaving) return { ...entry, problems: [] };
-    const results = renderers.map((render) => render(entry, deliveries.get(entry.cluster.key)));
-    const problems = results.filter((result) => "code" in result);
-    return {
-      ...entry,
-      problems,
-      objects: problems.length > 0 ? undefined : (results as RenderedObject[]),
-    };
-  });
+function renderTarget(entry: Bound, renderers: Renderer[]): Target {
+  // Its labels may be back in a moment, so its overrides must not follow them either.
+  if (entry.leaving) return { ...entry, problems: [] };
+  const results = renderers.map((renderer) => renderer.render(entry));
+  const problems = results.filter((result) => "code" in result);
+  return {
+    ...entry,
+    problems,
+    objects: problems.length > 0 ? undefined : (results as RenderedObject[]),
+  };
 }

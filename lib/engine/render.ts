@@ -1,3 +1,4 @@
+import { remember } from "@/lib/model/collections";
 import type { Secret } from "@/lib/model/core-resources";
 import type { Delivery, ObjectSources } from "@/lib/model/description";
 import { canonicalJson } from "@/lib/model/digest";
@@ -13,7 +14,8 @@ import { type FoundFeed, withoutServerFields } from "./feeds";
 import { applyEntries } from "./overrides/apply";
 import { overridesFor } from "./overrides/release";
 import { patchesOf } from "./overrides/revisions";
-import type { Bound } from "./placement/place";
+import type { Bound } from "./placement/binding";
+import type { Cluster } from "./placement/cluster";
 import type { Problem } from "./problem";
 
 const LARGEST_OBJECT_BYTES = 1024 * 1024;
@@ -30,40 +32,55 @@ export interface RenderedObject {
 
 type Rendering = { object: AnyObject } | { problem: Problem };
 
-/** Compiles a feed to a function that gives its final object for one cluster. */
-export function rendererFor(
-  state: HubState,
-  subscription: string,
-  found: FoundFeed,
-): (bound: Bound, delivery: Delivery | undefined) => RenderedObject | Problem {
-  const inForce = overridesFor(state, subscription, found.key);
-  // Most clusters share their overrides and counts with many others, and so share one object.
-  const patched = new Map<string, Rendering>();
-  const counted = new Map<string, AnyObject>();
+/** Gives one feed's final object for any cluster. Clusters with the same overrides and count share one. */
+export class Renderer {
+  private readonly inForce: ReturnType<typeof overridesFor>;
+  private readonly isOverridden: boolean;
+  private readonly patched = new Map<string, Rendering>();
+  private readonly counted = new Map<string, AnyObject>();
 
-  return ({ cluster, replicas }, delivery) => {
-    const { applied, passed } = inForce(cluster, recordedIn(delivery, found.key));
-    const overrides = namesOf(applied);
-    const rendering = remember(patched, `${overrides}`, () => patch(state, found, applied));
+  constructor(
+    private readonly state: HubState,
+    subscription: string,
+    readonly found: FoundFeed,
+    private readonly deliveries: Map<string, Delivery>,
+  ) {
+    this.inForce = overridesFor(state, subscription, found.key);
+    this.isOverridden = state.overrideRevisions.by("feed", found.key).length > 0;
+  }
+
+  /** Before its replica count is written. Where an override fails, the feed itself. */
+  objectOn(cluster: Cluster): AnyObject {
+    const rendering = this.isOverridden ? this.overriddenOn(cluster).rendering : this.found;
+    return "object" in rendering ? rendering.object : this.found.object;
+  }
+
+  render({ cluster, replicas }: Bound): RenderedObject | Problem {
+    const { feed, key, snapshot } = this.found;
+    const { rendering, overrides, passed } = this.overriddenOn(cluster);
     if ("problem" in rendering) return { ...rendering.problem, cluster: cluster.name };
 
-    const count = replicas.get(found.key);
-    const object = remember(counted, `${overrides} ${count}`, () =>
+    const count = replicas.get(key);
+    const object = remember(this.counted, `${overrides} ${count}`, () =>
       count === undefined ? rendering.object : withReplicas(rendering.object, count),
     );
-    const sources = { snapshot: found.snapshot.metadata.name, overrides, passed: namesOf(passed) };
-    return {
-      feed: found.feed,
-      key: found.key,
-      sources,
-      ...sealFeed(state.secrets, cluster.namespace, object),
-    };
-  };
-}
+    const sources = { snapshot: snapshot.metadata.name, overrides, passed };
+    return { feed, key, sources, ...sealFeed(this.state.secrets, cluster.namespace, object) };
+  }
 
-function remember<T>(known: Map<string, T>, key: string, compute: () => T): T {
-  if (!known.has(key)) known.set(key, compute());
-  return known.get(key) as T;
+  private overriddenOn(
+    cluster: Cluster,
+  ): Omit<ObjectSources, "snapshot"> & { rendering: Rendering } {
+    const { applied, passed } = this.inForce(
+      cluster,
+      recordedIn(this.deliveries.get(cluster.key), this.found.key),
+    );
+    const overrides = namesOf(applied);
+    const rendering = remember(this.patched, `${overrides}`, () =>
+      patch(this.state, this.found, applied),
+    );
+    return { rendering, overrides, passed: namesOf(passed) };
+  }
 }
 
 function namesOf(revisions: OverrideRevision[]): string[] | undefined {

@@ -8,7 +8,7 @@ import { timestamp } from "./conditions";
 import { contentHash } from "./delivery/descriptions";
 import { failed, progressing, type State, worst } from "./delivery/health";
 import { byClusterName, type Cluster, clusterOf } from "./placement/cluster";
-import { explainExclusion } from "./placement/filter";
+import { explainExclusion, listNames } from "./placement/exclusion";
 import { type Plan, removalsOf, type Target } from "./plan";
 import { type Handover, planHandover } from "./rollout/handover";
 
@@ -55,7 +55,9 @@ export function standingOf(state: HubState, plan: Plan): Standing {
   ].sort((a, b) => byClusterName(a.cluster, b.cluster));
 
   const [problem] = plan.problems;
+  const wait = plan.warnings.find(({ code }) => code === "AwaitingScheduler");
   const overall = worst([
+    ...(wait ? [progressing(wait.message)] : []),
     ...(problem
       ? [failed(problem.cluster ? `${problem.cluster}: ${problem.message}` : problem.message)]
       : []),
@@ -64,7 +66,12 @@ export function standingOf(state: HubState, plan: Plan): Standing {
       message: `${cluster.name}: ${message}`,
     })),
   ]);
-  return { ...overall, reason: problem?.code ?? REASONS[overall.health], clusters, handover };
+  return {
+    ...overall,
+    reason: (problem ?? wait)?.code ?? REASONS[overall.health],
+    clusters,
+    handover,
+  };
 }
 
 const REASONS = {
@@ -139,12 +146,8 @@ function noteOn(
     return `Removal is pending until ${timestamp(target.leaving.until)}. ${explainExclusion(cluster, target.closed)}`;
   }
   if (!giving.has(cluster.key)) return target ? undefined : "The app is being removed.";
-  const names = arriving
-    .slice(0, 3)
-    .map((key) => parseKey(key).name)
-    .join(", ");
-  const others = arriving.length > 3 ? ` and ${arriving.length - 3} more` : "";
-  return `It keeps its replicas until the app is ready on ${names}${others}.`;
+  if (arriving.length === 0) return "It keeps its replicas until there is room for them elsewhere.";
+  return `It keeps its replicas until the app is ready on ${listNames(arriving.map((key) => parseKey(key).name))}.`;
 }
 
 function feedStandings(

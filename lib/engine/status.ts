@@ -12,8 +12,10 @@ import { isDivisible } from "@/lib/model/workload";
 import { withCondition } from "./conditions";
 import { severity, tallyOf } from "./delivery/health";
 import { feedsOf } from "./feeds";
+import { rebalanceAskedOf, wantsRebalance } from "./placement/rebalance";
 import type { Plan } from "./plan";
 import type { ClusterStanding, Standing } from "./standing";
+import { isOwnScheduler } from "./support";
 
 /** `feedStatusDetails` has an entry per feed per cluster, which would outgrow any object. */
 const MOST_DETAILS = { perFeed: 100, inAll: 1000 };
@@ -54,7 +56,13 @@ function nonEmpty<T>(items: T[]): T[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 
-export function bindingOf({ subscription, targets, held, revision }: Plan): SubscriptionStatus {
+export function bindingOf({
+  subscription,
+  targets,
+  held,
+  revision,
+  unplaced,
+}: Plan): SubscriptionStatus {
   const { spec, status: previous } = subscription;
   const sorted = targets.toSorted(byText(({ cluster }) => cluster.key));
   const divided = held
@@ -65,15 +73,23 @@ export function bindingOf({ subscription, targets, held, revision }: Plan): Subs
   const leaving = sorted.flatMap(({ cluster, leaving }) =>
     leaving ? [{ cluster: cluster.key, since: new Date(leaving.since).toISOString() }] : [],
   );
+  const short = [...unplaced].filter(([, count]) => count > 0);
+  // While the binding is held, these go on naming what it was made for.
+  const { bindingClusters, replicas, specHash, revision: sequence, rebalanced } = previous ?? {};
+  const progress = {
+    revision: held ? sequence : (revision?.object.spec.sequence ?? sequence),
+    rebalanced: held || !wantsRebalance(subscription) ? rebalanced : rebalanceAskedOf(subscription),
+    unplaced: short.length > 0 ? Object.fromEntries(short) : undefined,
+  };
+  if (!isOwnScheduler(spec)) return { ...progress, bindingClusters, replicas, specHash };
   return {
+    ...progress,
     bindingClusters: sorted.map(({ cluster }) => cluster.key),
     replicas: divided
       ? Object.fromEntries(divided.map((feed) => [feed, countsOf(feed)]))
       : undefined,
     leaving: nonEmpty(leaving),
-    // While the binding is held, these go on naming the spec that it was made for.
-    specHash: held ? previous?.specHash : parseInt(digest(spec, 8), 16),
-    revision: held ? previous?.revision : (revision?.object.spec.sequence ?? previous?.revision),
+    specHash: held ? specHash : parseInt(digest(spec, 8), 16),
   };
 }
 

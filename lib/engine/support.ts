@@ -1,4 +1,8 @@
+import { describe } from "@/lib/model/feed";
 import type { ManagedCluster, SubscriptionSpec } from "@/lib/model/resources";
+import { isDivisible } from "@/lib/model/workload";
+import type { FoundFeed } from "./feeds";
+import { needsOf } from "./placement/capacity/needs";
 import type { Problem } from "./problem";
 
 export function strategyOf(spec: SubscriptionSpec): "Replication" | "Static" | "Dynamic" {
@@ -11,26 +15,21 @@ function listed(code: Problem["code"], checks: [applies: boolean, message: strin
   return checks.filter(([applies]) => applies).map(([, message]) => ({ code, message }));
 }
 
-/** Fields that Berth serves but cannot act on. Placing without them would be a wrong result. */
-export function unsupportedIn(spec: SubscriptionSpec): Problem[] {
-  return listed("Unsupported", [
-    [
-      strategyOf(spec) === "Dynamic",
-      "dividingScheduling.type Dynamic is not supported yet. Use Static.",
-    ],
-    [spec.schedulingBySubGroup === true, "schedulingBySubGroup is not supported yet."],
-    [
-      spec.schedulerName !== "default",
-      `schedulerName "${spec.schedulerName}" is not supported yet. Only "default" is.`,
-    ],
-  ]);
+export function isOwnScheduler({ schedulerName }: SubscriptionSpec): boolean {
+  return schedulerName === "default" || schedulerName === "";
 }
 
 /** Fields that the API itself gives no meaning in this combination. */
 export function idleFieldsIn(spec: SubscriptionSpec): Problem[] {
   const { dividingScheduling, subscribers } = spec;
   const strategy = strategyOf(spec);
+  const dynamic = strategy === "Dynamic" ? dividingScheduling?.dynamicDividing : undefined;
+  if (!isOwnScheduler(spec)) return [];
   return listed("NoEffect", [
+    [
+      dynamic?.strategy === "Binpack" && Boolean(dynamic.topologySpreadConstraints?.length),
+      "topologySpreadConstraints conflict with the strategy Binpack, and have no effect. Use Spread.",
+    ],
     [
       strategy === "Replication" && dividingScheduling !== undefined,
       "dividingScheduling has no effect unless schedulingStrategy is Dividing.",
@@ -48,6 +47,18 @@ export function idleFieldsIn(spec: SubscriptionSpec): Problem[] {
       "subGroupStrategy has no effect unless schedulingBySubGroup is true.",
     ],
   ]);
+}
+
+export function uncountedRulesIn(spec: SubscriptionSpec, found: FoundFeed[]): Problem[] {
+  const workloads =
+    strategyOf(spec) === "Dynamic" ? found.filter(({ feed }) => isDivisible(feed)) : [];
+  return workloads
+    .filter(({ object }) => needsOf(object).hasUncountedRules)
+    .map(({ feed, key }) => ({
+      code: "NoEffect",
+      feed: key,
+      message: `${describe(feed)} has required pod affinity or spread rules, which the count of free room leaves out. Fewer replicas may fit.`,
+    }));
 }
 
 export function unsupportedOn({ spec }: ManagedCluster): Problem[] {

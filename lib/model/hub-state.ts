@@ -46,7 +46,11 @@ export const TABLES = {
     namespace: ({ metadata }) => optional(metadata.namespace),
   }),
   inventories: table(kinds.clusterInventories),
-  subscriptions: table(kinds.subscriptions, { feed: ({ spec }) => spec.feeds.map(feedKey) }),
+  subscriptions: table(kinds.subscriptions, {
+    feed: ({ spec }) => spec.feeds.map(feedKey),
+    /** Why it is not ready. */
+    reason: ({ status }) => status?.conditions?.map(({ reason }) => reason) ?? [],
+  }),
   manifests: table(kinds.manifests, {
     feed: fromTemplate(feedKey),
     identity: fromTemplate(objectIdentity),

@@ -40,6 +40,8 @@ export const ANNOTATION = {
   authored: "berth.dev/authored",
   /** On a feed: delete it with its app, even if its kind is normally left behind. */
   prune: "berth.dev/prune",
+  /** On a Subscription: raising this number places its Dynamic replicas afresh. */
+  rebalance: "berth.dev/rebalance",
   /** On a stored Secret feed: the name of the sealed Secret that holds its data. */
   secretRef: "berth.dev/secret-ref",
   /** On a Base or Description: `namespace/name` of its Subscription. Labels are too short for it. */
@@ -53,5 +55,7 @@ export const ANNOTATION = {
   /** On a ManagedCluster: which of its parts are simulated. */
   simulated: "berth.dev/simulated",
 } as const;
+
+export const REGION = "topology.kubernetes.io/region";
 
 export const TAINT = { unschedulable: "clusters.clusternet.io/unschedulable" } as const;

@@ -1,3 +1,4 @@
+import { remember } from "./collections";
 import { keyOf, type KubeObject } from "./object";
 
 /** For each index, the values under which it files an object. */
@@ -9,6 +10,8 @@ export interface Table<T, Name extends string = never> {
   get(key: string): T | undefined;
   all(): T[];
   by(index: Name, value: string): T[];
+  /** A function of all objects, computed again only after one has changed. */
+  derived<V>(compute: (all: T[]) => V): V;
 }
 
 /** Finds the objects that are filed under a value. */
@@ -24,6 +27,7 @@ export class Store<T extends KubeObject, Name extends string = never> implements
   private readonly objects = new Map<string, T>();
   private readonly filings: Filing<T>[] = [];
   private readonly named: Record<string, Index<T>> = {};
+  private readonly memo = new Map<unknown, unknown>();
 
   constructor(indexes = {} as Indexes<T, Name>) {
     for (const name in indexes) this.named[name] = this.index(indexes[name]);
@@ -41,6 +45,10 @@ export class Store<T extends KubeObject, Name extends string = never> implements
     return this.named[index]?.(value) ?? [];
   }
 
+  derived<V>(compute: (all: T[]) => V): V {
+    return remember(this.memo, compute, () => compute(this.all())) as V;
+  }
+
   index(valuesOf: (object: T) => string[]): Index<T> {
     const filing: Filing<T> = { valuesOf, buckets: new Map() };
     this.filings.push(filing);
@@ -56,6 +64,7 @@ export class Store<T extends KubeObject, Name extends string = never> implements
   }
 
   drop(key: string): void {
+    if (this.memo.size > 0) this.memo.clear();
     const object = this.objects.get(key);
     if (!object) return;
     this.objects.delete(key);
@@ -80,6 +89,7 @@ function unfile<T>({ valuesOf, buckets }: Filing<T>, object: T): void {
 export class Overlay<T extends KubeObject, Name extends string = never> implements Table<T, Name> {
   private readonly written: Store<T, Name>;
   private readonly hidden = new Set<string>();
+  private readonly memo = new Map<unknown, unknown>();
 
   constructor(
     private readonly under: Table<T, Name>,
@@ -100,12 +110,19 @@ export class Overlay<T extends KubeObject, Name extends string = never> implemen
     return [...this.visible(this.under.by(index, value)), ...this.written.by(index, value)];
   }
 
+  derived<V>(compute: (all: T[]) => V): V {
+    if (this.hidden.size === 0) return this.under.derived(compute);
+    return remember(this.memo, compute, () => compute(this.all())) as V;
+  }
+
   put(object: T): void {
+    this.memo.clear();
     this.hidden.add(keyOf(object.metadata));
     this.written.put(object);
   }
 
   drop(key: string): void {
+    this.memo.clear();
     this.hidden.add(key);
     this.written.drop(key);
   }

@@ -17,6 +17,18 @@ export function replicasOf(object: AnyObject): number | undefined {
   return typeof replicas === "number" ? replicas : 1;
 }
 
+/** The counts of the workloads among some objects, by feed key. */
+export function replicasIn(
+  objects: Iterable<{ key: string; object: AnyObject }>,
+): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { key, object } of objects) {
+    const count = replicasOf(object);
+    if (count !== undefined) counts.set(key, count);
+  }
+  return counts;
+}
+
 export function hasValidReplicas(object: AnyObject): boolean {
   const replicas = dig(object, "spec", "replicas") ?? 1;
   return (

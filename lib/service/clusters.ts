@@ -6,7 +6,7 @@ import { clusterOf } from "@/lib/engine/placement/cluster";
 import { unsupportedOn } from "@/lib/engine/support";
 import { readPart } from "@/lib/model/description";
 import type { HubState } from "@/lib/model/hub-state";
-import { ANNOTATION } from "@/lib/model/labels";
+import { ANNOTATION, REGION } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
 import { quantityAsNumber } from "@/lib/model/quantity";
 import type { InventoryNode, ManagedCluster } from "@/lib/model/resources";
@@ -21,7 +21,7 @@ const ARCHITECTURE = "kubernetes.io/arch";
 const ZONE = "topology.kubernetes.io/zone";
 
 function regionOf({ metadata: { labels } }: ManagedCluster): string | undefined {
-  return labels?.["topology.kubernetes.io/region"] ?? labels?.region;
+  return labels?.[REGION] ?? labels?.region;
 }
 
 function subscriptionsOn(state: HubState, cluster: ManagedCluster): string[] {

@@ -18,7 +18,7 @@ const TOPICS_OF: Record<TableName, readonly Topic[]> = {
   feedInventories: [],
   bases: [],
   subscriptionRevisions: ["subscriptions"],
-  inventories: ["overview", "clusters"],
+  inventories: ["overview", "clusters", "subscriptions"],
   clusters: ["overview", "clusters", "subscriptions"],
   manifests: ["subscriptions", "feeds", "overrides", "approvals"],
   charts: ["subscriptions", "feeds", "overrides"],

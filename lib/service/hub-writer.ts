@@ -60,15 +60,13 @@ export async function commit(context: Context, all: HubWrite[]): Promise<void> {
   }
 }
 
-/** Neighbours of one kind and action may overtake each other, but for updates of Subscriptions. */
+/** Neighbours of one kind and action may overtake each other, unless they compete for room. */
 function inBatches(writes: HubWrite[]): HubWrite[][] {
   const batches: HubWrite[][] = [];
   for (const write of writes) {
     const last = batches.at(-1) ?? [];
     const joins =
-      last[0]?.table === write.table &&
-      last[0].action === write.action &&
-      !(write.table === "subscriptions" && write.action === "Update");
+      last[0]?.table === write.table && last[0].action === write.action && !write.claimant;
     if (joins && last.length < PARALLEL_WRITES) last.push(write);
     else batches.push([write]);
   }

@@ -12,12 +12,13 @@ import {
   hashesOf,
   type Variant,
 } from "@/lib/engine/diff/changes";
-import { missingNamespaces } from "@/lib/engine/intent/findings";
+import { missingNamespaces, overCapacity } from "@/lib/engine/intent/findings";
 import {
   type Forecast,
   ridingAlong,
   type SubscriptionForecast,
 } from "@/lib/engine/intent/forecast";
+import { Explainer } from "@/lib/engine/placement/explain";
 import type { Plan } from "@/lib/engine/plan";
 import type { Problem } from "@/lib/engine/problem";
 import { strategyOf } from "@/lib/engine/support";
@@ -108,11 +109,12 @@ function subscriptionImpact(
   const { state } = forecast;
   const view = (problem: Problem): ProblemView => viewProblem(problem, plan);
   const moves = clusters.some(gains);
+  const explainer = new Explainer(forecast.settled, plan);
   return {
     ...named(plan.subscription),
     strategy: strategyOf(plan.subscription.spec),
     clusters: some(clusters.toSorted(removalsFirst), SHOWN.clusters, (cluster) =>
-      clusterImpact(plan, cluster, moves),
+      clusterImpact(plan, cluster, moves, explainer),
     ),
     excluded: some(plan.excluded, SHOWN.clusters, exclusionView),
     changes: some(groupChanges(clusters), SHOWN.changes, (group) =>
@@ -123,7 +125,15 @@ function subscriptionImpact(
       sequence: spec.sequence,
     })),
     problems: some(plan.problems, SHOWN.problems, view),
-    warnings: some([...plan.warnings, ...missingNamespaces(state, plan)], SHOWN.problems, view),
+    warnings: some(
+      [
+        ...plan.warnings,
+        ...missingNamespaces(state, plan),
+        ...overCapacity(forecast.settled, plan),
+      ],
+      SHOWN.problems,
+      view,
+    ),
   };
 }
 
@@ -144,7 +154,13 @@ function gains(cluster: ClusterDiff): boolean {
 }
 
 /** `moves`: some cluster gains replicas, so those that lose any wait for it. */
-function clusterImpact(plan: Plan, cluster: ClusterDiff, moves: boolean): ClusterImpact {
+function clusterImpact(
+  plan: Plan,
+  cluster: ClusterDiff,
+  moves: boolean,
+  explainer: Explainer,
+): ClusterImpact {
+  const bound = cluster.target?.cluster;
   const replicas = replicaMoves(cluster);
   const isDivided = (key: string): boolean =>
     cluster.change === "Removed" || plan.unplaced.has(key);
@@ -152,13 +168,12 @@ function clusterImpact(plan: Plan, cluster: ClusterDiff, moves: boolean): Cluste
     ({ feed, before = 0, after = 0 }) => after < before && isDivided(feedKey(feed)),
   );
   const notes = [
+    bound && !plan.held && explainer.outcomeOf(bound) === "Idle" && explainer.summaryOf(bound),
     cluster.change === "Held" && "It keeps what it has until the problem is solved.",
     plan.excluded.some((each) => each.waitsFirst && each.cluster.key === cluster.key) &&
       "Removal waits out a grace period.",
     moves && loses && "Its replicas go only once the new ones are ready.",
-    cluster.target &&
-      cluster.target.cluster.health !== "Ready" &&
-      "It is not ready, and catches up when it is.",
+    bound && bound.health !== "Ready" && "It is not ready, and catches up when it is.",
   ];
   return {
     namespace: "",

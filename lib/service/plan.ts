@@ -1,6 +1,8 @@
 import type { Change, Preview } from "@/lib/contract/changes";
 import type { Problem } from "@/lib/contract/common";
 import type { ClusterDiff } from "@/lib/engine/diff/changes";
+import { overCapacity } from "@/lib/engine/intent/findings";
+import { Explainer } from "@/lib/engine/placement/explain";
 import { ridingAlong, type SubscriptionForecast } from "@/lib/engine/intent/forecast";
 import { writesToApply } from "@/lib/engine/intent/writes";
 import type { Feed } from "@/lib/model/feed";
@@ -10,7 +12,7 @@ import { overrideKey } from "@/lib/model/names";
 import { type AnyObject, type KubeObject, parseKey } from "@/lib/model/object";
 import { type ManagedCluster, managedClusters } from "@/lib/model/resources";
 import type { InputObject } from "@/lib/model/source";
-import { replicasOf } from "@/lib/model/workload";
+import { replicasIn } from "@/lib/model/workload";
 import type { Context } from "./context";
 import { readChange, type Rehearsal, rehearse } from "./preview";
 import { maskedFeed } from "./shown";
@@ -20,6 +22,8 @@ interface ClusterReport {
   name: string;
   namespace: string;
   change: ClusterDiff["change"];
+  /** Why it has these replicas. */
+  message: string;
   replicas: Record<string, number>;
   objects?: AnyObject[];
   charts?: never[];
@@ -115,6 +119,7 @@ function subscriptionReport(
   { forecast, blame }: Rehearsal,
   { plan, clusters }: SubscriptionForecast,
 ): SubscriptionReport {
+  const explainer = new Explainer(forecast.settled, plan);
   return {
     ...named(plan.subscription),
     deletions: clusters.flatMap(({ name, objects }) =>
@@ -122,14 +127,18 @@ function subscriptionReport(
         .filter(({ action }) => action === "Delete")
         .map(({ feed }) => ({ cluster: name, ...feed })),
     ),
-    clusters: clusters
-      .filter(({ target }) => target)
-      .map((cluster) => clusterReport(forecast.settled, cluster)),
+    clusters: clusters.flatMap((diff) =>
+      diff.target
+        ? clusterReport(forecast.settled, diff, explainer.summaryOf(diff.target.cluster))
+        : [],
+    ),
     excluded: plan.excluded.map(exclusionView),
     unplaced: Object.fromEntries(plan.unplaced),
     ridingAlong: ridingAlong(forecast.state, plan).map(({ spec }) => overrideKey(spec.override)),
     problems: plan.problems.map((problem) => blame.view(problem, plan)),
-    warnings: plan.warnings.map((warning) => blame.view(warning, plan)),
+    warnings: [...plan.warnings, ...overCapacity(forecast.settled, plan)].map((warning) =>
+      blame.view(warning, plan),
+    ),
   };
 }
 
@@ -137,18 +146,16 @@ function subscriptionReport(
 function clusterReport(
   state: HubState,
   { key, name, change, target, delivery }: ClusterDiff,
+  message: string,
 ): ClusterReport {
   const { namespace = "" } = parseKey(key);
   const objects = target?.objects ?? [...(delivery?.objects.values() ?? [])];
-  const counts = objects.flatMap(({ key: feed, object }) => {
-    const replicas = replicasOf(object);
-    return replicas === undefined ? [] : [[feed, replicas] as const];
-  });
   return {
     name,
     namespace,
     change,
-    replicas: Object.fromEntries([...(target?.replicas ?? []), ...counts]),
+    message,
+    replicas: Object.fromEntries([...(target?.replicas ?? []), ...replicasIn(objects)]),
     objects: objects.map(({ key: feed, object }) =>
       maskedFeed(state, namespace, object, delivery?.objects.get(feed)?.object),
     ),

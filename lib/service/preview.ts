@@ -7,24 +7,28 @@ import {
   isOverrideTable,
   writesToApply,
   writesToDelete,
+  writesToRebalance,
   writtenPart,
 } from "@/lib/engine/intent/writes";
 import { stateOf } from "@/lib/engine/overrides/inbox";
 import { historyOf } from "@/lib/engine/overrides/revisions";
+import { goesByRoom } from "@/lib/engine/placement/turns";
+import { isOwnScheduler } from "@/lib/engine/support";
 import { uniqueBy } from "@/lib/model/collections";
 import { keyedDigest } from "@/lib/model/digest";
-import { feedOf, objectIdentity, pickFeed } from "@/lib/model/feed";
+import { describe, type Feed, feedOf, objectIdentity, pickFeed } from "@/lib/model/feed";
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import { readInput } from "@/lib/model/input";
 import { HUB_KEY_SECRET } from "@/lib/model/labels";
 import { overrideNameOf } from "@/lib/model/names";
-import type { OverrideRevision } from "@/lib/model/resources";
+import type { OverrideRevision, Subscription } from "@/lib/model/resources";
 import type { InputObject } from "@/lib/model/source";
 import { Blame } from "./blame";
 import { refusal } from "./failures";
 import { impactOf } from "./impact";
 import { some } from "./lists";
 import { shownSource } from "./shown";
+import { subscriptionAt } from "./standings";
 
 const SHOWN = { writes: 200, waiting: 20, warnings: 50 };
 const ACTIONS = ["Delete", "Create", "Update", "Absent", "Unchanged"];
@@ -39,7 +43,7 @@ export interface Rehearsal {
 
 export function readChange({ action, files, objects, namespace }: Change): InputObject[] {
   const inputs = readInput(files, namespace);
-  if (inputs.length + (action === "delete" ? objects.length : 0) === 0)
+  if (inputs.length + (action === "apply" ? 0 : objects.length) === 0)
     throw refusal("BadRequest", "The input holds no objects.");
   return inputs;
 }
@@ -47,7 +51,19 @@ export function readChange({ action, files, objects, namespace }: Change): Input
 export function writesFor(state: HubState, change: Change, inputs: InputObject[]): HubWrite[] {
   if (change.action === "apply") return writesToApply(state, inputs);
   const subjects = [...inputs.map(({ object }) => feedOf(object)), ...change.objects.map(pickFeed)];
-  return writesToDelete(state, uniqueBy(subjects, objectIdentity));
+  const distinct = uniqueBy(subjects, objectIdentity);
+  if (change.action === "delete") return writesToDelete(state, distinct);
+  return writesToRebalance(distinct.map((subject) => rebalanceable(state, subject)));
+}
+
+function rebalanceable(state: HubState, subject: Feed): Subscription {
+  const subscription = subject.kind === "Subscription" ? subscriptionAt(state, subject) : undefined;
+  if (subscription && goesByRoom(subscription) && isOwnScheduler(subscription.spec))
+    return subscription;
+  throw refusal(
+    "BadRequest",
+    `${describe(subject)} cannot be rebalanced: only what Berth divides dynamically can.`,
+  );
 }
 
 export function rehearse(state: HubState, writes: HubWrite[]): Rehearsal {

@@ -1,7 +1,8 @@
 import type { Named, Problem as ProblemView } from "@/lib/contract/common";
 import { type Plan, planSubscription } from "@/lib/engine/plan";
-import { type Excluded, GRACE_MS } from "@/lib/engine/placement/place";
-import { explainExclusion } from "@/lib/engine/placement/filter";
+import type { Excluded } from "@/lib/engine/placement/binding";
+import { GRACE_MS } from "@/lib/engine/placement/place";
+import { explainExclusion } from "@/lib/engine/placement/exclusion";
 import type { Problem } from "@/lib/engine/problem";
 import {
   addReplicas,
@@ -12,12 +13,20 @@ import {
 } from "@/lib/engine/standing";
 import type { HubState } from "@/lib/model/hub-state";
 import type { Condition, Health } from "@/lib/model/kinds/fields";
-import type { KubeObject } from "@/lib/model/object";
+import { keyOf, type KubeObject, type ObjectName } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
+import { found } from "./failures";
 import { imagesOf } from "@/lib/model/workload";
 
 export function named({ metadata: { namespace = "", name } }: KubeObject): Named {
   return { namespace, name };
+}
+
+export function subscriptionAt(state: HubState, { namespace, name }: ObjectName): Subscription {
+  return found(
+    state.subscriptions.get(keyOf({ namespace, name })),
+    `Subscription ${keyOf({ namespace, name })}`,
+  );
 }
 
 export function readyCondition({

@@ -11,7 +11,7 @@ import {
   type Standing,
 } from "@/lib/engine/standing";
 import { strategyOf } from "@/lib/engine/support";
-import { describe, type Feed, feedKey } from "@/lib/model/feed";
+import { type Feed, feedKey } from "@/lib/model/feed";
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
@@ -22,7 +22,15 @@ import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, select, some } from "./lists";
 import { shownFeed } from "./shown";
-import { exclusionView, judge, named, problemView, replicasOn, storedHealth } from "./standings";
+import {
+  exclusionView,
+  judge,
+  named,
+  problemView,
+  replicasOn,
+  storedHealth,
+  subscriptionAt,
+} from "./standings";
 
 export function listSubscriptions(
   { fleet }: Context,
@@ -64,10 +72,6 @@ function rowOf({
     deleting: subscription.metadata.deletionTimestamp !== undefined,
     created: subscription.metadata.creationTimestamp,
   };
-}
-
-function subscriptionAt(state: HubState, name: { namespace: string; name: string }): Subscription {
-  return found(state.subscriptions.get(keyOf(name)), describe({ kind: "Subscription", ...name }));
 }
 
 export function getSubscription(

@@ -1,11 +1,18 @@
 import { expect, test } from "vitest";
-import { feedKey, feedOf } from "@/lib/model/feed";
+import { feedOf } from "@/lib/model/feed";
+import { cluster, countsOf, manifest, MemoryHub } from "../support/memory-hub";
 import { deployment } from "../support/objects";
-import { app, casesIn, cluster, plan } from "./outside";
+import { sized, WEB } from "../support/placing";
+import { casesIn } from "./outside";
 
-function planCase({ strategy, replicas, clusters }) {
+test.each(casesIn("dividing.json"))("$name", ({ strategy, replicas, clusters, expected }) => {
   const web = deployment("shop", "web", replicas);
-  const subscription = app("Subscription", {
+  // A case's capacity is the room beyond what is there.
+  const fleet = clusters.flatMap(({ name, capacity, current = 0 }) =>
+    strategy === "Static" ? cluster(name, { name }) : sized(name, capacity + current, { name }),
+  );
+  const hub = new MemoryHub(manifest(web), ...fleet);
+  hub.subscribe({
     feeds: [feedOf(web)],
     schedulingStrategy: "Dividing",
     dividingScheduling: { type: strategy },
@@ -14,25 +21,17 @@ function planCase({ strategy, replicas, clusters }) {
       weight,
     })),
   });
-  const [result] = plan([
-    web,
-    subscription,
-    ...clusters.map(({ name }) => cluster(name)),
-  ]).subscriptions;
-  const countOn = ({ name }) =>
-    result.clusters.find((each) => each.name === name)?.replicas[feedKey(feedOf(web))];
-  return { perCluster: clusters.map(countOn), problems: result.problems };
-}
+  const bound = clusters.filter(({ current }) => current !== undefined);
+  const bindingClusters = bound.map(({ name }) => `${name}/${name}`);
+  hub.put({
+    ...hub.state.subscriptions.all()[0],
+    status: { bindingClusters, replicas: { [WEB]: bound.map(({ current }) => current) } },
+  });
 
-const cases = casesIn("dividing.json");
-
-test.each(cases.filter(({ strategy }) => strategy === "Static"))("$name", (each) => {
-  expect(planCase(each)).toEqual({ ...each.expected, problems: [] });
+  const plan = hub.plan();
+  const result = {
+    perCluster: clusters.map(({ name }) => countsOf(plan)[name]),
+    unplaced: plan.unplaced.get(WEB),
+  };
+  expect(result).toMatchObject({ unplaced: 0, ...expected });
 });
-
-test.each(cases.filter(({ strategy }) => strategy !== "Static"))(
-  "$name is reported as unsupported",
-  (each) => {
-    expect(planCase(each).problems).toMatchObject([{ code: "Unsupported" }]);
-  },
-);

@@ -25,7 +25,7 @@ import { bindingOf } from "../status";
 import { type HubWrite, isOverrideTable, writtenPart } from "./writes";
 
 /** Later than any real write, so that drafted ones keep their place in the order of events. */
-const FUTURE = 2 ** 52;
+export const FUTURE = 2 ** 52;
 const LAST = String(Number.MAX_SAFE_INTEGER);
 
 /** The hub as it would be just after some writes, before any controller has acted. */
@@ -108,7 +108,7 @@ export function usersOf(state: HubState, feeds: Feed[]): Subscription[] {
   return inOrder(feeds.flatMap((feed) => state.subscriptions.by("feed", feedKey(feed))));
 }
 
-function inOrder(subscriptions: Subscription[]): Subscription[] {
+export function inOrder(subscriptions: Subscription[]): Subscription[] {
   const key = ({ metadata }: Subscription): string => keyOf(metadata);
   return uniqueBy(subscriptions, key).sort(byText(key));
 }
@@ -136,7 +136,7 @@ export function affectedBy(draft: HubState, writes: HubWrite[]): Subscription[] 
   ]);
 }
 
-function concernedWith(state: HubState, clusters: ManagedCluster[]): Subscription[] {
+export function concernedWith(state: HubState, clusters: ManagedCluster[]): Subscription[] {
   if (clusters.length === 0) return [];
   const labels = clusters.map(labelsOf);
   const placed = new Set(
@@ -155,47 +155,27 @@ function concernedWith(state: HubState, clusters: ManagedCluster[]): Subscriptio
     );
 }
 
-/** The hub once its controllers have carried out some plans, and every wait is over. */
-export function afterPlans(state: HubState, plans: Plan[]): DraftState {
-  const draft = draftOf(state);
-  for (const plan of plans) {
-    const { subscription, revision, targets, deliveries } = plan;
-    const rewritten = targets.flatMap(
-      ({ cluster, objects }) => (objects && deliveries.get(cluster.key)) || [],
-    );
-    for (const { parts } of [...removalsOf(plan), ...rewritten]) {
-      for (const { description } of parts) draft.descriptions.drop(keyOf(description.metadata));
-    }
-    draft.subscriptions.put({ ...subscription, status: bindingOf(plan) });
-    if (!revision) continue;
-
-    draft.subscriptionRevisions.put(revision.object);
-    for (const rider of revision.riders) draft.overrideRevisions.put(withRidesOf(draft, rider));
-    for (const { cluster, objects } of targets) {
-      if (!objects) continue;
-      for (const { secret } of objects) if (secret) draft.secrets.put(secret);
-      const content = { revision: revision.object.spec.sequence, objects };
-      for (const part of descriptionsFor(
-        subscription,
-        cluster,
-        baseFor(subscription, cluster),
-        content,
-      ))
-        draft.descriptions.put(part);
-    }
+/** Writes into a draft what the controllers would write for a plan, once every wait is over. */
+export function settle(draft: DraftState, plan: Plan): void {
+  const { subscription, revision, targets, deliveries } = plan;
+  const rewritten = targets.flatMap(
+    ({ cluster, objects }) => (objects && deliveries.get(cluster.key)) || [],
+  );
+  for (const { parts } of [...removalsOf(plan), ...rewritten]) {
+    for (const { description } of parts) draft.descriptions.drop(keyOf(description.metadata));
   }
-  return draft;
-}
+  draft.subscriptions.put({ ...subscription, status: bindingOf(plan) });
+  if (!revision) return;
 
-/** Plans are made side by side, so each knows only its own ride. */
-function withRidesOf(state: HubState, rider: OverrideRevision): OverrideRevision {
-  const earlier = state.overrideRevisions.get(keyOf(rider.metadata))?.status?.rides ?? [];
-  return {
-    ...rider,
-    status: {
-      rides: uniqueBy([...earlier, ...(rider.status?.rides ?? [])], (ride) => ride.subscription),
-    },
-  };
+  draft.subscriptionRevisions.put(revision.object);
+  for (const rider of revision.riders) draft.overrideRevisions.put(rider);
+  for (const { cluster, objects } of targets) {
+    if (!objects) continue;
+    for (const { secret } of objects) if (secret) draft.secrets.put(secret);
+    const content = { revision: revision.object.spec.sequence, objects };
+    const parts = descriptionsFor(subscription, cluster, baseFor(subscription, cluster), content);
+    for (const part of parts) draft.descriptions.put(part);
+  }
 }
 
 export function approvalFor(

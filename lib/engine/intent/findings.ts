@@ -3,10 +3,13 @@ import { describe, feedKey, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { keyOf, type KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, Override } from "@/lib/model/resources";
+import { replicasIn } from "@/lib/model/workload";
 import { isChart, storedFeed } from "../feeds";
-import type { Plan } from "../plan";
+import { reportRoom } from "../placement/capacity/shortage";
+import { goesByRoom } from "../placement/turns";
+import { capacityFor, type Plan } from "../plan";
 import type { Problem } from "../problem";
-import { unsupportedOn } from "../support";
+import { isOwnScheduler, unsupportedOn } from "../support";
 import { type HubWrite, isOverrideTable } from "./writes";
 
 /** Objects that members would refuse, because their namespace is not there. */
@@ -26,6 +29,33 @@ export function missingNamespaces(state: HubState, { targets }: Plan): Problem[]
     code: "MissingNamespace",
     message: `The namespace ${name} does not exist on ${first.cluster}${others.length > 0 ? ` and ${others.length} more` : ""}, so objects in it will be refused. Add the Namespace as a feed.`,
   }));
+}
+
+/** Replicas that go where they were told, although the cluster has no room for them. */
+export function overCapacity(state: HubState, plan: Plan): Problem[] {
+  if (goesByRoom(plan.subscription) && isOwnScheduler(plan.subscription.spec)) return [];
+  const capacity = capacityFor(state, plan);
+  const gaps = plan.targets.flatMap(({ cluster, objects = [] }) => {
+    const own = replicasIn(plan.deliveries.get(cluster.key)?.objects.values() ?? []);
+    return [...replicasIn(objects)].flatMap(([feed, count]) => {
+      const gain = count - (own.get(feed) ?? 0);
+      const isShort =
+        gain > 0 && capacity.room(cluster, feed, own) < gain && capacity.outlook(cluster, own);
+      const gap = isShort ? [{ feed, gain, cluster, own: new Map(own) }] : [];
+      own.set(feed, count);
+      return gap;
+    });
+  });
+  return [...groupBy(gaps, ({ feed }) => feed).values()].map(
+    ([{ feed, gain, cluster, own }, ...others]) => {
+      const also =
+        others.length > 0
+          ? ` ${others.length} more ${others.length === 1 ? "cluster is" : "clusters are"} short too.`
+          : "";
+      const message = `${capacity.titleOf(feed)} gains ${gain} on ${cluster.name}, and some will stay pending. ${reportRoom(capacity, cluster, feed, own).message}${also}`;
+      return { code: "OverCapacity", feed, message };
+    },
+  );
 }
 
 /** Why an override would do nothing, or more than its author may expect. */

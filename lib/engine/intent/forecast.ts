@@ -1,13 +1,18 @@
 import { uniqueBy } from "@/lib/model/collections";
-import { type HubState, reserved } from "@/lib/model/hub-state";
+import { feedKey } from "@/lib/model/feed";
+import { draftOf, type HubState, reserved } from "@/lib/model/hub-state";
+import { byText, writeOrder } from "@/lib/model/object";
+import { isDivisible } from "@/lib/model/workload";
 import type { OverrideRevision, Subscription } from "@/lib/model/resources";
 import { type ClusterDiff, diffPlan } from "../diff/changes";
 import { feedsOf } from "../feeds";
 import { isReleased } from "../overrides/release";
+import { inTurn } from "../placement/turns";
 import { type Plan, planSubscription } from "../plan";
 import {
   afterApprovals,
-  afterPlans,
+  FUTURE,
+  settle,
   feedsOfOverride,
   overridesOfFeeds,
   recorded,
@@ -29,13 +34,33 @@ export interface Forecast {
 
 export function forecast(hub: HubState, subscriptions: Subscription[]): Forecast {
   const state = recorded(hub, overridesOfFeeds(hub, subscriptions.flatMap(feedsOf)));
-  const plans = subscriptions.map((subscription) => planSubscription(state, subscription));
-  const settled = afterPlans(state, plans);
+  const settled = draftOf(state);
+  // Each plan sees the room that the earlier ones have taken.
+  const plans = inOrderOfPlacement(state, subscriptions).map((subscription) => {
+    const plan = planSubscription(settled, subscription);
+    settle(settled, plan);
+    return plan;
+  });
+  plans.sort(byText(({ key }) => key));
   return {
     state,
     settled,
     subscriptions: plans.map((plan) => ({ plan, clusters: diffPlan(plan, settled) })),
   };
+}
+
+/** As the controllers will meet them: by the drafted write that sets each one off, then in turn. */
+function inOrderOfPlacement(state: HubState, subscriptions: Subscription[]): Subscription[] {
+  const triggerOf = (subscription: Subscription): number => {
+    const workloads = subscription.spec.feeds
+      .filter(isDivisible)
+      .flatMap((feed) => state.manifests.by("feed", feedKey(feed)));
+    return Math.max(FUTURE - 1, ...[subscription, ...workloads].map(writeOrder));
+  };
+  const triggers = new Map(subscriptions.map((each) => [each, triggerOf(each)]));
+  return subscriptions.toSorted(
+    (a, b) => (triggers.get(a) ?? 0) - (triggers.get(b) ?? 0) || inTurn(a, b),
+  );
 }
 
 function usersOfOverrides(state: HubState, revisions: OverrideRevision[]): Subscription[] {

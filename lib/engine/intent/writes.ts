@@ -10,12 +10,16 @@ import {
   type ManagedCluster,
   manifests,
   type OverrideSpec,
+  type Subscription,
   type SubscriptionSpec,
 } from "@/lib/model/resources";
 import { sealFeed, unsealFeed } from "@/lib/model/sealed";
 import { InputError, type InputIssue, type InputObject } from "@/lib/model/source";
+import { isDivisible } from "@/lib/model/workload";
 import { type Complain, unmaskFeed, unmaskOverride } from "../diff/mask";
 import { labelsOf } from "../placement/cluster";
+import { askingForRebalance } from "../placement/rebalance";
+import { goesByRoom, inTurn } from "../placement/turns";
 
 /** One write to the hub that a user asks for. */
 export interface HubWrite {
@@ -29,6 +33,8 @@ export interface HubWrite {
   /** A Secret feed's data, to be stored first. */
   secret?: Secret;
   input?: InputObject;
+  /** The Subscription that takes free room on this write. Such writes must keep their order. */
+  claimant?: Subscription;
 }
 
 export function isOverrideTable(table: TableName): boolean {
@@ -93,11 +99,36 @@ export function writesToApply(state: HubState, inputs: InputObject[]): HubWrite[
       input,
       before,
       ...stored,
+      claimant: claimantOf(state, subject, stored.after),
       action: isSame ? "Unchanged" : before ? "Update" : "Create",
     };
   });
   if (issues.length > 0) throw new InputError(issues);
-  return writes.sort((a, b) => turnOf(a) - turnOf(b));
+  return writes.sort((a, b) => turnOf(a) - turnOf(b) || byClaim(a, b));
+}
+
+function claimantOf(state: HubState, subject: Feed, after: KubeObject): Subscription | undefined {
+  const users = isDivisible(subject) ? state.subscriptions.by("feed", feedKey(subject)) : [];
+  return (tableFor(subject) === "subscriptions" ? [after as Subscription] : users)
+    .filter(goesByRoom)
+    .sort(inTurn)[0];
+}
+
+/** Those that go by free room come last, so that they can allow for the others. */
+function byClaim({ claimant: a }: HubWrite, { claimant: b }: HubWrite): number {
+  return a && b ? inTurn(a, b) : Number(Boolean(a)) - Number(Boolean(b));
+}
+
+/** The writes that ask for some Subscriptions' replicas to be placed afresh. */
+export function writesToRebalance(subscriptions: Subscription[]): HubWrite[] {
+  return subscriptions.toSorted(inTurn).map((before) => ({
+    subject: feedOf(before),
+    table: "subscriptions",
+    action: "Update",
+    before: before as KubeObject as AnyObject,
+    after: askingForRebalance(writtenPart(before as KubeObject as AnyObject), before),
+    claimant: before,
+  }));
 }
 
 /**
@@ -182,6 +213,12 @@ function hubObjectFor(
         complain,
       ),
     };
+  }
+  // A file that knows nothing of an earlier rebalance is no edit of the Subscription.
+  const rebalance = before?.metadata.annotations?.[ANNOTATION.rebalance];
+  if (rebalance) {
+    const annotations = { [ANNOTATION.rebalance]: rebalance, ...written.metadata.annotations };
+    return { ...written, metadata: { ...written.metadata, annotations } };
   }
   if (table !== "clusters") return written;
   return {

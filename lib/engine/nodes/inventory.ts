@@ -1,7 +1,9 @@
+import { groupBy } from "@/lib/model/collections";
+import { objectIdentity } from "@/lib/model/feed";
 import { type AnyObject, byText, dig } from "@/lib/model/object";
 import { addAmounts, type Amounts, formatAmounts, parseAmounts } from "@/lib/model/quantity";
 import type { ClusterInventory, ClusterStatus, InventoryNode } from "@/lib/model/resources";
-import { fieldsOf, itemsOf, podRequests } from "@/lib/model/workload";
+import { fieldsOf, isDivisible, itemsOf, podRequests } from "@/lib/model/workload";
 
 /** Together these keep a ClusterInventory well below an API server's limit on one object. */
 const MOST_NODE_BYTES = 900 * 1024;
@@ -18,16 +20,51 @@ export function trimPod(pod: AnyObject): AnyObject {
   const facts = {
     node: dig(pod, "spec", "nodeName"),
     phase: dig(pod, "status", "phase"),
+    workload: workloadOf(pod),
     requests,
   };
   return { apiVersion, kind, metadata: { name, namespace, resourceVersion }, facts };
 }
 
+/** As an object identity. A Deployment names its ReplicaSets after itself and their template's hash. */
+function workloadOf({
+  metadata: { namespace, ownerReferences, labels },
+}: AnyObject): string | undefined {
+  const owner = ownerReferences?.find(({ controller }) => controller);
+  if (!owner || !isDivisible(owner)) return undefined;
+  const suffix = `-${labels?.["pod-template-hash"]}`;
+  const deployment = owner.kind === "ReplicaSet" &&
+    owner.name.endsWith(suffix) && {
+      kind: "Deployment",
+      name: owner.name.slice(0, -suffix.length),
+    };
+  return objectIdentity({ ...owner, namespace, ...deployment });
+}
+
+function isUnfinished(trimmedPod: AnyObject): boolean {
+  return !["Succeeded", "Failed"].includes(String(dig(trimmedPod, "facts", "phase")));
+}
+
 function requestedBy(trimmedPods: AnyObject[]): Amounts {
-  const unfinished = trimmedPods.filter(
-    (pod) => !["Succeeded", "Failed"].includes(String(dig(pod, "facts", "phase"))),
+  return addAmounts(
+    trimmedPods
+      .filter(isUnfinished)
+      .map((pod) => parseAmounts(fieldsOf(dig(pod, "facts", "requests")))),
   );
-  return addAmounts(unfinished.map((pod) => parseAmounts(fieldsOf(dig(pod, "facts", "requests")))));
+}
+
+function countByWorkload(
+  trimmedPods: AnyObject[],
+  isDelivered: (workload: string) => boolean,
+): Record<string, number> {
+  const groups = groupBy(trimmedPods.filter(isUnfinished), (pod) =>
+    String(dig(pod, "facts", "workload")),
+  );
+  return Object.fromEntries(
+    [...groups]
+      .filter(([workload]) => isDelivered(workload))
+      .map(([workload, pods]) => [workload, pods.length]),
+  );
 }
 
 function readinessOf(node: AnyObject): InventoryNode["ready"] | undefined {
@@ -43,6 +80,7 @@ export function inventoryOf(
   nodes: AnyObject[],
   podsOn: (node: string) => AnyObject[],
   namespaces: string[],
+  isDelivered: (workload: string) => boolean,
 ): ClusterInventory["spec"] {
   const all = nodes
     .toSorted(byText(({ metadata }) => metadata.name))
@@ -61,6 +99,10 @@ export function inventoryOf(
     nodes: listed,
     omittedNodes: all.length - listed.length || undefined,
     requested: formatAmounts(addAmounts(all.map(({ requested }) => parseAmounts(requested)))),
+    scheduled: countByWorkload(
+      all.flatMap(({ name }) => podsOn(name)),
+      isDelivered,
+    ),
     namespaces: namespaces.length <= MOST_NAMESPACES ? namespaces.toSorted() : undefined,
   };
 }

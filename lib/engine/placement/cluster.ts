@@ -1,4 +1,5 @@
 import { oncePerObject } from "@/lib/model/collections";
+import type { HubState } from "@/lib/model/hub-state";
 import type { Health, Taint } from "@/lib/model/kinds/fields";
 import { LABEL, TAINT } from "@/lib/model/labels";
 import { validLabels } from "@/lib/model/names";
@@ -19,6 +20,8 @@ export interface Cluster {
   /** Why it is not ready. */
   message: string;
   deleting: boolean;
+  /** Summed over its nodes. It stands in for an inventory that is missing. */
+  allocatable?: Record<string, unknown>;
 }
 
 const HEALTH_OF = { True: "Ready", False: "Failed", Unknown: "Unknown" } as const;
@@ -40,6 +43,7 @@ export const clusterOf = oncePerObject(({ metadata, spec, status }: ManagedClust
     health,
     message: health === "Ready" ? "" : ready?.message || "It has not reported yet.",
     deleting: metadata.deletionTimestamp !== undefined,
+    allocatable: status?.allocatable,
   };
 });
 
@@ -59,5 +63,18 @@ export function labelsOf({
     [LABEL.clusterId]: spec.clusterId,
     [LABEL.clusterName]: metadata.name,
   });
-  return { ...identity, ...metadata.labels };
+  // Unlike a spread, this gives clusters with the same keys one shape, which V8 reads much faster.
+  return Object.fromEntries([
+    ...Object.entries(identity),
+    ...Object.entries(metadata.labels ?? {}),
+  ]);
+}
+
+function inNameOrder(stored: ManagedCluster[]): Cluster[] {
+  return stored.map(clusterOf).sort(byClusterName);
+}
+
+/** All clusters, by name. */
+export function fleetOf({ clusters }: HubState): readonly Cluster[] {
+  return clusters.derived(inNameOrder);
 }

@@ -1,13 +1,11 @@
+import { remember, sum } from "@/lib/model/collections";
 import type { Taint, Toleration } from "@/lib/model/kinds/fields";
-import { TAINT } from "@/lib/model/labels";
 import type { SubscriptionSpec } from "@/lib/model/resources";
-import { firstMiss, formatRequirement, labelOf, type Requirement } from "@/lib/model/selector";
+import { firstMiss, labelOf, type Requirement } from "@/lib/model/selector";
 import type { Cluster } from "./cluster";
-
-export type Exclusion =
-  | { code: "NoSubscriberMatches"; misses: Requirement[] }
-  | { code: "UntoleratedTaint"; taint: Taint }
-  | { code: "ClusterDeleting" };
+import { dynamicOf, isHard, spreadsOf } from "./dynamic/rules";
+import type { Exclusion } from "./exclusion";
+import { tolerates } from "./taints";
 
 export type Verdict =
   | { fits: true; weight: number }
@@ -28,25 +26,60 @@ export function filterFor(spec: SubscriptionSpec): (cluster: Cluster) => Verdict
     miss: firstMiss(clusterAffinity),
     weight,
   }));
+  const topologyKeys = spreadsOf(dynamicOf(spec))
+    .filter(isHard)
+    .map(({ topologyKey }) => topologyKey);
+  const matchOf = matcherFor(subscribers);
   return (cluster) => {
-    const misses: Requirement[] = [];
-    let weight = 0;
-    for (const subscriber of subscribers) {
-      const miss = subscriber.miss(cluster.labels);
-      if (miss) misses.push(miss);
-      else weight += subscriber.weight;
-    }
+    const match = matchOf(cluster);
+    const { weight } = match;
+    if (!match.fits) return match;
     if (cluster.deleting)
       return { fits: false, weight, reason: { code: "ClusterDeleting" }, tenant: { seconds: 0 } };
-    if (misses.length < subscribers.length)
-      return filterTaints(cluster, spec.clusterTolerations ?? [], weight);
-    return {
-      fits: false,
-      weight,
-      reason: { code: "NoSubscriberMatches", misses },
-      tenant: "Grace",
-    };
+
+    const verdict =
+      cluster.taints.length > 0
+        ? filterTaints(cluster, spec.clusterTolerations ?? [], weight)
+        : match;
+    if (topologyKeys.length === 0 || (!verdict.fits && verdict.tenant !== "Stays")) return verdict;
+    const key = topologyKeys.find((each) => labelOf(cluster.labels, each) === undefined);
+    return key === undefined ? verdict : mislabelled({ code: "MissingTopologyLabel", key });
   };
+}
+
+interface Subscriber {
+  miss: ReturnType<typeof firstMiss>;
+  weight: number;
+}
+
+/** The outcomes so far, as a tree with one level for each subscriber. */
+interface Outcomes {
+  next: Map<Requirement | undefined, Outcomes>;
+  verdict?: Verdict;
+}
+
+/** A fleet has many clusters but few outcomes, so clusters with the same outcome share one verdict. */
+function matcherFor(subscribers: Subscriber[]): (cluster: Cluster) => Verdict {
+  const root: Outcomes = { next: new Map() };
+  const sprout = (): Outcomes => ({ next: new Map() });
+  return ({ labels }) => {
+    let outcomes = root;
+    for (const { miss } of subscribers) outcomes = remember(outcomes.next, miss(labels), sprout);
+    return (outcomes.verdict ??= matchVerdict(subscribers, labels));
+  };
+}
+
+function matchVerdict(subscribers: Subscriber[], labels: Cluster["labels"]): Verdict {
+  const matching = subscribers.filter(({ miss }) => !miss(labels));
+  if (matching.length > 0) return { fits: true, weight: sum(matching.map(({ weight }) => weight)) };
+  return mislabelled({
+    code: "NoSubscriberMatches",
+    misses: subscribers.flatMap(({ miss }) => miss(labels) ?? []),
+  });
+}
+
+function mislabelled(reason: Exclusion): Verdict {
+  return { fits: false, weight: 0, reason, tenant: "Grace" };
 }
 
 function filterTaints({ taints }: Cluster, tolerations: Toleration[], weight: number): Verdict {
@@ -70,41 +103,4 @@ function secondsTolerated(taint: Taint, tolerations: Toleration[]): number {
   if (matching.length === 0) return 0;
   if (taint.effect !== "NoExecute") return Infinity;
   return Math.min(...matching.map(({ tolerationSeconds = Infinity }) => tolerationSeconds));
-}
-
-export function tolerates({ key, operator, value, effect }: Toleration, taint: Taint): boolean {
-  if (effect && effect !== taint.effect) return false;
-  if (key && key !== taint.key) return false;
-  return operator === "Exists" || (Boolean(key) && (value ?? "") === (taint.value ?? ""));
-}
-
-export function formatTaint({ key, value, effect }: Taint): string {
-  return `${key}${value ? `=${value}` : ""}:${effect}`;
-}
-
-export function explainExclusion(cluster: Cluster, reason: Exclusion): string {
-  switch (reason.code) {
-    case "ClusterDeleting":
-      return "The cluster is being deleted.";
-    case "UntoleratedTaint":
-      return reason.taint.key === TAINT.unschedulable && cluster.health !== "Ready"
-        ? `The cluster is not ready, so it takes nothing new. ${cluster.message}`
-        : `The taint ${formatTaint(reason.taint)} is not tolerated.`;
-    case "NoSubscriberMatches":
-      return explainMisses(cluster, reason.misses);
-  }
-}
-
-const MISSES_SHOWN = 3;
-
-function explainMisses({ labels }: Cluster, misses: Requirement[]): string {
-  if (misses.length === 0) return "The Subscription has no subscribers.";
-  const shown = misses.slice(0, MISSES_SHOWN);
-  const others = misses.length > shown.length ? ["others"] : [];
-  const needs = [...new Set(shown.map(formatRequirement)), ...others];
-  const has = [...new Set(shown.map(({ key }) => key))].map((key) => {
-    const value = labelOf(labels, key);
-    return value === undefined ? `no label ${key}` : `${key}=${value}`;
-  });
-  return `Subscribers ask for ${needs.join(" or ")}; the cluster has ${has.join(" and ")}.`;
 }

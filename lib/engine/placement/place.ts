@@ -1,8 +1,26 @@
 import { sum } from "@/lib/model/collections";
+import { describe, feedKey } from "@/lib/model/feed";
 import type { SubscriptionSpec, SubscriptionStatus } from "@/lib/model/resources";
-import { byClusterName, type Cluster } from "./cluster";
-import { type Exclusion, filterFor, type Verdict } from "./filter";
-import { type Share, webster } from "./webster";
+import type { Problem } from "../problem";
+import { isOwnScheduler } from "../support";
+import {
+  assignCounts,
+  type Bound,
+  type Counts,
+  type Excluded,
+  NO_REPLICAS,
+  type Placement,
+  placementOf,
+  previousCounts,
+} from "./binding";
+import type { Capacity } from "./capacity/capacity";
+import type { Cluster } from "./cluster";
+import { placeDynamically } from "./dynamic/place";
+import { dynamicOf } from "./dynamic/rules";
+import { followBinding } from "./external";
+import { filterFor, type Verdict } from "./filter";
+import { divideByWeight } from "./static";
+import { takeSubgroups } from "./subgroups";
 
 export const GRACE_MS = 30_000;
 
@@ -15,83 +33,72 @@ export interface Timing {
 
 export interface PlacementInput {
   spec: SubscriptionSpec;
-  clusters: Cluster[];
+  /** By name, which settles every tie. */
+  clusters: readonly Cluster[];
   /** The replicas to divide, by feed key. Empty under Replication. */
   totals: Map<string, number>;
+  capacity: Capacity;
   /** The binding so far, and the spec that it was made for. */
   status?: SubscriptionStatus;
   previousSpec?: SubscriptionSpec;
-  /** The divided counts that clusters hold in fact. A crash can leave the binding behind these. */
+  /** The counts that clusters hold in fact. A crash can leave the binding behind these. */
   delivered?: Counts;
+  /** An operator has asked for all replicas to be placed afresh. */
+  rebalance?: boolean;
   /** Without it, every wait counts as over, which gives the outcome that a preview shows. */
   timing?: Timing;
 }
 
-export interface Bound {
-  cluster: Cluster;
-  weight: number;
-  /** By feed key, for the divided feeds. */
-  replicas: Map<string, number>;
-  /** The cluster keeps what it has and takes nothing new, for this reason. */
-  closed?: Exclusion;
-  /** It goes at the time `until`. */
-  leaving?: { since: number; until: number };
-}
-
-export interface Excluded {
-  cluster: Cluster;
-  reason: Exclusion;
-  /** It was bound, and only time decides: its own labels or taints changed, not the app. */
-  waitsFirst: boolean;
-}
-
-export interface Placement {
-  /** By name. */
-  bound: Bound[];
-  excluded: Excluded[];
-  /** By feed key. */
-  unplaced: Map<string, number>;
-}
-
+/** Filters the fleet, chooses among what is left, and divides. Each step gives its reasons. */
 export function place(input: PlacementInput): Placement {
-  const filter = filterFor(input.spec);
+  const { spec } = input;
+  if (!isOwnScheduler(spec)) return followBinding(input);
+
   const previous = previousCounts(input.status);
+  const filtered = filterFleet(input, previous);
+  const chosen = spec.schedulingBySubGroup
+    ? takeSubgroups(spec, filtered.bound, previous)
+    : { bound: filtered.bound, excluded: [] };
+  const excluded = filtered.excluded.concat(chosen.excluded);
+  if (chosen.bound.every((entry) => entry.leaving))
+    return placementOf(chosen.bound, excluded, { blockers: [nowhereToGo(input, excluded)] });
+
+  const dynamic = dynamicOf(spec);
+  const divided = dynamic
+    ? placeDynamically(input, dynamic, chosen.bound, previous)
+    : placeByWeight(input, chosen.bound, previous);
+  return { ...divided, excluded: excluded.concat(divided.excluded) };
+}
+
+function filterFleet(
+  input: PlacementInput,
+  previous: Counts,
+): Pick<Placement, "bound" | "excluded"> {
+  const filter = filterFor(input.spec);
   const tenancy = tenancyFor(input);
   const bound: Bound[] = [];
   const excluded: Excluded[] = [];
-  for (const cluster of input.clusters.toSorted(byClusterName)) {
+  for (const cluster of input.clusters) {
     const verdict = filter(cluster);
-    const entry = { cluster, weight: verdict.weight, replicas: new Map<string, number>() };
+    const { weight } = verdict;
     if (verdict.fits) {
-      bound.push(entry);
+      bound.push({ cluster, weight, replicas: NO_REPLICAS });
       continue;
     }
     const unrecorded = verdict.tenant === "Stays" && input.delivered?.get(cluster.key);
     if (unrecorded && !previous.has(cluster.key)) previous.set(cluster.key, unrecorded);
-    const stay = previous.has(cluster.key) ? tenancy(cluster, verdict) : { stays: false };
-    if (stay.stays) bound.push({ ...entry, closed: verdict.reason, leaving: stay.leaving });
-    else excluded.push({ cluster, reason: verdict.reason, waitsFirst: stay.waitsFirst ?? false });
+    const stay = previous.has(cluster.key) ? tenancy(cluster, verdict) : undefined;
+    if (stay?.stays)
+      bound.push({
+        cluster,
+        weight,
+        replicas: NO_REPLICAS,
+        closed: verdict.reason,
+        leaving: stay.leaving,
+      });
+    else excluded.push({ cluster, reason: verdict.reason, waitsFirst: stay?.waitsFirst });
   }
-  const unplaced = new Map(
-    [...input.totals].map(([feed, total]) => [feed, divide(feed, total, bound, previous)]),
-  );
-  return { bound, excluded, unplaced };
-}
-
-export type Counts = Map<string, Map<string, number>>;
-
-/** A stored binding, by cluster and then by feed key. */
-export function previousCounts({
-  bindingClusters = [],
-  replicas = {},
-}: SubscriptionStatus = {}): Counts {
-  const divided = Object.entries(replicas).filter(([, counts]) => counts.length > 0);
-  return new Map(
-    bindingClusters.map((cluster, index) => [
-      cluster,
-      new Map(divided.map(([feed, counts]) => [feed, counts[index] ?? 0])),
-    ]),
-  );
+  return { bound, excluded };
 }
 
 interface Stay {
@@ -124,30 +131,39 @@ function tenancyFor(
   };
 }
 
-/** Fills in each cluster's count of one feed, and returns how many replicas fit nowhere. */
-function divide(feed: string, total: number, bound: Bound[], previous: Counts): number {
-  const held = ({ cluster }: Bound): number => {
-    const counts = previous.get(cluster.key);
-    return counts ? (counts.get(feed) ?? total) : 0;
-  };
-  // A leaving cluster has lost the labels that gave it its weight, so it keeps its count instead,
-  // less its part of any scale-down.
-  const leaving = bound.filter((entry) => entry.leaving);
-  const asBefore = (entry: Bound): Share => ({ weight: held(entry), limit: held(entry) });
-  const kept =
-    leaving.length === 0
-      ? []
-      : webster(total, bound.map(asBefore)).filter((_, index) => bound[index]?.leaving);
+function nowhereToGo({ clusters }: PlacementInput, excluded: Excluded[]): Problem {
+  const matching = excluded.filter(({ reason }) => reason.code !== "NoSubscriberMatches");
+  const problem = (message: string): Problem => ({ code: "NoFeasibleCluster", message });
+  if (clusters.length === 0) return problem("The fleet has no clusters.");
+  if (matching.length === 0) return problem("No cluster matches the subscribers.");
+  const unlabelled = matching.flatMap(({ reason }) =>
+    reason.code === "MissingTopologyLabel" ? reason.key : [],
+  );
+  if (unlabelled.length < matching.length)
+    return problem("Every cluster that matches is tainted, not ready or being deleted.");
+  return problem(
+    `The subscribers conflict with topologySpreadConstraints: no cluster that matches has the label ${unlabelled[0]}.`,
+  );
+}
 
-  const staying = bound.filter((entry) => !entry.leaving);
-  const unweighted = staying.every((entry) => entry.weight === 0);
-  const shares = staying.map((entry) => ({
-    weight: unweighted ? 1 : entry.weight,
-    limit: entry.closed ? held(entry) : undefined,
-  }));
-  const counts = webster(total - sum(kept), shares);
-
-  leaving.forEach((entry, index) => entry.replicas.set(feed, kept[index] ?? 0));
-  staying.forEach((entry, index) => entry.replicas.set(feed, counts[index] ?? 0));
-  return total - sum(kept) - sum(counts);
+/** Under Replication there is nothing to divide. */
+function placeByWeight(
+  { spec, totals }: PlacementInput,
+  bound: Bound[],
+  previous: Counts,
+): Placement {
+  const divided = [...totals].map(([feed, total]): [string, number[]] => [
+    feed,
+    divideByWeight(feed, total, bound, previous),
+  ]);
+  assignCounts(bound, divided);
+  const unplaced = new Map(
+    divided.map(([feed, counts]) => [feed, (totals.get(feed) ?? 0) - sum(counts)]),
+  );
+  const problems = spec.feeds.flatMap((feed): Problem[] => {
+    const count = unplaced.get(feedKey(feed));
+    const message = `${describe(feed)} has ${count} replicas without a place: its clusters take nothing new.`;
+    return count ? [{ code: "Unplaced", feed: feedKey(feed), message }] : [];
+  });
+  return placementOf(bound, [], { unplaced, problems });
 }

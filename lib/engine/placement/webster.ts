@@ -5,6 +5,8 @@ export interface Share {
   weight: number;
   /** It gets no more than this. */
   limit?: number;
+  /** It gets at least this. The total must cover these. */
+  least?: number;
 }
 
 /**
@@ -13,48 +15,71 @@ export interface Share {
  * less than the total only where the limits leave no room.
  */
 export function webster(total: number, shares: Share[]): number[] {
-  const limits = shares.map(({ weight, limit = total }) =>
-    weight > 0 ? Math.min(limit, total) : 0,
-  );
-  if (sum(limits) <= total) return limits;
+  const ranges = shares.map(({ weight, limit = total, least = 0 }) => ({
+    weight,
+    least,
+    limit: weight > 0 ? Math.min(limit, total) : 0,
+  }));
+  if (totalAt(ranges, Number.MAX_VALUE) <= total) return ranges.map(({ limit }) => limit);
+  if (totalAt(ranges, 0) >= total) return ranges.map(({ least }) => least);
 
-  const weights = shares.map((share) => share.weight);
-  const { low, high } = bracket(total, weights, limits);
-  const contested = low.flatMap((count, share) =>
-    Array.from({ length: (high[share] ?? 0) - count }, (_, extra) => ({
-      share,
-      weight: weights[share] ?? 0,
-      divisor: 2 * (count + extra) + 1,
-    })),
-  );
+  const [below, above] = bracket(total, ranges);
+  const contested: (Claim & { share: number })[] = [];
+  const counts = ranges.map((range, share) => {
+    const sure = countAt(range, below);
+    for (let count = countAt(range, above) - 1; count >= sure; count--)
+      contested.push({ share, weight: range.weight, divisor: 2 * count + 1 });
+    return sure;
+  });
   contested.sort((a, b) => compareClaims(a, b) || b.weight - a.weight || a.share - b.share);
-  for (const { share } of contested.slice(0, total - sum(low))) low[share] = (low[share] ?? 0) + 1;
-  return low;
+  for (const { share } of contested.slice(0, total - sum(counts)))
+    counts[share] = (counts[share] ?? 0) + 1;
+  return counts;
 }
+
+type Range = Required<Share>;
+
+function countAt({ weight, least, limit }: Range, scale: number): number {
+  return Math.min(Math.max(Math.floor(weight * scale + 0.5), least), limit);
+}
+
+function totalAt(ranges: Range[], scale: number): number {
+  let total = 0;
+  for (const range of ranges) total += countAt(range, scale);
+  return total;
+}
+
+/** Past this, halving the bracket costs more than sorting what is left in it. */
+const FINE_STEPS = 5;
 
 /**
  * Webster's method equals rounding `weight × scale` for the right scale. Searching for that scale,
- * instead of handing out units one by one, makes the cost independent of the total. The result
- * lies between the two sets of counts that this returns.
+ * instead of handing out units one by one, makes the cost independent of the total. It lies between
+ * the two that this returns.
  */
-function bracket(
-  total: number,
-  weights: number[],
-  limits: number[],
-): { low: number[]; high: number[] } {
-  const countsAt = (scale: number): number[] =>
-    weights.map((weight, share) => Math.min(Math.floor(weight * scale + 0.5), limits[share] ?? 0));
+function bracket(total: number, ranges: Range[]): [below: number, above: number] {
+  const at = (scale: number): { scale: number; total: number } => ({
+    scale,
+    total: totalAt(ranges, scale),
+  });
+  // Rounding moves each share by at most a half, so these two hold the total, unless a limit or a least binds.
+  const weights = ranges.reduce((all, { weight }) => all + weight, 0);
+  let below = at(Math.max(0, total - ranges.length / 2 - 1) / weights);
+  let above = at((total + ranges.length / 2) / weights);
+  if (below.total >= total) below = at(0);
+  while (above.total < total) [below, above] = [above, at(above.scale * 2)];
 
-  // At this scale the counts sum to about the total, unless limits hold some back.
-  let [below, above] = [0, (total + weights.length) / sum(weights)];
-  while (sum(countsAt(above)) < total) [below, above] = [above, above * 2];
-  while (sum(countsAt(above)) - sum(countsAt(below)) > weights.length) {
-    const middle = (below + above) / 2;
-    if (sum(countsAt(middle)) < total) below = middle;
+  for (
+    let fine = 0;
+    fine < FINE_STEPS;
+    fine += Number(above.total - below.total <= ranges.length)
+  ) {
+    const middle = at((below.scale + above.scale) / 2);
+    if (middle.total < total) below = middle;
     else above = middle;
   }
   // The margin leaves near-ties, which floating point could get wrong, to the exact comparison.
-  return { low: countsAt(below * (1 - 1e-12)), high: countsAt(above * (1 + 1e-12)) };
+  return [below.scale * (1 - 1e-12), above.scale * (1 + 1e-12)];
 }
 
 interface Claim {
@@ -63,7 +88,7 @@ interface Claim {
 }
 
 /** The higher quotient first, exactly. */
-function compareClaims(a: Claim, b: Claim): number {
+export function compareClaims(a: Claim, b: Claim): number {
   const [left, right] = [b.weight * a.divisor, a.weight * b.divisor];
   if (left !== right || Number.isSafeInteger(left)) return left - right;
   return Number(BigInt(b.weight) * BigInt(a.divisor) - BigInt(a.weight) * BigInt(b.divisor));

@@ -1,13 +1,13 @@
 import type { DeliveredObject, Delivery } from "@/lib/model/description";
 import { dig } from "@/lib/model/object";
 import { isDivisible, replicasOf, withReplicas } from "@/lib/model/workload";
-import { previousCounts } from "../placement/place";
+import { previousCounts } from "../placement/binding";
 import type { Plan, Target } from "../plan";
 import type { RenderedObject } from "../render";
 
 /** Make before break: the part of a plan that has to wait until other clusters serve. */
 export interface Handover {
-  /** The keys of the clusters that are waited for. Empty if nothing waits. */
+  /** The keys of the clusters that are waited for. */
   arriving: string[];
   /** The keys of the clusters that keep replicas, or the whole app, until then. */
   giving: Set<string>;
@@ -25,10 +25,16 @@ export function planHandover(plan: Plan): Handover {
           giving.some(({ cluster }) => !targets.has(cluster)),
         )
       : [];
-  return {
-    arriving,
-    giving: new Set(arriving.length > 0 ? giving.map(({ cluster }) => cluster) : []),
-  };
+  // A cluster whose replicas have no place to go keeps them too.
+  const isShort = [...plan.unplaced.values()].some((count) => count > 0);
+  const waiting = giving.filter(
+    ({ cluster }) => arriving.length > 0 || (isShort && !targets.has(cluster)),
+  );
+  return { arriving, giving: new Set(waiting.map(({ cluster }) => cluster)) };
+}
+
+function countIn(delivered: DeliveredObject | undefined): number | undefined {
+  return delivered && replicasOf(delivered.object);
 }
 
 function runsPods({ feed }: DeliveredObject): boolean {
@@ -59,7 +65,11 @@ function arrivals(
   const awaited = new Set(status?.arriving);
   const gains = ({ cluster, replicas }: Target): boolean => {
     const before = previous.get(cluster.key);
-    return !before || [...replicas].some(([feed, count]) => count > (before.get(feed) ?? count));
+    // Another scheduler's binding is new already, so only what was delivered shows its gains.
+    const objects = deliveries.get(cluster.key)?.objects;
+    const had = (feed: string): number =>
+      Math.min(before?.get(feed) ?? Infinity, countIn(objects?.get(feed)) ?? Infinity);
+    return !before || !objects || [...replicas].some(([feed, count]) => count > had(feed));
   };
   const unready = targets.filter((target) => !serves(target, deliveries.get(target.cluster.key)));
   // Whatever else has changed, the last cluster that serves never goes first.
@@ -86,8 +96,7 @@ export function keepingReplicas(
   delivery: Delivery | undefined,
 ): RenderedObject[] {
   return objects.map((rendered) => {
-    const delivered = delivery?.objects.get(rendered.key);
-    const count = (delivered && replicasOf(delivered.object)) ?? 0;
+    const count = countIn(delivery?.objects.get(rendered.key)) ?? 0;
     const shrinks = count > (target.replicas.get(rendered.key) ?? Infinity);
     return shrinks ? { ...rendered, object: withReplicas(rendered.object, count) } : rendered;
   });

@@ -119,6 +119,12 @@ export const clusterInventories = defineKind(
       nodes: z.array(inventoryNode),
       omittedNodes: count("Nodes that were left out to keep this object small."),
       requested: stringMap.describe("Summed over all nodes, omitted ones too."),
+      scheduled: z
+        .record(z.string(), z.int32())
+        .optional()
+        .describe(
+          "For each delivered workload, as group/kind/namespace/name: its pods among those counted.",
+        ),
       namespaces: z.array(z.string()).optional().describe("Absent if there are too many to list."),
     }),
   }),

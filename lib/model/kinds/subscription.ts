@@ -159,6 +159,11 @@ const subscriptionStatus = z.strictObject({
   revision: count("The number of the current SubscriptionRevision."),
   health: health.optional().describe("The worst of the bound clusters and of the plan itself."),
   clusters: tally.optional().describe("How many bound clusters are in each state."),
+  unplaced: z
+    .record(z.string(), z.int32())
+    .optional()
+    .describe("For each feed: replicas that have no place."),
+  rebalanced: int64.optional().describe("The last berth.dev/rebalance that was carried out."),
   leaving: z
     .array(z.strictObject({ cluster: z.string(), since: time }))
     .optional()

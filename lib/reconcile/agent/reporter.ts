@@ -149,19 +149,28 @@ export class Reporter {
     };
   }
 
-  private async publishInventory(): Promise<void> {
-    const { clusters, inventories } = this.runtime.fleet.state;
+  /** It runs again with each beat, since a workload can become a delivered one with no change to its pods. */
+  private async publishInventory(): Promise<Next> {
+    const { clusters, descriptions, inventories } = this.runtime.fleet.state;
     const cluster = clusters.get(this.key);
     if (!cluster || !this.nodes.fresh || !this.pods.fresh || !this.namespaces.fresh) return;
     const { apiVersion, kind } = clusterInventories;
     const { name, namespace } = cluster.metadata;
     const namespaces = this.namespaces.all().map(({ metadata }) => metadata.name);
-    const spec = inventoryOf(this.nodes.all(), (node) => this.pods.by("node", node), namespaces);
+    const isDelivered = (workload: string): boolean =>
+      descriptions.by("object", `${this.key} ${workload}`).length > 0;
+    const spec = inventoryOf(
+      this.nodes.all(),
+      (node) => this.pods.by("node", node),
+      namespaces,
+      isDelivered,
+    );
     await put(inventories, {
       apiVersion,
       kind,
       metadata: { name, namespace, ownerReferences: ownedBy(cluster) },
       spec,
     });
+    return { afterMs: this.runtime.settings.heartbeatMs };
   }
 }

@@ -1,4 +1,6 @@
 import { clusterOf } from "@/lib/engine/placement/cluster";
+import { inTurn } from "@/lib/engine/placement/turns";
+import type { ProblemCode } from "@/lib/engine/problem";
 import type { Caches } from "@/lib/fleet/fleet";
 import type { Informer } from "@/lib/kube/informer";
 import { readPart } from "@/lib/model/description";
@@ -10,6 +12,8 @@ import { overrideKey } from "@/lib/model/names";
 import { keyOf, type KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, OverrideRevision } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
+
+const SHORT_OF_ROOM: ProblemCode[] = ["Unplaced", "TooFewClusters", "SearchGaveUp"];
 
 /** Tells which Subscriptions each change on the hub may affect, and no others. */
 export function watchForSubscriptions(
@@ -62,6 +66,17 @@ export function watchForSubscriptions(
       .map((description) => readPart(description)?.subscription),
   ]);
 
+  const roomMayHaveAppeared = (): void => {
+    for (const reason of SHORT_OF_ROOM)
+      for (const { metadata } of state.subscriptions.by("reason", reason)) enqueue(keyOf(metadata));
+  };
+  state.inventories.onChange(roomMayHaveAppeared);
+  // Replicas that were promised and never scheduled give their room back without a new inventory.
+  state.descriptions.onChange(
+    (now, before) =>
+      before && now?.metadata.generation !== before.metadata.generation && roomMayHaveAppeared(),
+  );
+
   state.clusters.onChange((now, before) => {
     // A heartbeat changes nothing that a plan depends on.
     if (now && before && sameJson(clusterOf(now), clusterOf(before))) return;
@@ -80,7 +95,7 @@ function concernedWith(state: Caches, stored: ManagedCluster): string[] {
         spec.subscribers.some(({ clusterAffinity }) => matches(clusterAffinity, labels)),
     );
   return [
-    ...matching.map(({ metadata }) => keyOf(metadata)),
+    ...matching.sort(inTurn).map(({ metadata }) => keyOf(metadata)),
     ...state.descriptions
       .by("cluster", key)
       .flatMap((description) => readPart(description)?.subscription ?? []),

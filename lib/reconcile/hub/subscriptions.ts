@@ -1,4 +1,4 @@
-import { deliveriesFor, type Plan, planSubscription } from "@/lib/engine/plan";
+import { deliveriesFor, type Plan, planSubscription, takesRoom } from "@/lib/engine/plan";
 import { feedsInTransit } from "@/lib/engine/rollout/succession";
 import { standingOf } from "@/lib/engine/standing";
 import { statusOf } from "@/lib/engine/status";
@@ -20,7 +20,16 @@ const TRANSIT_CHECK_MS = 200;
 
 export function startSubscriptionController(runtime: Runtime, overrides: OverrideRecorder): void {
   const { state } = runtime.fleet;
-  const queue = queueFor(runtime, "subscriptions", (key) => reconcile(key, runtime, overrides), {
+  const running = new Set<Promise<Next>>();
+  const run = (key: string): Promise<Next> => {
+    const earlier = [...running];
+    const result = reconcile(key, runtime, overrides, () => Promise.allSettled(earlier)).finally(
+      () => running.delete(result),
+    );
+    running.add(result);
+    return result;
+  };
+  const queue = queueFor(runtime, "subscriptions", run, {
     concurrency: 8,
     priority: (key) => state.subscriptions.get(key)?.spec.priority ?? 0,
   });
@@ -34,10 +43,16 @@ async function reconcile(
   key: string,
   runtime: Runtime,
   overrides: OverrideRecorder,
+  earlierRuns: () => Promise<unknown>,
 ): Promise<Next> {
   const { state } = runtime.fleet;
   const stored = state.subscriptions.get(key);
-  const plan = stored && (await planWithLatestOverrides(stored, runtime, overrides));
+  let plan = stored && (await planWithLatestOverrides(stored, runtime, overrides));
+  if (stored && plan && takesRoom(plan)) {
+    // Room is promised by writing Descriptions, so those who came first must have written theirs.
+    await earlierRuns();
+    plan = await planWithLatestOverrides(stored, runtime, overrides);
+  }
   if (!stored || !plan) return undefined;
   const inTransit = feedsInTransit(state, plan);
 

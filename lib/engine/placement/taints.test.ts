@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Toleration } from "@/lib/model/kinds/fields";
-import { tolerates } from "./filter";
+import { tolerates } from "./taints";
 
 test.each<[Toleration, boolean]>([
   [{ key: "gpu", value: "yes" }, true],

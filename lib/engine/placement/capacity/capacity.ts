@@ -1,0 +1,122 @@
+import { oncePerObject } from "@/lib/model/collections";
+import { readPart } from "@/lib/model/description";
+import { describe, type Feed, feedKey, objectIdentity } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import { type AnyObject, byText } from "@/lib/model/object";
+import type { Description } from "@/lib/model/resources";
+import { replicasOf } from "@/lib/model/workload";
+import type { Replicas } from "../binding";
+import type { Cluster } from "../cluster";
+import { type Needs, needsOf } from "./needs";
+import { afterScheduling, type Node, nodesOf, roomOn, standInFor } from "./nodes";
+
+/** A workload of the Subscription that is being placed. */
+export interface Workload {
+  feed: Feed;
+  /** Overrides can change what a replica needs. */
+  objectOn(cluster: Cluster): AnyObject;
+}
+
+/** A cluster's nodes, less what has been promised and is not scheduled yet. */
+export interface Outlook {
+  nodes: Node[];
+  promised: number;
+}
+
+interface Claim {
+  subscription?: string;
+  identity: string;
+  needs: Needs;
+  replicas: number;
+}
+
+const claimsIn = oncePerObject((description: Description): Claim[] => {
+  const { subscription, objects = [] } = readPart(description) ?? {};
+  return objects.flatMap(({ feed, object }) => {
+    const replicas = replicasOf(object);
+    return replicas
+      ? [{ subscription, identity: objectIdentity(feed), needs: needsOf(object), replicas }]
+      : [];
+  });
+});
+
+/**
+ * Counts room for one Subscription. A replica is promised from the moment that a Description holds
+ * it until the inventory shows its pod on a node, so no two plans are given the same room, and none
+ * is counted twice however late the inventory is.
+ */
+export class Capacity {
+  private readonly workloads: Map<string, Workload & { identity: string }>;
+
+  constructor(
+    private readonly state: HubState,
+    private readonly subscription: string,
+    workloads: Workload[],
+  ) {
+    this.workloads = new Map(
+      workloads.map((each) => [
+        feedKey(each.feed),
+        { ...each, identity: objectIdentity(each.feed) },
+      ]),
+    );
+  }
+
+  /**
+   * How many more replicas of a feed fit, beside the Subscription's `own`. Unknown room is none.
+   * The workload's pods beyond `own` count as room, since more replicas would simply keep them.
+   */
+  room(cluster: Cluster, feed: string, own: Replicas): number {
+    const workload = this.workloads.get(feed);
+    const nodes = this.outlook(cluster, own)?.nodes;
+    if (!workload || !nodes) return 0;
+    const counted = own.get(feed) ?? 0;
+    const surplus = Math.max(0, this.scheduled(cluster, workload.identity) - counted);
+    return surplus + roomOn(nodes, needsOf(workload.objectOn(cluster)), counted + surplus);
+  }
+
+  titleOf(feed: string): string {
+    const workload = this.workloads.get(feed);
+    return workload ? describe(workload.feed) : feed;
+  }
+
+  needs(cluster: Cluster, feed: string): Needs | undefined {
+    const object = this.workloads.get(feed)?.objectOn(cluster);
+    return object && needsOf(object);
+  }
+
+  /** Undefined for a cluster that has reported neither nodes nor a size. */
+  outlook(cluster: Cluster, own: Replicas): Outlook | undefined {
+    const inventory = this.state.inventories.get(cluster.key);
+    let nodes = inventory ? nodesOf(inventory) : standInFor(cluster);
+    if (!nodes) return undefined;
+    let promised = 0;
+    for (const { identity, needs, replicas } of this.claims(cluster, own)) {
+      const pending = replicas - this.scheduled(cluster, identity);
+      if (pending <= 0) continue;
+      nodes = afterScheduling(nodes, needs, pending);
+      promised += pending;
+    }
+    return { nodes, promised };
+  }
+
+  private scheduled({ key }: Cluster, identity: string): number {
+    return this.state.inventories.get(key)?.spec.scheduled?.[identity] ?? 0;
+  }
+
+  private claims(cluster: Cluster, own: Replicas): Claim[] {
+    const descriptions = this.state.descriptions.by("cluster", cluster.key);
+    if (descriptions.length + own.size === 0) return [];
+    const others = descriptions
+      .flatMap(claimsIn)
+      .filter(({ subscription }) => subscription !== this.subscription);
+    // Subscriptions that share a workload promise it once.
+    const claims = new Map(
+      others.sort((a, b) => a.replicas - b.replicas).map((claim) => [claim.identity, claim]),
+    );
+    for (const [feed, { identity, objectOn }] of this.workloads) {
+      const replicas = own.get(feed);
+      if (replicas) claims.set(identity, { identity, needs: needsOf(objectOn(cluster)), replicas });
+    }
+    return [...claims.values()].sort(byText(({ identity }) => identity));
+  }
+}

@@ -1,0 +1,108 @@
+import { groupBy } from "@/lib/model/collections";
+import { compareText } from "@/lib/model/object";
+import type { Replicas } from "../binding";
+import type { Cluster } from "../cluster";
+import type { Capacity } from "./capacity";
+import type { Needs, Rejection } from "./needs";
+import { fitOn, type Node } from "./nodes";
+
+/** A cluster's room for one workload, and what bounds it. */
+export interface RoomReport {
+  /** Absent while it is unknown. */
+  room?: number;
+  /** The resource that runs out first, or what else ends the room: a few words, to count by. */
+  limit: string;
+  message: string;
+}
+
+const REJECTED: Record<Rejection, string> = {
+  NotSelected: "not selected by the pod",
+  NotReady: "not ready",
+  Cordoned: "cordoned",
+  Tainted: "tainted",
+};
+
+export function reportRoom(
+  capacity: Capacity,
+  cluster: Cluster,
+  feed: string,
+  own: Replicas,
+): RoomReport {
+  const outlook = capacity.outlook(cluster, own);
+  const needs = capacity.needs(cluster, feed);
+  if (!outlook || !needs)
+    return {
+      limit: "the capacity is unknown",
+      message: "Its capacity is unknown, so it gains nothing.",
+    };
+
+  const { nodes, promised } = outlook;
+  const usable = nodes.filter((node) => !needs.rejects(node));
+  const room = capacity.room(cluster, feed, own);
+  const { limit, detail } = limitOf(usable, needs, room);
+  const sentences = [
+    room > 0
+      ? `Room for ${room} more${detail}.`
+      : `No node fits${own.get(feed) ? " another" : " a"} replica${detail}.`,
+    describeNodes(nodes, needs),
+    promised > 0 &&
+      `This allows for ${promised === 1 ? "1 replica that is" : `${promised} replicas that are`} promised and not yet scheduled.`,
+  ];
+  return { room, limit, message: sentences.filter(Boolean).join(" ") };
+}
+
+function limitOf(usable: Node[], needs: Needs, room: number): { limit: string; detail: string } {
+  if (usable.length === 0) return { limit: "no node may take the pod", detail: "" };
+  const byResources = usable.reduce((total, node) => total + fitOn(node, needs), 0);
+  if (needs.onePer && room < byResources) {
+    return {
+      limit: `each ${needs.onePer} has its replica`,
+      detail: `: each ${needs.onePer} takes only one`,
+    };
+  }
+  const [resource = "pods"] = mostCommon(usable.map((node) => scarcestOn(node, needs)));
+  const wanted = needs.requests.find(([name]) => name === resource)?.[1] ?? 1;
+  const most = usable.reduce((best, { free }) => Math.max(best, free.get(resource) ?? 0), 0);
+  const name = resource === "pods" ? "pod slots" : resource;
+  const figures = `one needs ${formatUnits(resource, wanted)}, and the most that a node has free is ${formatUnits(resource, most)}`;
+  return {
+    limit: `${name} ran out`,
+    detail: resource === "pods" ? `, by its ${name}` : `, by ${name}: ${figures}`,
+  };
+}
+
+function scarcestOn({ free }: Node, { requests }: Needs): string {
+  const fit = ([resource, amount]: [string, number]): number => (free.get(resource) ?? 0) / amount;
+  return requests.reduce((a, b) => (fit(b) < fit(a) ? b : a))[0];
+}
+
+/** The distinct values, the most frequent first. */
+export function mostCommon(values: string[]): string[] {
+  const groups = [...groupBy(values, (value) => value)];
+  return groups
+    .sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))
+    .map(([value]) => value);
+}
+
+function describeNodes(nodes: Node[], needs: Needs): string | false {
+  if (nodes.length === 0) return "It has no nodes.";
+  if (!nodes[0]?.labels) return "It has no inventory, so it counts as one node.";
+  const rejected = [
+    ...groupBy(
+      nodes.flatMap((node) => needs.rejects(node) ?? []),
+      (rejection) => rejection,
+    ).values(),
+  ];
+  const counts = rejected.map(
+    (group) => `${group.length} ${group.length === 1 ? "is" : "are"} ${REJECTED[group[0]]}`,
+  );
+  return counts.length > 0 && `Of its ${nodes.length} nodes, ${counts.join(" and ")}.`;
+}
+
+function formatUnits(resource: string, amount: number): string {
+  if (resource === "cpu") return amount % 1000 === 0 ? `${amount / 1000}` : `${amount}m`;
+  const isBytes = /^(memory|ephemeral-storage|hugepages-.*)$/.test(resource);
+  const [suffix, size] =
+    !isBytes || amount < 2 ** 20 ? ["", 1] : amount < 2 ** 30 ? ["Mi", 2 ** 20] : ["Gi", 2 ** 30];
+  return `${Math.floor((amount / size) * 100) / 100}${suffix}`;
+}

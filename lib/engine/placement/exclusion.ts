@@ -1,0 +1,77 @@
+import type { Taint } from "@/lib/model/kinds/fields";
+import { TAINT } from "@/lib/model/labels";
+import { formatRequirement, labelOf, type Requirement } from "@/lib/model/selector";
+import type { Cluster } from "./cluster";
+import { formatTaint } from "./taints";
+
+/** Why a cluster does not get an app. Words are made of it only for those who ask. */
+export type Exclusion =
+  | { code: "NoSubscriberMatches"; misses: Requirement[] }
+  | { code: "UntoleratedTaint"; taint: Taint }
+  | { code: "ClusterDeleting" }
+  | { code: "MissingTopologyLabel"; key: string }
+  | { code: "SubgroupFull"; subscriber: number; taken: Cluster[]; shunned?: Taint }
+  | { code: "NoRoom"; message: string }
+  | { code: "MaxClusters"; maxClusters: number }
+  | { code: "NotNeeded" }
+  | { code: "NotInBinding"; scheduler: string };
+
+export function explainExclusion(cluster: Cluster, reason: Exclusion): string {
+  switch (reason.code) {
+    case "NoSubscriberMatches":
+      return explainMisses(cluster, reason.misses);
+    case "UntoleratedTaint":
+      return reason.taint.key === TAINT.unschedulable && cluster.health !== "Ready"
+        ? `The cluster is not ready, so it takes nothing new. ${cluster.message}`
+        : `The taint ${formatTaint(reason.taint)} is not tolerated.`;
+    case "ClusterDeleting":
+      return "The cluster is being deleted.";
+    case "MissingTopologyLabel":
+      return `It has no label ${reason.key}, over which replicas must be spread.`;
+    case "SubgroupFull":
+      return explainSubgroup(reason);
+    case "NoRoom":
+      return reason.message;
+    case "MaxClusters":
+      return `maxClusters is ${reason.maxClusters}, and other clusters come first: by preference, then those in use, then by room.`;
+    case "NotNeeded":
+      return "Binpack has no replica left for it.";
+    case "NotInBinding":
+      return `The scheduler ${reason.scheduler} has not chosen it.`;
+  }
+}
+
+const SHOWN = 3;
+
+/** Such as `a, b, c and 4 more`. */
+export function listNames(names: string[]): string {
+  const more = names.length > SHOWN ? ` and ${names.length - SHOWN} more` : "";
+  return names.slice(0, SHOWN).join(", ") + more;
+}
+
+function explainSubgroup({
+  subscriber,
+  taken,
+  shunned,
+}: Exclusion & { code: "SubgroupFull" }): string {
+  const why = shunned
+    ? `This one ranks lower for its taint ${formatTaint(shunned)}.`
+    : "Clusters in use come first, then the earlier name.";
+  const names =
+    taken.length > 0
+      ? listNames(taken.map(({ name }) => name))
+      : "a cluster whose removal is pending";
+  return `Subscriber ${subscriber + 1} has the clusters that it asks for: ${names}. ${why}`;
+}
+
+function explainMisses({ labels }: Cluster, misses: Requirement[]): string {
+  if (misses.length === 0) return "The Subscription has no subscribers.";
+  const shown = misses.slice(0, SHOWN);
+  const others = misses.length > shown.length ? ["others"] : [];
+  const needs = [...new Set(shown.map(formatRequirement)), ...others];
+  const has = [...new Set(shown.map(({ key }) => key))].map((key) => {
+    const value = labelOf(labels, key);
+    return value === undefined ? `no label ${key}` : `${key}=${value}`;
+  });
+  return `Subscribers ask for ${needs.join(" or ")}; the cluster has ${has.join(" and ")}.`;
+}
