@@ -12,8 +12,11 @@ export async function timed<T>(task: () => Promise<T>): Promise<{ ms: number; re
   return { ms: performance.now() - start, result };
 }
 
+export function rounded(figure: number): number {
+  return Number(figure.toPrecision(3));
+}
+
 /** A row for `console.table`: a figure beside its baseline from the same run. */
 export function beside(berth: number, baseline: number): Record<string, number> {
-  const round = (value: number): number => Number(value.toPrecision(3));
-  return { Berth: round(berth), baseline: round(baseline), ratio: round(berth / baseline) };
+  return { Berth: rounded(berth), baseline: rounded(baseline), ratio: rounded(berth / baseline) };
 }

@@ -1,8 +1,12 @@
 // npm run bench [-- NAME…]. docs/performance.md gives the method and the current figures.
 import { cpus, loadavg } from "node:os";
+import { benchPlacement } from "./placement";
 import { benchSandbox } from "./sandbox";
 
-const BENCHMARKS: Record<string, () => Promise<void>> = { sandbox: benchSandbox };
+const BENCHMARKS: Record<string, () => Promise<void> | void> = {
+  placement: benchPlacement,
+  sandbox: benchSandbox,
+};
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -50,14 +50,7 @@ interface Latencies {
 }
 
 async function startWhole(dir: string): Promise<Latencies & { ms: number; megabytes: number }> {
-  const command = [
-    join(import.meta.dirname, "..", "dist", "berth.js"),
-    "sandbox",
-    "--dir",
-    dir,
-    "--port",
-    "0",
-  ];
+  const command = ["dist/berth.js", "sandbox", "--dir", dir, "--port", "0"];
   const berth = execa(process.execPath, command, { reject: false });
   try {
     const { ms } = await timed(async () => {
