@@ -67,8 +67,8 @@ async function build(hub: KubeClient): Promise<Schema> {
     ...new Set(kinds.map((each) => each[field])),
   ];
   return {
-    type: "object",
-    required: ["apiVersion", "kind"],
+    // Nothing is required here: an empty file, or the nothing after a last `---`, is no mistake.
+    type: ["object", "null"],
     properties: {
       apiVersion: {
         type: "string",
@@ -79,6 +79,7 @@ async function build(hub: KubeClient): Promise<Schema> {
     },
     allOf: kinds.map(({ apiVersion, kind, schema }) => ({
       if: {
+        type: "object",
         required: ["apiVersion", "kind"],
         properties: { apiVersion: { const: apiVersion }, kind: { const: kind } },
       },
