@@ -99,6 +99,7 @@ test("nothing that is opened destroys typed text", async ({ page, editor }) => {
 
 const TEMPLATES = [
   ["App divided by weight", "Apply to 2 clusters"],
+  ["App divided by free room", "Apply to 2 clusters"],
   ["Replicated app", "Apply to 2 clusters"],
   ["Globalization", "Submit for approval"],
   ["Localization", "Apply to 1 cluster"],

@@ -71,6 +71,7 @@ test("a Subscription's page shows its split, exclusions and delivered objects", 
 
   const name = "Deployment shop/storefront on member-1";
   await page.getByRole("link", { name }).click();
+  await expect(page.getByRole("dialog", { name })).toContainText("Delivered object");
   await page.keyboard.press("Escape");
   await expect(page.getByRole("link", { name })).toBeFocused();
   await page.keyboard.press("Enter");

@@ -6,7 +6,7 @@ test("the keyboard jumps, filters and lists its shortcuts", async ({ page }) => 
   await page.goto("/clusters");
   await expect(row(page, "member-1")).toBeVisible();
   await page.keyboard.press("?");
-  await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toBeVisible();
+  await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toBeFocused();
   await page.keyboard.press("Escape");
   await expect(page.getByRole("dialog")).toBeHidden();
 

@@ -1,12 +1,14 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { FlaskConical, Tags } from "lucide-react";
 import type { ReactNode } from "react";
 import { ObjectPage } from "@/components/objects/object-page";
 import { PAGES } from "@/components/shell/pages";
 import { Problems } from "@/components/status/problems";
 import { StatusBadge } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Identifier } from "@/components/ui/copy";
 import { None, Unknown } from "@/components/ui/empty";
 import { Fact, Facts, Tag } from "@/components/ui/facts";
@@ -14,22 +16,38 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { queries } from "@/lib/client/queries";
-import { usePathParams } from "@/lib/client/url-state";
+import { usePathParams, useUrlState } from "@/lib/client/url-state";
 import { objects, urls, withParams } from "@/lib/client/urls";
 import type { ClusterDetail } from "@/lib/contract/clusters";
 import { named } from "@/lib/contract/common";
 import { Nodes, Placements } from "./cluster-tables";
+import { LabelsPanel } from "./labels-panel";
 import { NodeCount, RESOURCES, Taints, Usage } from "./usage";
 
 export function ClusterPage(): ReactNode {
   const name = named.parse(usePathParams());
   const query = useQuery(queries.cluster(name));
+  const url = useUrlState();
+  const actions = (
+    <>
+      <ButtonLink href={urls.suppose([{ type: "remove", clusters: name.name }])}>
+        <FlaskConical /> What if it is lost?
+      </ButtonLink>
+      <Button onClick={() => url.push({ panel: "labels" })}>
+        <Tags /> Labels and taints…
+      </Button>
+      {url.get("panel") === "labels" && (
+        <LabelsPanel cluster={name} onClose={() => url.push({ panel: "" })} />
+      )}
+    </>
+  );
   return (
     <ObjectPage
       title={name.name}
       parent={PAGES.clusters}
       object={objects.cluster(name)}
       query={query}
+      actions={actions}
       badge={({ health }) => <StatusBadge state={health} />}
     >
       {(cluster) => (

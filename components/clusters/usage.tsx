@@ -4,7 +4,7 @@ import { ReadyOf } from "@/components/status/counts";
 import { None, Unknown } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
 import type { Column } from "@/components/ui/table";
-import { decimal } from "@/lib/client/wording";
+import { decimal, taintText } from "@/lib/client/wording";
 import type { Capacity, ClusterRow } from "@/lib/contract/clusters";
 import type { Taint } from "@/lib/model/kinds/fields";
 
@@ -54,9 +54,7 @@ export function usageColumn(resource: ResourceName): Column<{ capacity?: Capacit
 /** `brief` leaves the domain off each key, to fit a table. */
 export function Taints({ taints, brief }: { taints: Taint[]; brief?: boolean }): ReactNode {
   if (taints.length === 0) return <None />;
-  const texts = taints.map(
-    ({ key, value, effect }) => `${key}${value ? `=${value}` : ""}:${effect}`,
-  );
+  const texts = taints.map(taintText);
   return (
     <span title={texts.join("\n")} className="flex flex-wrap gap-1">
       {texts.map((text) => (

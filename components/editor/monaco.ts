@@ -35,7 +35,5 @@ let current: JSONSchema | undefined;
 export function setSchema(schema: JSONSchema): void {
   if (schema === current) return;
   current = schema;
-  // An empty file, or the nothing after a last `---`, lacks every field and is still no mistake.
-  const lenient = { ...schema, required: undefined };
-  void yaml.update({ schemas: [{ uri: "berth:schema", fileMatch: ["*"], schema: lenient }] });
+  void yaml.update({ schemas: [{ uri: "berth:schema", fileMatch: ["*"], schema }] });
 }

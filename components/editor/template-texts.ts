@@ -90,6 +90,26 @@ export function dividedApp(): string {
   return app("welcome", placement, webServer("welcome", 6));
 }
 
+export function dynamicApp(): string {
+  const placement = `  # Each cluster's share follows its free room, counted node by node.
+  schedulingStrategy: Dividing
+  dividingScheduling:
+    type: Dynamic
+    dynamicDividing:
+      # Binpack fills one cluster after another instead.
+      strategy: Spread
+      topologySpreadConstraints:
+        # No region gets more than one replica over the emptiest.
+        - topologyKey: topology.kubernetes.io/region
+          maxSkew: 1
+          whenUnsatisfiable: DoNotSchedule
+  subscribers:
+    - clusterAffinity:
+        matchLabels:
+          env: prod`;
+  return app("gallery", placement, webServer("gallery", 8));
+}
+
 const ON_EVERY_PROD_CLUSTER = `  # Each cluster with these labels gets a full copy.
   schedulingStrategy: Replication
   subscribers:

@@ -2,6 +2,7 @@ import type { Feed } from "@/lib/contract/common";
 import type { SourceFile } from "@/lib/model/source";
 import {
   dividedApp,
+  dynamicApp,
   globalization,
   header,
   localization,
@@ -30,6 +31,12 @@ export const TEMPLATES: Template[] = [
     title: "App divided by weight",
     summary: "Six replicas, split 2:1 between two regions",
     text: dividedApp,
+  },
+  {
+    id: "dynamic",
+    title: "App divided by free room",
+    summary: "Eight replicas, kept level between regions",
+    text: dynamicApp,
   },
   {
     id: "replicated",

@@ -32,11 +32,7 @@ function AppImpact({ app }: { app: SubscriptionImpact }): ReactNode {
   const going = app.changes.items.filter(goes);
   const coming = app.changes.items.filter((change) => !goes(change));
   return (
-    <article aria-label={`Subscription ${keyOf(app)}`} className="space-y-3 border-t pt-3">
-      <h3 className="flex flex-wrap justify-between gap-x-4">
-        <Name of={{ kind: "Subscription", namespace: app.namespace, name: app.name }} />
-        <span className="text-muted">{STRATEGY_NAMES[app.strategy]}</span>
-      </h3>
+    <AppArticle app={app}>
       <Problems of={app.problems} />
       <Warnings of={app.warnings} />
       {going.length > 0 && (
@@ -57,6 +53,24 @@ function AppImpact({ app }: { app: SubscriptionImpact }): ReactNode {
           <ExcludedClusters of={app.excluded} />
         </Part>
       )}
+    </AppArticle>
+  );
+}
+
+export function AppArticle({
+  app,
+  children,
+}: {
+  app: SubscriptionImpact;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <article aria-label={`Subscription ${keyOf(app)}`} className="space-y-3 border-t pt-3">
+      <h3 className="flex flex-wrap justify-between gap-x-4">
+        <Name of={{ kind: "Subscription", namespace: app.namespace, name: app.name }} />
+        <span className="text-muted">{STRATEGY_NAMES[app.strategy]}</span>
+      </h3>
+      {children}
     </article>
   );
 }
@@ -70,7 +84,7 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
   );
 }
 
-function RidingAlong({ of }: { of: SubscriptionImpact["ridingAlong"] }): ReactNode {
+export function RidingAlong({ of }: { of: SubscriptionImpact["ridingAlong"] }): ReactNode {
   if (of.total === 0) return null;
   return (
     <Notice tone="warn" title="Waiting overrides ride along, without an approval">

@@ -11,11 +11,16 @@ import type { Change, Preview } from "@/lib/contract/changes";
 import { describe, feedKey } from "@/lib/model/feed";
 import { ActionTag } from "./action-tag";
 import { ImpactView } from "./impact-view";
+import { MovesView } from "./moves-view";
 
 /** Whether committing would write anything. A list that was cut short may hide a write. */
 export function writesAnything({ hub }: Preview): boolean {
   const idle = hub.items.filter(({ action }) => action === "Unchanged" || action === "Absent");
   return idle.length < hub.total;
+}
+
+export function canCommit(preview: Preview | undefined): boolean {
+  return preview !== undefined && writesAnything(preview) && preview.blockers.length === 0;
 }
 
 /** Whether all that it does to the fleet waits for an approval. */
@@ -26,12 +31,20 @@ export function onlyWaits({ impact, waiting }: Preview): boolean {
 /** Names the effect of committing. */
 export function commitLabel(action: Change["action"], { impact, waiting }: Preview): string {
   const clusters = impact.reach.touched > 0 && counted(impact.reach.touched, "cluster");
+  if (action === "rebalance") return clusters ? `Rebalance across ${clusters}` : "Rebalance";
   if (clusters) return action === "apply" ? `Apply to ${clusters}` : `Delete from ${clusters}`;
   if (waiting.total > 0) return action === "apply" ? "Submit for approval" : "Submit the deletion";
   return action === "apply" ? "Save to the hub" : "Delete from the hub";
 }
 
-export function PreviewView(props: { preview: Preview; replaced: boolean }): ReactNode {
+interface PreviewViewProps {
+  preview: Preview;
+  replaced: boolean;
+  /** The change is about where things run, so the diffs are folded away. */
+  brief?: boolean;
+}
+
+export function PreviewView(props: PreviewViewProps): ReactNode {
   const { impact, waiting, warnings, hub, id } = props.preview;
   return (
     <div key={id} className="space-y-6">
@@ -44,7 +57,7 @@ export function PreviewView(props: { preview: Preview; replaced: boolean }): Rea
       {!onlyWaits(props.preview) && (
         <section aria-label="At once">
           <h2 className="sr-only">At once</h2>
-          <ImpactView impact={impact} />
+          {props.brief ? <MovesView impact={impact} /> : <ImpactView impact={impact} />}
         </section>
       )}
       {waiting.items.map((revision) => (

@@ -1,6 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { ChangePanel } from "@/components/impact/change-panel";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { dataOf, Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
@@ -12,7 +13,6 @@ import { useUrlState } from "@/lib/client/url-state";
 import { DELETE_PANEL, urls } from "@/lib/client/urls";
 import type { Feed } from "@/lib/contract/common";
 import { describe } from "@/lib/model/feed";
-import { DeletePanel } from "./delete-panel";
 
 interface ObjectPageProps<T> {
   title: string;
@@ -25,13 +25,12 @@ interface ObjectPageProps<T> {
   isStored?: (data: T) => boolean;
   /** The summary is short, so the YAML goes beside it rather than on a tab. */
   sideBySide?: boolean;
+  /** Views between the summary and the YAML. */
+  tabs?: { value: string; label: string; content: ReactNode }[];
+  /** Besides editing and deleting. */
+  actions?: ReactNode;
   children: (data: T) => ReactNode;
 }
-
-const TABS = [
-  { value: "", label: "Summary" },
-  { value: "yaml", label: "YAML" },
-];
 
 /** What every detail page shares: its states, its YAML, and the ways to edit and delete. */
 export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
@@ -45,8 +44,14 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
     </Loaded>
   );
   const source = stored && <Source object={object} />;
+  const tabs = [
+    { value: "", label: "Summary", content: summary },
+    ...(props.tabs ?? []),
+    { value: "yaml", label: "YAML", content: source },
+  ];
   const actions = (
     <>
+      {props.actions}
       <ButtonLink href={urls.edit(object)}>
         <Pencil /> Edit
       </ButtonLink>
@@ -61,18 +66,27 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
       parent={parent}
       badge={data !== undefined && badge?.(data)}
       actions={stored && actions}
-      bar={stored && !sideBySide && <Tabs label="Views" param="tab" options={TABS} />}
+      bar={stored && !sideBySide && <Tabs label="Views" param="tab" options={tabs} />}
     >
       {source && sideBySide ? (
         <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[6fr_5fr]">
           <div className="min-w-0 space-y-6">{summary}</div>
-          <Section title="YAML">{source}</Section>
+          <Section title="YAML">{query.isPending ? <RowsSkeleton rows={8} /> : source}</Section>
         </div>
       ) : (
-        (url.get("tab") === "yaml" && source) || summary
+        (stored && tabs.find(({ value }) => value === url.get("tab"))?.content) || summary
       )}
       {url.get("panel") === DELETE_PANEL.panel && (
-        <DeletePanel object={object} list={parent} onClose={() => url.push({ panel: "" })} />
+        <ChangePanel
+          action="delete"
+          object={object}
+          next={
+            <ButtonLink variant="primary" href={parent.href}>
+              Back to {parent.label}
+            </ButtonLink>
+          }
+          onClose={() => url.push({ panel: "" })}
+        />
       )}
     </Page>
   );

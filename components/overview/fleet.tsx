@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { NoClusters } from "@/components/clusters/no-clusters";
 import { NodeCount, usageColumn } from "@/components/clusters/usage";
@@ -15,7 +16,7 @@ import { useIsStale } from "@/lib/client/freshness";
 import { cellParams, urls, withParams } from "@/lib/client/urls";
 import { versionOf } from "@/lib/client/wording";
 import type { ClusterRow } from "@/lib/contract/clusters";
-import type { Some } from "@/lib/contract/common";
+import type { Named, Some } from "@/lib/contract/common";
 import type { Overview } from "@/lib/contract/overview";
 import { keyOf } from "@/lib/model/object";
 
@@ -88,7 +89,7 @@ function rowOf(app: FleetMatrix["rows"]["items"][number], clusters: ClusterRow[]
   );
   const cells = clusters.map((cluster, index) => {
     const cell = app.cells[index];
-    if (!cell) return null;
+    if (!cell) return <WhyNot key={keyOf(cluster)} app={app} cluster={cluster} />;
     const href = withParams(urls.subscription(app), cellParams(cluster));
     return (
       <Link key={keyOf(cluster)} href={href} className={cellStyle(cell.health)}>
@@ -102,6 +103,19 @@ function rowOf(app: FleetMatrix["rows"]["items"][number], clusters: ClusterRow[]
     );
   });
   return { key: keyOf(app), header, cells };
+}
+
+function WhyNot({ app, cluster }: { app: Named; cluster: Named }): ReactNode {
+  return (
+    <Link href={urls.placement(app, cluster)} className={clsx(cellStyle("Ready"), "group")}>
+      <span className="flex justify-between text-xs text-muted">
+        Not placed
+        <span className="text-accent opacity-0 group-hover:opacity-100 group-focus-visible:opacity-100">
+          Why?<span className="sr-only">{` ${app.name}, ${cluster.name}`}</span>
+        </span>
+      </span>
+    </Link>
+  );
 }
 
 function CutShort({

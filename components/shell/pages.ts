@@ -1,4 +1,13 @@
-import { Boxes, FileCode, Inbox, Layers, LayoutGrid, Server, SquarePen } from "lucide-react";
+import {
+  Boxes,
+  FileCode,
+  FlaskConical,
+  Inbox,
+  Layers,
+  LayoutGrid,
+  Server,
+  SquarePen,
+} from "lucide-react";
 import { urls } from "@/lib/client/urls";
 
 /** The console's sections, in the order of the navigation. */
@@ -9,5 +18,6 @@ export const PAGES = {
   feeds: { label: "Feeds", href: urls.feeds, icon: FileCode },
   overrides: { label: "Overrides", href: urls.overrides, icon: Layers },
   approvals: { label: "Approvals", href: urls.approvals, icon: Inbox },
+  whatIf: { label: "What if", href: urls.whatIf, icon: FlaskConical },
   editor: { label: "Editor", href: urls.editor, icon: SquarePen },
 };

@@ -1,10 +1,21 @@
 import clsx from "clsx";
-import { Ban, Check, CircleDashed, Clock, Contrast, CornerDownRight, X } from "lucide-react";
+import {
+  Ban,
+  Check,
+  CircleDashed,
+  Clock,
+  Contrast,
+  CornerDownRight,
+  Minus,
+  TriangleAlert,
+  X,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { Health } from "@/lib/contract/common";
 import type { RevisionState } from "@/lib/contract/overrides";
+import type { Verdict } from "@/lib/contract/placement";
 
-export type State = Health | RevisionState | "Missing";
+export type State = Health | RevisionState | Verdict["outcome"] | "Missing" | "Unmet";
 
 /** Good states colour only their shape, so that the eye goes to the others. */
 const LOOKS = {
@@ -17,6 +28,10 @@ const LOOKS = {
   Waiting: { icon: Clock, shape: "text-warn", word: "text-warn" },
   Rejected: { icon: Ban, shape: "text-muted", word: "text-muted" },
   Superseded: { icon: CornerDownRight, shape: "text-muted", word: "text-muted" },
+  Chosen: { icon: Check, shape: "text-ok", word: "" },
+  Idle: { icon: Minus, shape: "text-muted", word: "text-muted" },
+  Excluded: { icon: Ban, shape: "text-muted", word: "text-muted" },
+  Unmet: { icon: TriangleAlert, shape: "text-warn", word: "text-warn" },
 } satisfies Record<State, unknown>;
 
 /** Shape, word and colour, always together. `children` words the state another way. */

@@ -1,13 +1,22 @@
 import type { ReactNode } from "react";
 import { ClusterLink } from "@/components/objects/links";
 import { Tag } from "@/components/ui/facts";
+import { TextLink } from "@/components/ui/link";
 import { More } from "@/components/ui/pager";
 import { Rows } from "@/components/ui/rows";
+import { urls } from "@/lib/client/urls";
+import type { Named } from "@/lib/contract/common";
 import type { SubscriptionDetail } from "@/lib/contract/subscriptions";
 import { keyOf } from "@/lib/model/object";
 
+interface ExcludedClustersProps {
+  of: SubscriptionDetail["excluded"];
+  /** The Subscription, if this is how it stands now and not what a preview foresees. */
+  app?: Named;
+}
+
 /** Why not there: each cluster that gets nothing, with the rule that decided it. */
-export function ExcludedClusters({ of }: { of: SubscriptionDetail["excluded"] }): ReactNode {
+export function ExcludedClusters({ of, app }: ExcludedClustersProps): ReactNode {
   return (
     <>
       <Rows>
@@ -15,7 +24,14 @@ export function ExcludedClusters({ of }: { of: SubscriptionDetail["excluded"] })
           <li key={keyOf(cluster)} className="@container px-3 py-2">
             <div className="grid grid-cols-[auto_1fr] items-baseline gap-x-4 gap-y-0.5 @3xl:grid-cols-[auto_1fr_auto]">
               <ClusterLink of={cluster} />
-              <Tag className="justify-self-end @3xl:order-last">{cluster.reason}</Tag>
+              <span className="flex items-baseline gap-3 justify-self-end @3xl:order-last">
+                <Tag>{cluster.reason}</Tag>
+                {app && (
+                  <TextLink href={urls.placement(app, cluster)}>
+                    Why not<span className="sr-only"> {cluster.name}</span>
+                  </TextLink>
+                )}
+              </span>
               <p className="wrap-anywhere text-muted @max-3xl:col-span-2">{cluster.message}</p>
             </div>
           </li>

@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ReviewNotice } from "@/components/approvals/review-notice";
 import { ObjectPage } from "@/components/objects/object-page";
+import { PlacementTab } from "@/components/placement/placement-tab";
 import { PAGES } from "@/components/shell/pages";
 import { Replicas, TallyCounts } from "@/components/status/counts";
 import { Problems, Warnings } from "@/components/status/problems";
@@ -36,6 +37,7 @@ export function SubscriptionPage(): ReactNode {
       parent={PAGES.subscriptions}
       object={objects.subscription(name)}
       query={query}
+      tabs={[{ value: "placement", label: "Placement", content: <PlacementTab app={name} /> }]}
       badge={({ health }) => <StatusBadge state={health} />}
     >
       {(app) => (
@@ -46,7 +48,7 @@ export function SubscriptionPage(): ReactNode {
           <ReplicaSplit matrix={app.matrix} />
           {app.excluded.total > 0 && (
             <Section title="Excluded clusters">
-              <ExcludedClusters of={app.excluded} />
+              <ExcludedClusters of={app.excluded} app={app} />
             </Section>
           )}
           <OpenCell app={app} />

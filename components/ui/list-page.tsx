@@ -1,13 +1,12 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { Search } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ReactNode } from "react";
 import { useIsStale } from "@/lib/client/freshness";
 import { useUrlState } from "@/lib/client/url-state";
 import { counted } from "@/lib/client/wording";
 import type { Page as PageOf } from "@/lib/contract/common";
 import { Button } from "./button";
 import { Empty } from "./empty";
-import { Kbd } from "./kbd";
+import { Filter } from "./filter";
 import { Loaded } from "./loaded";
 import { Page } from "./page";
 import { Pager } from "./pager";
@@ -69,32 +68,4 @@ function NoRows<Row>({ noun, input, empty }: ListPageProps<Row>): ReactNode {
   }
   if (stale) return <Empty title="None were last seen">There may be {noun}s by now.</Empty>;
   return empty;
-}
-
-function Filter({ label, value }: { label: string; value: string }): ReactNode {
-  const url = useUrlState();
-  const input = useRef<HTMLInputElement>(null);
-
-  // The URL lags behind the keys, so it sets the text only while nobody types.
-  useEffect(() => {
-    if (input.current && input.current !== document.activeElement) input.current.value = value;
-  }, [value]);
-
-  return (
-    <div className="relative flex w-full items-center sm:w-72">
-      <Search className="pointer-events-none absolute left-2.5 size-3.5 text-muted" />
-      <input
-        ref={input}
-        type="search"
-        aria-label={label}
-        placeholder={label}
-        defaultValue={value}
-        maxLength={500}
-        spellCheck={false}
-        onChange={(event) => url.replace({ q: event.target.value, page: "" })}
-        className="peer h-8 w-full rounded-md border border-edge pr-2 pl-8 -outline-offset-1 placeholder:text-muted"
-      />
-      <Kbd className="absolute right-2 peer-not-placeholder-shown:hidden peer-focus:hidden">/</Kbd>
-    </div>
-  );
 }

@@ -9,7 +9,7 @@ export interface Column<Row> {
   cell: (row: Row) => ReactNode;
   /** The value of the `sort` parameter that orders by this column. */
   sort?: string;
-  /** Numbers align right, prose takes the spare width, and a menu has no visible title. */
+  /** Numbers align right, prose takes some spare width and a story all of it, and a menu has no visible title. */
   type?: keyof typeof TYPES;
 }
 
@@ -32,6 +32,7 @@ interface TableProps<Row> {
 const TYPES = {
   number: "text-right tabular-nums whitespace-nowrap",
   prose: "w-[30%] min-w-56 wrap-anywhere",
+  story: "w-full min-w-72 wrap-anywhere",
   wrapping: "",
   menu: "w-px py-0! text-right",
   text: "whitespace-nowrap",

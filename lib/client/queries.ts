@@ -6,6 +6,7 @@ import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
 import { getFeed, getSource, listFeeds } from "@/lib/contract/feeds";
 import { getApproval, getOverride, listApprovals, listOverrides } from "@/lib/contract/overrides";
 import { getOverview } from "@/lib/contract/overview";
+import { explainPlacement, whatIf } from "@/lib/contract/placement";
 import { getSession, type Topic } from "@/lib/contract/session";
 import { getDelivered, getSubscription, listSubscriptions } from "@/lib/contract/subscriptions";
 import { type ArgumentsOf, call } from "./call";
@@ -42,6 +43,8 @@ export const queries = {
   subscriptions: paged("subscriptions", listSubscriptions),
   subscription: paged("subscriptions", getSubscription),
   delivered: read("subscriptions", getDelivered),
+  explanation: paged("subscriptions", explainPlacement),
+  whatIf: read("subscriptions", whatIf),
   feeds: paged("feeds", listFeeds),
   feed: read("feeds", getFeed),
   overrides: paged("overrides", listOverrides),

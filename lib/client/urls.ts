@@ -2,15 +2,20 @@ import type { Feed, Named, OverrideName } from "@/lib/contract/common";
 import { feedKey, pickFeed } from "@/lib/model/feed";
 import { APPS, CLUSTERS } from "@/lib/model/kinds/define";
 import { keyOf } from "@/lib/model/object";
+import type { Supposition } from "@/lib/model/supposition";
+import { toParam } from "./suppositions";
 
 export type Params = Record<string, unknown>;
 
-/** Sets query parameters on a path, and removes those that are undefined or empty. */
+/** Sets query parameters on a path, and removes those that are undefined or empty. A list repeats. */
 export function withParams(url: string, params: Params): string {
   const [path = "", query] = url.split("?");
   const search = new URLSearchParams(query);
   for (const [name, value] of Object.entries(params)) {
-    if (value === undefined || value === "") search.delete(name);
+    if (Array.isArray(value)) {
+      search.delete(name);
+      for (const item of value) search.append(name, String(item));
+    } else if (value === undefined || value === "") search.delete(name);
     else search.set(name, String(value));
   }
   const text = search.toString().replaceAll("%2F", "/");
@@ -29,10 +34,16 @@ export const urls = {
   feeds: "/feeds",
   overrides: "/overrides",
   approvals: "/approvals",
+  whatIf: "/what-if",
   editor: "/editor",
 
   cluster: ({ namespace, name }: Named): string => path("clusters", namespace, name),
   subscription: ({ namespace, name }: Named): string => path("subscriptions", namespace, name),
+  /** With a cluster, the verdict on that one. Its key tells `a-1` from `a-10`, as its name would not. */
+  placement: (app: Named, cluster?: Named): string =>
+    withParams(urls.subscription(app), { tab: "placement", q: cluster && keyOf(cluster) }),
+  suppose: (suppositions: Supposition[]): string =>
+    withParams(urls.whatIf, { if: suppositions.map(toParam) }),
   override: ({ kind, namespace, name }: OverrideName): string =>
     path("overrides", kind, namespace, name),
   feed: (feed: Feed): string => withParams("/feeds/object", pickFeed(feed)),

@@ -1,4 +1,5 @@
 import type { Some } from "@/lib/contract/common";
+import type { Taint } from "@/lib/model/kinds/fields";
 
 /** `1 cluster`, `3 clusters`. */
 export function counted(count: number, noun: string): string {
@@ -10,6 +11,11 @@ export function listed({ items, total }: Some<string>, limit = 3): string {
   const shown = items.slice(0, limit);
   const rest = total - shown.length;
   return rest > 0 ? `${shown.join(", ")} and ${rest.toLocaleString("en")} more` : shown.join(", ");
+}
+
+/** As kubectl writes it: `key=value:NoSchedule`. */
+export function taintText({ key, value, effect }: Taint): string {
+  return `${key}${value ? `=${value}` : ""}:${effect}`;
 }
 
 const SPANS = [

@@ -1,0 +1,65 @@
+import { type ReactNode, useEffect, useEffectEvent } from "react";
+import { Button } from "@/components/ui/button";
+import { Panel } from "@/components/ui/dialog";
+import { Failure } from "@/components/ui/loaded";
+import { Notice } from "@/components/ui/notice";
+import { ActionBar } from "@/components/ui/page";
+import { PageSkeleton } from "@/components/ui/skeleton";
+import { useChangeFlow } from "@/lib/client/change-flow";
+import type { Feed } from "@/lib/contract/common";
+import { describe } from "@/lib/model/feed";
+import { Outcome } from "./outcome";
+import { canCommit, commitLabel, PreviewView } from "./preview-view";
+
+const WORDS = {
+  delete: { verb: "Delete", busy: "Deleting…", safe: "Nothing is deleted until you confirm." },
+  rebalance: { verb: "Rebalance", busy: "Rebalancing…", safe: "Nothing moves until you confirm." },
+};
+
+interface ChangePanelProps {
+  action: keyof typeof WORDS;
+  object: Feed;
+  /** The way on, once it is done. */
+  next: ReactNode;
+  onClose: () => void;
+}
+
+/** Shows what an action on one object would do, and where, before it offers to do it. */
+export function ChangePanel({ action, object, next, onClose }: ChangePanelProps): ReactNode {
+  const flow = useChangeFlow();
+  const { preview, failure, committed } = flow;
+  const { verb, busy, safe } = WORDS[action];
+  const start = (): void => flow.start({ action, objects: [object] });
+  const onOpen = useEffectEvent(start);
+  useEffect(() => onOpen(), []);
+
+  const isIdle = action === "rebalance" && preview?.impact.reach.touched === 0;
+  const footer = committed ? (
+    <ActionBar>{next}</ActionBar>
+  ) : (
+    <ActionBar note={flow.committing ? busy : isIdle ? "No replica would move." : safe}>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button
+        variant={action === "delete" ? "danger" : "primary"}
+        disabled={!canCommit(preview) || isIdle || flow.committing}
+        onClick={flow.commit}
+      >
+        {preview ? commitLabel(action, preview) : verb}
+      </Button>
+    </ActionBar>
+  );
+
+  return (
+    <Panel title={`${verb} ${describe(object)}`} onClose={onClose} footer={footer}>
+      {failure && <Failure title={`Cannot ${action} it`} failure={failure} retry={start} />}
+      {preview?.blockers.map(({ message }) => (
+        <Notice key={message} tone="bad" title={message} />
+      ))}
+      {committed && <Outcome action={action} committed={committed} />}
+      {!committed && preview && (
+        <PreviewView preview={preview} replaced={flow.replaced} brief={action === "rebalance"} />
+      )}
+      {!preview && !failure && <PageSkeleton />}
+    </Panel>
+  );
+}

@@ -1,0 +1,102 @@
+import type { ReactNode } from "react";
+import { NameLink } from "@/components/objects/links";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Notice } from "@/components/ui/notice";
+import { More } from "@/components/ui/pager";
+import { urls } from "@/lib/client/urls";
+import type { Impact, SubscriptionImpact } from "@/lib/contract/changes";
+import type { Outlook } from "@/lib/contract/placement";
+import { groupBy } from "@/lib/model/collections";
+import { keyOf } from "@/lib/model/object";
+import { ActionTag } from "./action-tag";
+import { AppArticle, RidingAlong } from "./impact-view";
+import { ObjectChanges } from "./object-changes";
+import { Reach } from "./reach";
+import { ReplicaMoves } from "./replica-moves";
+
+type Shortfalls = Outlook["shortfalls"];
+
+interface MovesViewProps {
+  impact: Impact;
+  /** Only what is new, where the server has told that from what is wrong already. */
+  shortfalls?: Shortfalls;
+}
+
+/** An impact for those who ask what moves and whether it fits. The diffs are folded away. */
+export function MovesView({ impact, shortfalls }: MovesViewProps): ReactNode {
+  const { items, total } = impact.subscriptions;
+  const moving = items.filter(({ clusters }) =>
+    clusters.items.some(({ change }) => change !== "Unchanged"),
+  );
+  return (
+    <div className="space-y-4">
+      {shortfalls ? (
+        <Troubles of={shortfalls} title="What would no longer fit" />
+      ) : (
+        <Troubles of={troublesIn(items)} title="What would not fit, or be held" />
+      )}
+      <Reach reach={impact.reach} />
+      {moving.map((app) => (
+        <AppArticle key={keyOf(app)} app={app}>
+          <RidingAlong of={app.ridingAlong} />
+          <ReplicaMoves of={app.clusters} />
+          <FoldedObjects of={app.changes} />
+        </AppArticle>
+      ))}
+      {/* Those that stay as they are come last, so after one of them nothing is missed. */}
+      {moving.length === items.length && <More of={{ items, total }} />}
+    </div>
+  );
+}
+
+function troublesIn(apps: SubscriptionImpact[]): Shortfalls {
+  const items = apps.flatMap(({ namespace, name, problems, warnings }) =>
+    [
+      ...problems.items,
+      ...warnings.items.filter(({ code }) => ["OverCapacity", "Unbalanced"].includes(code)),
+    ].map((problem) => ({ namespace, name, problem })),
+  );
+  return { items, total: items.length };
+}
+
+function Troubles({ of, title }: { of: Shortfalls; title: string }): ReactNode {
+  if (of.total === 0) return null;
+  return (
+    <Notice tone="bad" title={title}>
+      <ul className="space-y-1">
+        {of.items.map(({ problem: { cluster, message }, ...app }, index) => (
+          <li key={index}>
+            <NameLink of={app} href={urls.placement(app)} />
+            {cluster && ` on ${cluster}`}: {message}
+          </li>
+        ))}
+      </ul>
+      <More of={of} />
+    </Notice>
+  );
+}
+
+const PAST = { Delete: "deleted", Leave: "left in place", Create: "created", Update: "updated" };
+
+function FoldedObjects({ of }: { of: SubscriptionImpact["changes"] }): ReactNode {
+  if (of.total === 0) return null;
+  const tags = [...groupBy(of.items, ({ action }) => action).values()].map((changes) => {
+    const [{ action }] = changes;
+    const count = changes.reduce((sum, { clusters }) => sum + clusters.total, 0);
+    return (
+      <ActionTag key={action} action={action}>
+        {`${count} ${PAST[action]}`}
+      </ActionTag>
+    );
+  });
+  return (
+    <div className="frame">
+      <Disclosure label="Objects" summary={<>Objects {tags}</>}>
+        <div className="space-y-2 p-2">
+          <ObjectChanges changes={of.items} />
+          <More of={of} />
+        </div>
+      </Disclosure>
+    </div>
+  );
+}
