@@ -1,7 +1,9 @@
+import type { ClusterImpact, Impact } from "@/lib/contract/changes";
 import type { InputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/placement";
+import type { ClusterDiff } from "@/lib/engine/diff/changes";
 import { overCapacity } from "@/lib/engine/intent/findings";
-import type { SubscriptionForecast } from "@/lib/engine/intent/forecast";
+import type { Forecast, SubscriptionForecast } from "@/lib/engine/intent/forecast";
 import { SuppositionError, whatIf as suppose } from "@/lib/engine/intent/what-if";
 import { fleetOf } from "@/lib/engine/placement/cluster";
 import { type Constraint, emptiest } from "@/lib/engine/placement/dynamic/task";
@@ -11,10 +13,11 @@ import { rulesInWords } from "@/lib/engine/placement/rules-in-words";
 import { goesByRoom } from "@/lib/engine/placement/turns";
 import type { FoundFeed } from "@/lib/engine/feeds";
 import type { Plan } from "@/lib/engine/plan";
+import type { Problem } from "@/lib/engine/problem";
 import { isOwnScheduler, strategyOf } from "@/lib/engine/support";
 import { groupBy } from "@/lib/model/collections";
 import { REGION } from "@/lib/model/labels";
-import { byText } from "@/lib/model/object";
+import { byText, keyOf, parseKey } from "@/lib/model/object";
 import { labelOf } from "@/lib/model/selector";
 import { isDivisible, replicasOf } from "@/lib/model/workload";
 import type { Context } from "./context";
@@ -48,7 +51,8 @@ export function explainPlacement(
     return { ...row, droppedAt: step < 0 ? undefined : step };
   });
   const selected = select(
-    rows.filter(({ droppedAt }) => input.step === undefined || droppedAt === input.step),
+    // One step past the last keeps the clusters that passed them all.
+    rows.filter(({ droppedAt = funnel.length }) => droppedAt === (input.step ?? droppedAt)),
     { q: input.q, order: "asc" },
     {
       text: ({ cluster }) => `${cluster.key} ${labelText(cluster.labels)}`,
@@ -63,12 +67,15 @@ export function explainPlacement(
     rules: rulesInWords(spec),
     problems: some(plan.problems, SHOWN.problems, problemView),
     warnings: plan.warnings.slice(0, SHOWN.problems).map(problemView),
-    workloads: workloads.map(({ feed, key, object }) => ({
-      feed,
-      divided,
-      replicas: replicasOf(object) ?? 0,
-      unplaced: plan.unplaced.get(key) ?? 0,
-    })),
+    workloads: workloads.map(({ feed, key, object }) => {
+      const replicas = replicasOf(object) ?? 0;
+      return {
+        feed,
+        divided,
+        replicas,
+        unplaced: divided ? explainer.unplacedOf(key, replicas) : 0,
+      };
+    }),
     funnel: funnel.map(({ step, remaining, dropped }) => ({ step, remaining, dropped })),
     splits: splitsOf(explainer, plan, workloads),
     verdicts: pageOf(selected, input, ({ cluster, reason, droppedAt }) => ({
@@ -143,14 +150,10 @@ export function whatIf(
 ): contract.Outlook {
   try {
     const { before, after } = suppose(currentState(fleet), suppositions);
-    const known = new Set(
-      before.subscriptions.flatMap(({ plan }) =>
-        plan.problems.map(({ message }) => `${plan.key} ${message}`),
-      ),
-    );
+    const earlier = new Map(before.subscriptions.map(({ plan }) => [plan.key, plan]));
     const shortfalls = after.subscriptions.flatMap(({ plan }) =>
       [...plan.problems, ...overCapacity(after.settled, plan)]
-        .filter(({ message }) => !known.has(`${plan.key} ${message}`))
+        .filter((problem) => isWorse(problem, plan, earlier.get(plan.key)))
         .map((problem) => ({ plan, problem })),
     );
     const short = new Set(shortfalls.map(({ plan }) => plan));
@@ -158,7 +161,7 @@ export function whatIf(
       short.has(plan) || clusters.some(({ change }) => change !== "Unchanged" && change !== "Held");
     const affected = after.subscriptions.filter(isAffected);
     return {
-      impact: impactOf({ ...after, subscriptions: affected }),
+      impact: supposedImpact({ ...after, subscriptions: affected }),
       shortfalls: some(shortfalls, SHOWN.problems, ({ plan, problem }) => ({
         ...named(plan.subscription),
         problem: problemView(problem),
@@ -168,4 +171,38 @@ export function whatIf(
   } catch (error) {
     throw error instanceof SuppositionError ? refusal("BadRequest", error.message) : error;
   }
+}
+
+/** A problem that is there already counts only if it leaves more replicas without a place. */
+function isWorse({ code, cluster, feed = "" }: Problem, plan: Plan, before?: Plan): boolean {
+  const isKnown = before?.problems.some(
+    (old) => old.code === code && old.cluster === cluster && (old.feed ?? "") === feed,
+  );
+  return !isKnown || (plan.unplaced.get(feed) ?? 0) > (before?.unplaced.get(feed) ?? 0);
+}
+
+/** A cluster that is supposed away is lost. Unlike one that is deleted, it keeps nothing running. */
+function supposedImpact(forecast: Forecast): Impact {
+  const isLost = (key: string): boolean => !forecast.settled.clusters.get(key);
+  const losses = ({ deliveries }: Plan): ClusterDiff[] =>
+    [...deliveries]
+      .filter(([key]) => isLost(key))
+      .map(([key, delivery]) => ({
+        key,
+        name: parseKey(key).name,
+        change: "Removed",
+        delivery,
+        objects: [],
+      }));
+  const impact = impactOf({
+    ...forecast,
+    subscriptions: forecast.subscriptions.map(({ plan, clusters }) => ({
+      plan,
+      clusters: [...losses(plan), ...clusters.filter(({ key }) => !isLost(key))],
+    })),
+  });
+  const noted = (cluster: ClusterImpact): ClusterImpact =>
+    isLost(keyOf(cluster)) ? { ...cluster, note: "The cluster is lost." } : cluster;
+  for (const { clusters } of impact.subscriptions.items) clusters.items = clusters.items.map(noted);
+  return impact;
 }

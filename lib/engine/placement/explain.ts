@@ -90,7 +90,11 @@ export class Explainer {
       return { feed, replicas: own.get(key) ?? 0, room, message };
     });
     const closed = target && (target.closed ?? exclusion);
+    const summary = this.summaryOf(cluster);
     const details = [
+      ...workloads
+        .filter(({ message }) => !summary.includes(message))
+        .map(({ feed, message }) => (workloads.length > 1 ? `${feed.name}: ${message}` : message)),
       isCandidate && this.matchOf(cluster),
       isCandidate &&
         this.dynamic?.preferredClusters &&
@@ -100,7 +104,7 @@ export class Explainer {
     ];
     return {
       outcome: this.outcomeOf(cluster),
-      summary: this.summaryOf(cluster),
+      summary,
       details: details.filter((each) => typeof each === "string"),
       workloads,
     };
@@ -119,6 +123,13 @@ export class Explainer {
     return this.workloads.map((workload) => this.shareOf(target, workload)).join(" ");
   }
 
+  /** A plan that is held places nothing, so all that does not run yet is without a place. */
+  unplacedOf(feed: string, total: number): number {
+    const { held, unplaced, targets } = this.plan;
+    if (!held) return unplaced.get(feed) ?? 0;
+    return Math.max(0, total - sum(targets.map((each) => this.replicasOn(each).get(feed) ?? 0)));
+  }
+
   /** Divided or not. */
   replicasOn({ cluster, objects, replicas }: Target): Replicas {
     const whole = objects ?? this.plan.deliveries.get(cluster.key)?.objects.values() ?? [];
@@ -126,6 +137,8 @@ export class Explainer {
   }
 
   private matchOf({ labels }: Cluster): string | false {
+    // With a single subscriber, the rules say it all.
+    if (this.spec.subscribers.length === 1) return false;
     const matching = this.spec.subscribers.flatMap(({ clusterAffinity }, index) =>
       matches(clusterAffinity, labels)
         ? [`subscriber ${index + 1} (${formatSelector(clusterAffinity)})`]

@@ -1,5 +1,5 @@
 import type { SubscriptionSpec } from "@/lib/model/resources";
-import { formatSelector } from "@/lib/model/selector";
+import { formatRequirement, formatSelector, type Requirement } from "@/lib/model/selector";
 import { isOwnScheduler, strategyOf } from "../support";
 import { dynamicOf, type DynamicSpec, isHard, spreadsOf } from "./dynamic/rules";
 
@@ -26,7 +26,10 @@ export function rulesInWords(spec: SubscriptionSpec): string[] {
       const size = spec.schedulingBySubGroup && subGroupStrategy?.minClusters;
       const share =
         strategy === "Static" && weight !== undefined ? `, at weight ${weight} each` : "";
-      return `Subscriber ${index + 1} takes ${size ? `the best ${size} of ` : ""}${formatSelector(clusterAffinity)}${share}.`;
+      const selector = formatSelector(clusterAffinity);
+      const clusters =
+        selector === formatSelector({}) ? "all clusters" : `the clusters with ${selector}`;
+      return `Subscriber ${index + 1} takes ${size ? `the best ${size} of ` : ""}${clusters}${share}.`;
     });
   const tolerated = spec.clusterTolerations?.map(({ key }) => key || "every taint") ?? [];
   return [
@@ -40,14 +43,18 @@ export function rulesInWords(spec: SubscriptionSpec): string[] {
 function dynamicRules(dynamic: DynamicSpec): string[] {
   const { minClusters, maxClusters, preferredClusters = [] } = dynamic;
   const spreads = spreadsOf(dynamic).map((spread) => {
-    const domains = spread.minDomains ? `, among at least ${spread.minDomains}` : "";
-    return `No ${spread.topologyKey} ${isHard(spread) ? "may" : "should"} exceed the emptiest by more than ${spread.maxSkew}${domains}.`;
+    const domains = spread.minDomains
+      ? ` With fewer than ${spread.minDomains} domains, the emptiest counts as 0.`
+      : "";
+    return `The domains of ${spread.topologyKey} ${isHard(spread) ? "must" : "should"} differ by at most ${spread.maxSkew} ${spread.maxSkew === 1 ? "replica" : "replicas"}.${domains}`;
   });
   const preferences = preferredClusters
     .toSorted((a, b) => b.weight - a.weight)
     .map(({ weight, preference: { matchExpressions = [], matchFields = [] } }) => {
       const tests = [...matchExpressions, ...matchFields].map(({ key, operator, values = [] }) =>
-        `${key} ${operator} ${values.join(", ")}`.trim(),
+        operator === "Gt" || operator === "Lt"
+          ? `${key} ${operator === "Gt" ? ">" : "<"} ${values[0]}`
+          : formatRequirement({ key, operator, values } as Requirement),
       );
       return `Clusters with ${tests.join(" and ")} are preferred, at weight ${weight}.`;
     });

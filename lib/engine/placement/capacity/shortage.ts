@@ -64,10 +64,16 @@ function limitOf(usable: Node[], needs: Needs, room: number): { limit: string; d
   const wanted = needs.requests.find(([name]) => name === resource)?.[1] ?? 1;
   const most = usable.reduce((best, { free }) => Math.max(best, free.get(resource) ?? 0), 0);
   const name = resource === "pods" ? "pod slots" : resource;
-  const figures = `one needs ${formatUnits(resource, wanted)}, and the most that a node has free is ${formatUnits(resource, most)}`;
+  const [one, free] = [wanted, most].map((amount) => formatUnits(resource, amount, wanted));
+  const limit = `${name} ran out`;
+  if (resource === "pods")
+    return { limit, detail: room > 0 ? " before pod slots run out" : ": no pod slot is free" };
   return {
-    limit: `${name} ran out`,
-    detail: resource === "pods" ? `, by its ${name}` : `, by ${name}: ${figures}`,
+    limit,
+    detail:
+      room > 0
+        ? ` before ${name} runs out, at ${one} each`
+        : `, by ${name}: one needs ${one}, and the most that a node has free is ${free}`,
   };
 }
 
@@ -99,8 +105,9 @@ function describeNodes(nodes: Node[], needs: Needs): string | false {
   return counts.length > 0 && `Of its ${nodes.length} nodes, ${counts.join(" and ")}.`;
 }
 
-function formatUnits(resource: string, amount: number): string {
-  if (resource === "cpu") return amount % 1000 === 0 ? `${amount / 1000}` : `${amount}m`;
+/** CPU is given in the unit of the `request` that it is compared with. */
+function formatUnits(resource: string, amount: number, request: number): string {
+  if (resource === "cpu") return request % 1000 === 0 ? `${amount / 1000}` : `${amount}m`;
   const isBytes = /^(memory|ephemeral-storage|hugepages-.*)$/.test(resource);
   const [suffix, size] =
     !isBytes || amount < 2 ** 20 ? ["", 1] : amount < 2 ** 30 ? ["Mi", 2 ** 20] : ["Gi", 2 ** 30];
