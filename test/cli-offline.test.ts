@@ -22,7 +22,9 @@ const plan = (args, options) => berth(["plan", "--offline", "-f", CLUSTERS, ...a
 
 test("every command has help with examples", async () => {
   const { stdout } = await berth(["--help"]);
-  for (const name of "sandbox install serve plan apply delete status approve reject".split(" ")) {
+  for (const name of "sandbox install serve plan apply delete status approve reject explain what-if rebalance".split(
+    " ",
+  )) {
     expect(stdout).toMatch(new RegExp(`^  ${name} `, "m"));
     const help = await berth([name, "--help"]);
     expect([help.exitCode, help.stdout]).toEqual([

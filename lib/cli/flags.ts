@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 export const DEFAULT_PORT = 7420;
+export const SUBSCRIPTION_FORMS = "NAME, NAMESPACE/NAME or sub/NAME";
 
 export interface HubFlags {
   kubeconfig?: string;
@@ -20,6 +21,12 @@ export interface ConfirmFlags extends HubFlags, OutputFlags {
 
 export interface FileFlags {
   filename?: string[];
+}
+
+/** One flag of `what-if`, as it was typed. */
+export interface SuppositionFlag {
+  name: "without" | "taint" | "label" | "add" | "scale" | "rebalance";
+  text: string;
 }
 
 export function hubOptions(): Option[] {

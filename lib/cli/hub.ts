@@ -1,3 +1,4 @@
+import type { Paging } from "@/lib/contract/common";
 import { Fleet } from "@/lib/fleet/fleet";
 import { KubeClient } from "@/lib/kube/client";
 import { kubeconfigConnection } from "@/lib/kube/connection";
@@ -6,6 +7,9 @@ import { messageOf } from "@/lib/model/errors";
 import { dig } from "@/lib/model/object";
 import type { Caller, Context } from "@/lib/service/context";
 import type { HubFlags } from "./flags";
+
+/** The console's lists are paged for the sake of the browser. A command prints all. */
+export const ONE_PAGE: Paging = { page: 1, size: Number.MAX_SAFE_INTEGER };
 
 export interface Hub {
   client: KubeClient;

@@ -1,10 +1,12 @@
+import type { Named } from "@/lib/contract/common";
 import type { KubeClient } from "@/lib/kube/client";
 import { type Feed, feedOf, isKubeObject, pickFeed } from "@/lib/model/feed";
 import type { Kind } from "@/lib/model/kinds/define";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
-import { splitApiVersion } from "@/lib/model/object";
-import { hubKinds, manifests } from "@/lib/model/resources";
+import { parseKey, splitApiVersion } from "@/lib/model/object";
+import { hubKinds, manifests, subscriptions } from "@/lib/model/resources";
 import { UsageError } from "./exit";
+import { SUBSCRIPTION_FORMS } from "./flags";
 
 /** An object as it is named on a command line. */
 export interface Reference {
@@ -54,6 +56,14 @@ function answersTo(type: string, known: Pick<Kind, "apiVersion" | "kind" | "shor
 
 export function hubKindNamed(type: string): Kind | undefined {
   return hubKinds.find((kind) => answersTo(type, kind));
+}
+
+export function subscriptionNamed(text: string, namespace: string): Named {
+  const [first = "", ...rest] = text.split("/");
+  const hasKind = rest.length > 0 && hubKindNamed(first.toLowerCase()) === subscriptions;
+  const key = hasKind ? rest.join("/") : text;
+  if (/^([^/]+\/)?[^/]+$/.test(key)) return { namespace, ...parseKey(key) };
+  throw new UsageError(`"${text}" is not ${SUBSCRIPTION_FORMS}.`);
 }
 
 /** Finds out which objects are meant. `unknown` are the names that match no stored feed. */

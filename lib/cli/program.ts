@@ -1,16 +1,17 @@
 import { Command, Option } from "commander";
-import type { Exit } from "./exit";
+import { confirming, runs } from "./command";
 import {
   filesOption,
   hubOptions,
   outputOption,
   portOption,
+  SUBSCRIPTION_FORMS,
   summaryOption,
   wholeNumber,
   withHubOptions,
-  yesOption,
 } from "./flags";
 import { packageVersion } from "./package";
+import { addExplain, addRebalance, addWhatIf } from "./program-placement";
 
 const OVERVIEW = `
 With no command, berth starts the sandbox with its demo.
@@ -32,20 +33,9 @@ export function createProgram(): Command {
   for (const add of [addSandbox, addInstall, addServe]) add(program);
   program.commandsGroup("Work with a fleet:");
   for (const add of [addPlan, addApply, addDelete, addStatus, addDecisions]) add(program);
+  program.commandsGroup("Placement:");
+  for (const add of [addExplain, addWhatIf, addRebalance]) add(program);
   return program.helpCommand("help [command]", "Show the flags and examples of a command");
-}
-
-/** Each command's code is imported only when it runs, so that the light ones start fast. */
-function runs<Flags>(
-  command: Command,
-  load: () => Promise<(flags: Flags, args: string[]) => Promise<Exit>>,
-  examples: string[],
-): void {
-  command.addHelpText("after", ["\nExamples:", ...examples].join("\n  "));
-  command.action(async () => {
-    const run = await load();
-    process.exitCode = await run(command.optsWithGlobals() as Flags, command.args);
-  });
 }
 
 function addSandbox(program: Command): void {
@@ -141,7 +131,7 @@ function addStatus(program: Command): void {
     .description(
       "Shows clusters, Subscriptions and waiting revisions, or one Subscription in full.",
     )
-    .argument("[SUBSCRIPTION]", "NAME, NAMESPACE/NAME or sub/NAME")
+    .argument("[SUBSCRIPTION]", SUBSCRIPTION_FORMS)
     .addOption(outputOption());
   runs(command, async () => (await import("./commands/status")).status, [
     "berth status",
@@ -167,8 +157,4 @@ function addDecisions(program: Command): void {
       `berth ${name} loc/banner -n member-1 --revision 3 --reason "Checked in staging"`,
     ]);
   }
-}
-
-function confirming(command: Command): Command {
-  return command.addOption(yesOption()).addOption(summaryOption()).addOption(outputOption());
 }

@@ -1,6 +1,8 @@
 import type { Change, HubChange, Preview } from "@/lib/contract/changes";
 import { isRefusal } from "@/lib/contract/errors";
 import type { KubeClient } from "@/lib/kube/client";
+import { pickFeed } from "@/lib/model/feed";
+import { subscriptions } from "@/lib/model/resources";
 import { commitChange, previewChange } from "@/lib/service/changes";
 import { hasProblems } from "@/lib/service/plan";
 import { requireConsent, show, willAsk } from "../confirm";
@@ -8,7 +10,7 @@ import { EXIT, type Exit, UsageError } from "../exit";
 import { readFiles } from "../files";
 import type { ConfirmFlags, FileFlags } from "../flags";
 import { loadContext, requireInstalled, withHub } from "../hub";
-import { parseReference, resolveReferences } from "../object-names";
+import { parseReference, resolveReferences, subscriptionNamed } from "../object-names";
 import { blockerLines, previewLines, resultLines } from "../output/preview";
 import { print, printJson, tell, warning } from "../output/terminal";
 
@@ -22,6 +24,7 @@ interface Outcome {
 }
 
 const ATTEMPTS = 5;
+const QUESTIONS = { apply: "Apply this?", delete: "Delete this?", rebalance: "Rebalance?" };
 
 export async function apply(flags: ChangeFlags): Promise<Exit> {
   const files = await readFiles(flags.filename ?? []);
@@ -54,6 +57,16 @@ export async function remove(flags: ChangeFlags, names: string[]): Promise<Exit>
   });
 }
 
+export async function rebalance(flags: ChangeFlags, names: string[]): Promise<Exit> {
+  const outcome = await withHub(flags, ({ client, namespace }) => {
+    const objects = names.map((name) =>
+      pickFeed({ ...subscriptions, ...subscriptionNamed(name, namespace) }),
+    );
+    return carryOut(client, { action: "rebalance", files: [], objects, namespace }, flags);
+  });
+  return report(outcome, flags);
+}
+
 /** Writes only what it has shown. If the hub moves in between, it shows the new plan first. */
 async function carryOut(client: KubeClient, change: Change, flags: ChangeFlags): Promise<Outcome> {
   for (let attempt = 1; ; attempt++) {
@@ -62,7 +75,7 @@ async function carryOut(client: KubeClient, change: Change, flags: ChangeFlags):
     show(flags, previewLines(preview, flags));
     if (preview.blockers.length > 0) return { results: [], preview };
     if (writesAnything(preview) && willAsk(flags)) {
-      await requireConsent(flags, change.action === "apply" ? "Apply this?" : "Delete this?");
+      await requireConsent(flags, QUESTIONS[change.action]);
       // A person may take minutes to answer.
       context = await loadContext(client);
     }

@@ -6,7 +6,7 @@ import type {
   Preview,
   SubscriptionImpact,
 } from "@/lib/contract/changes";
-import type { Problem, Some } from "@/lib/contract/common";
+import type { Named, Problem, Some, Strategy } from "@/lib/contract/common";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import { formatIssue } from "@/lib/model/source";
@@ -96,7 +96,7 @@ export function reach({ reach: counts }: Impact): string {
 function subscriptionLines(subscription: SubscriptionImpact, detail: Detail): Line[] {
   const { clusters, excluded, changes, ridingAlong, problems, warnings } = subscription;
   const placement = table([
-    ...clusters.items.map((at) => [word(at.change), at.name, placementNote(at)]),
+    ...clusters.items.map(clusterRow),
     ...excluded.items.map(({ name, message }) => [quiet("Excluded"), name, quiet(message)]),
   ]);
   const riders = ridingAlong.items.map(({ override, sequence }): Line => {
@@ -113,8 +113,15 @@ function subscriptionLines(subscription: SubscriptionImpact, detail: Detail): Li
     detail.offline ? [] : [...riders, ...rest(ridingAlong)],
     [...problemLines(warning("Warning"), warnings), ...problemLines(bad("Problem"), problems)],
   ]);
-  const title = strong(`Subscription ${keyOf(subscription)}`);
-  return [[title, quiet(`: ${STRATEGIES[subscription.strategy]}`)], ...indent(body)];
+  return [subscriptionTitle(subscription), ...indent(body)];
+}
+
+export function subscriptionTitle(app: Named & { strategy: Strategy }): Line {
+  return [strong(`Subscription ${keyOf(app)}`), quiet(`: ${STRATEGIES[app.strategy]}`)];
+}
+
+export function clusterRow(cluster: ClusterImpact): Piece[] {
+  return [word(cluster.change), cluster.name, placementNote(cluster)];
 }
 
 function placementNote({ replicas, note }: ClusterImpact): string {
@@ -122,7 +129,7 @@ function placementNote({ replicas, note }: ClusterImpact): string {
     const moves = before !== undefined && before !== after;
     return `${feed.name} ${moves ? `${before} → ` : "× "}${after ?? 0}`;
   });
-  return [counts.join(", "), note].filter(Boolean).join("; ");
+  return [counts.join(", "), note].filter(Boolean).join(". ");
 }
 
 function changeLines(change: ObjectChange, all: ObjectChange[], { summary }: Detail): Line[] {
