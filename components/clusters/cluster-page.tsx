@@ -1,7 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { FlaskConical, Tags } from "lucide-react";
+import { Split, Tags } from "lucide-react";
 import type { ReactNode } from "react";
 import { ObjectPage } from "@/components/objects/object-page";
 import { PAGES } from "@/components/shell/pages";
@@ -31,7 +31,7 @@ export function ClusterPage(): ReactNode {
   const actions = (
     <>
       <ButtonLink href={urls.suppose([{ type: "remove", clusters: name.name }])}>
-        <FlaskConical /> What if it is lost?
+        <Split /> What if it is lost?
       </ButtonLink>
       <Button onClick={() => url.push({ panel: "labels" })}>
         <Tags /> Labels and taints…

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Few, Name, OverrideLink } from "@/components/objects/links";
+import { Few, Name, NameLink, OverrideLink } from "@/components/objects/links";
 import { Problems, Warnings } from "@/components/status/problems";
 import { ExcludedClusters } from "@/components/subscriptions/excluded";
 import { STRATEGY_NAMES } from "@/components/subscriptions/strategy";
@@ -57,17 +57,19 @@ function AppImpact({ app }: { app: SubscriptionImpact }): ReactNode {
   );
 }
 
-export function AppArticle({
-  app,
-  children,
-}: {
+interface AppArticleProps {
   app: SubscriptionImpact;
+  /** Only for a Subscription that is stored already. */
+  href?: string;
   children: ReactNode;
-}): ReactNode {
+}
+
+export function AppArticle({ app, href, children }: AppArticleProps): ReactNode {
+  const name = { kind: "Subscription", namespace: app.namespace, name: app.name };
   return (
     <article aria-label={`Subscription ${keyOf(app)}`} className="space-y-3 border-t pt-3">
       <h3 className="flex flex-wrap justify-between gap-x-4">
-        <Name of={{ kind: "Subscription", namespace: app.namespace, name: app.name }} />
+        {href ? <NameLink of={name} href={href} /> : <Name of={name} />}
         <span className="text-muted">{STRATEGY_NAMES[app.strategy]}</span>
       </h3>
       {children}

@@ -25,19 +25,25 @@ interface MovesViewProps {
 /** An impact for those who ask what moves and whether it fits. The diffs are folded away. */
 export function MovesView({ impact, shortfalls }: MovesViewProps): ReactNode {
   const { items, total } = impact.subscriptions;
-  const moving = items.filter(({ clusters }) =>
-    clusters.items.some(({ change }) => change !== "Unchanged"),
-  );
+  const moving = items.map(withoutUnchanged).filter(({ clusters }) => clusters.total > 0);
   return (
     <div className="space-y-4">
       {shortfalls ? (
-        <Troubles of={shortfalls} title="What would no longer fit" />
+        <Troubles
+          of={shortfalls}
+          title="What would no longer fit"
+          none="Nothing would stop fitting"
+        />
       ) : (
-        <Troubles of={troublesIn(items)} title="What would not fit, or be held" />
+        <Troubles
+          of={troublesIn(items)}
+          title="What would not fit, or be held"
+          none="Everything would fit"
+        />
       )}
       <Reach reach={impact.reach} />
       {moving.map((app) => (
-        <AppArticle key={keyOf(app)} app={app}>
+        <AppArticle key={keyOf(app)} app={app} href={urls.placement(app)}>
           <RidingAlong of={app.ridingAlong} />
           <ReplicaMoves of={app.clusters} />
           <FoldedObjects of={app.changes} />
@@ -47,6 +53,13 @@ export function MovesView({ impact, shortfalls }: MovesViewProps): ReactNode {
       {moving.length === items.length && <More of={{ items, total }} />}
     </div>
   );
+}
+
+/** Unchanged clusters come last, so after one of them the list misses nothing. */
+function withoutUnchanged(app: SubscriptionImpact): SubscriptionImpact {
+  const items = app.clusters.items.filter(({ change }) => change !== "Unchanged");
+  if (items.length === app.clusters.items.length) return app;
+  return { ...app, clusters: { items, total: items.length } };
 }
 
 function troublesIn(apps: SubscriptionImpact[]): Shortfalls {
@@ -59,8 +72,8 @@ function troublesIn(apps: SubscriptionImpact[]): Shortfalls {
   return { items, total: items.length };
 }
 
-function Troubles({ of, title }: { of: Shortfalls; title: string }): ReactNode {
-  if (of.total === 0) return null;
+function Troubles({ of, title, none }: { of: Shortfalls; title: string; none: string }): ReactNode {
+  if (of.total === 0) return <Notice tone="ok" title={none} />;
   return (
     <Notice tone="bad" title={title}>
       <ul className="space-y-1">

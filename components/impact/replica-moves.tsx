@@ -29,7 +29,7 @@ export function ReplicaMoves({ of }: { of: Some<ClusterImpact> }): ReactNode {
         </span>
       ),
     },
-    ...[...workloads.values()].map((feed) => workloadColumn(feed, most)),
+    ...[...workloads.values()].map((feed) => workloadColumn(feed, most, workloads.size)),
   ];
   return (
     <>
@@ -39,10 +39,11 @@ export function ReplicaMoves({ of }: { of: Some<ClusterImpact> }): ReactNode {
   );
 }
 
-function workloadColumn(feed: Feed, most: number): Column<ClusterImpact> {
+function workloadColumn(feed: Feed, most: number, columns: number): Column<ClusterImpact> {
   return {
     title: `Replicas of ${describe(feed)}`,
-    type: "wrapping",
+    // Alone, it keeps its width against a long note.
+    type: columns === 1 ? "prose" : "wrapping",
     cell: ({ replicas }) => {
       const move = replicas.find((entry) => feedKey(entry.feed) === feedKey(feed));
       return move ? <ReplicaMove move={move} most={most} /> : <None />;

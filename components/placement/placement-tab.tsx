@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { FlaskConical, Scale } from "lucide-react";
+import { Split, Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { ChangePanel } from "@/components/impact/change-panel";
 import { FeedLink } from "@/components/objects/links";
@@ -91,7 +91,7 @@ function Actions({ of }: { of: Explanation }): ReactNode {
             { type: "scale", feed: first.feed, replicas: Math.max(1, first.replicas * 2) },
           ])}
         >
-          <FlaskConical /> What if it grows?
+          <Split /> What if it grows?
         </ButtonLink>
       )}
       {of.canRebalance && (

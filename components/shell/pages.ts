@@ -1,13 +1,4 @@
-import {
-  Boxes,
-  FileCode,
-  FlaskConical,
-  Inbox,
-  Layers,
-  LayoutGrid,
-  Server,
-  SquarePen,
-} from "lucide-react";
+import { Boxes, FileCode, Split, Inbox, Layers, LayoutGrid, Server, SquarePen } from "lucide-react";
 import { urls } from "@/lib/client/urls";
 
 /** The console's sections, in the order of the navigation. */
@@ -18,6 +9,6 @@ export const PAGES = {
   feeds: { label: "Feeds", href: urls.feeds, icon: FileCode },
   overrides: { label: "Overrides", href: urls.overrides, icon: Layers },
   approvals: { label: "Approvals", href: urls.approvals, icon: Inbox },
-  whatIf: { label: "What if", href: urls.whatIf, icon: FlaskConical },
+  whatIf: { label: "What if", href: urls.whatIf, icon: Split },
   editor: { label: "Editor", href: urls.editor, icon: SquarePen },
 };

@@ -12,12 +12,13 @@ import { StatusBadge } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { None } from "@/components/ui/empty";
 import { Fact, Facts } from "@/components/ui/facts";
+import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { More } from "@/components/ui/pager";
 import { queries } from "@/lib/client/queries";
 import { usePageNumber, usePathParams, useUrlState } from "@/lib/client/url-state";
-import { objects } from "@/lib/client/urls";
+import { objects, urls } from "@/lib/client/urls";
 import { named } from "@/lib/contract/common";
 import type { SubscriptionDetail } from "@/lib/contract/subscriptions";
 import { feedKey } from "@/lib/model/feed";
@@ -89,7 +90,9 @@ function Vitals({ app }: { app: SubscriptionDetail }): ReactNode {
       <Fact label="Replicas ready">
         <Replicas count={app.replicas} />
       </Fact>
-      <Fact label="Strategy">{STRATEGY_NAMES[app.strategy]}</Fact>
+      <Fact label="Strategy">
+        <TextLink href={urls.placement(app)}>{STRATEGY_NAMES[app.strategy]}</TextLink>
+      </Fact>
       <Fact label="Revision">{app.revision ?? <None />}</Fact>
       <Fact label="Created">
         <Age time={app.created} />

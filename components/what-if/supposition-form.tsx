@@ -19,6 +19,8 @@ const EVENTS: Record<SuppositionType, string> = {
   rebalance: "Replicas are rebalanced",
 };
 
+const BLANK: Answers = { effect: "NoExecute", kind: "Deployment" };
+
 interface SuppositionFormProps {
   /** The one to change. Without it, the form makes a new one. */
   initial?: Supposition;
@@ -28,16 +30,14 @@ interface SuppositionFormProps {
 
 export function SuppositionForm({ initial, onSubmit, onCancel }: SuppositionFormProps): ReactNode {
   const [type, setType] = useState<SuppositionType>(initial?.type ?? "remove");
-  const [answers, setAnswers] = useState<Answers>({
-    effect: "NoExecute",
-    kind: "Deployment",
-    ...(initial && answersOf(initial)),
-  });
+  const [answers, setAnswers] = useState<Answers>({ ...BLANK, ...(initial && answersOf(initial)) });
   const supposition = suppositionOf(type, answers);
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    if (supposition) onSubmit(supposition);
+    if (!supposition) return;
+    onSubmit(supposition);
+    setAnswers(BLANK);
   }
 
   return (

@@ -30,7 +30,6 @@ export function WhatIfPage(): ReactNode {
     <Page title="What if" badge={<Tag tone="busy">Nothing here is written to the fleet</Tag>}>
       <div className="grid grid-cols-1 items-start gap-x-8 gap-y-6 lg:grid-cols-[21rem_1fr]">
         <Suppositions
-          key={params.join()}
           list={suppositions}
           onChange={(list) => url.push({ if: list.map(toParam) })}
         />
@@ -51,11 +50,11 @@ function Suppositions(props: {
   list: Supposition[];
   onChange: (list: Supposition[]) => void;
 }): ReactNode {
-  const { list, onChange } = props;
+  const { list } = props;
   const [edited, setEdited] = useState<number>();
-  function replace(index: number, supposition: Supposition): void {
+  function onChange(next: Supposition[]): void {
     setEdited(undefined);
-    onChange(list.with(index, supposition));
+    props.onChange(next);
   }
   return (
     <Section title="Suppose that" hint={list.length > 1 && "In this order."}>
@@ -65,7 +64,7 @@ function Suppositions(props: {
             <li key={index}>
               <SuppositionForm
                 initial={supposition}
-                onSubmit={(next) => replace(index, next)}
+                onSubmit={(next) => onChange(list.with(index, next))}
                 onCancel={() => setEdited(undefined)}
               />
             </li>
@@ -84,7 +83,7 @@ function Suppositions(props: {
           ),
         )}
       </Rows>
-      {edited === undefined && (
+      {(edited === undefined || edited >= list.length) && (
         <div className="frame">
           <SuppositionForm onSubmit={(next) => onChange([...list, next])} />
         </div>
@@ -104,11 +103,11 @@ function Answer({ suppositions }: { suppositions: Supposition[] }): ReactNode {
         <Loaded query={query} what="the answer" skeleton={<PageSkeleton />}>
           {({ impact, shortfalls, unaffected }) => (
             <div className="space-y-4">
-              {shortfalls.total === 0 && <Notice tone="ok" title="Nothing would stop fitting" />}
               <MovesView impact={impact} shortfalls={shortfalls} />
               {unaffected > 0 && (
                 <p className="text-muted">
-                  {counted(unaffected, "Subscription")} that this concerns would not move.
+                  {counted(unaffected, "other Subscription")} that this concerns would stay in
+                  place.
                 </p>
               )}
             </div>

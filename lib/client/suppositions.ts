@@ -1,6 +1,7 @@
-import { type Supposition, supposition } from "@/lib/model/supposition";
 import { describe } from "@/lib/model/feed";
+import { REGION } from "@/lib/model/labels";
 import { keyOf, parseKey } from "@/lib/model/object";
+import { type Supposition, supposition } from "@/lib/model/supposition";
 import { taintText } from "./wording";
 
 export type SuppositionType = Supposition["type"];
@@ -57,7 +58,9 @@ export function fromParam(text: string): Supposition | undefined {
 }
 
 function subjectOf(clusters: string): string {
-  return clusters.includes("=") ? `Every cluster with ${clusters}` : clusters;
+  const [key, value] = clusters.split("=");
+  if (value === undefined) return clusters;
+  return key === REGION ? `The region ${value}` : `Every cluster with ${clusters}`;
 }
 
 export function inWords(given: Supposition): string {
