@@ -33,6 +33,13 @@ export function divided(weights: Record<string, number>) {
   };
 }
 
+export function dynamic(rules: object = {}) {
+  return {
+    schedulingStrategy: "Dividing",
+    dividingScheduling: { type: "Dynamic", dynamicDividing: { strategy: "Spread", ...rules } },
+  };
+}
+
 export function uniqueName(prefix: string) {
   return `${prefix}-${randomBytes(3).toString("hex")}`;
 }

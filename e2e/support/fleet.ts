@@ -34,6 +34,33 @@ export class Fleet {
     return this.deployed(member, name, ".spec.template.spec.containers[0].image");
   }
 
+  /** How many replicas of a Deployment each of these members has been given. */
+  replicas(name: string, ...members: string[]) {
+    return Promise.all(
+      members.map(async (member) => Number(await this.deployed(member, name, ".spec.replicas"))),
+    );
+  }
+
+  async cluster(name: string) {
+    return JSON.parse(
+      await this.kubectl("hub", "get", "managedcluster", name, "-n", name, "-o", "json"),
+    );
+  }
+
+  patchCluster(name: string, patch: object) {
+    return this.kubectl(
+      "hub",
+      "patch",
+      "managedcluster",
+      name,
+      "-n",
+      name,
+      "--type=merge",
+      "-p",
+      JSON.stringify(patch),
+    );
+  }
+
   async apply(...documents: (object | string)[]) {
     const text = documents.map((one) => (typeof one === "string" ? one : yaml(one))).join("---\n");
     this.removeAfterwards(text);
