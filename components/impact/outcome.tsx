@@ -28,7 +28,12 @@ const DONE = {
   Unchanged: "Unchanged",
   Absent: "Was not there",
 };
-const CONFIRMED = { apply: "Applied", delete: "Deleted", rebalance: "Rebalancing" };
+const CONFIRMED = {
+  apply: "Applied",
+  delete: "Deleted",
+  rebalance: "Rebalancing",
+  restore: "Restored",
+};
 const MOST_RESULTS = 50;
 const MOST_WATCHED = 4;
 

@@ -16,6 +16,8 @@ export const objectChange = z.object({
   feed,
   /** Leave: the Subscription lets go of the object, but it stays on the cluster. */
   action: z.enum(["Delete", "Leave", "Create", "Update"]),
+  /** Running pods are replaced. */
+  restarts: z.boolean(),
   /** Such as why an object is left behind. */
   note: z.string().optional(),
   clusters: some(z.string()),
@@ -66,6 +68,8 @@ export const impact = z.object({
     changed: z.int(),
     unchanged: z.int(),
   }),
+  /** Running pods are replaced somewhere. */
+  restarts: z.boolean(),
   /** How many problems there are, in all Subscriptions. */
   problems: z.int(),
   /** Those with deletions first. */
@@ -97,10 +101,13 @@ export type Preview = z.output<typeof preview>;
 const files = z.array(z.object({ name: z.string().max(1000), text: z.string() }));
 
 export const change = z.object({
-  /** Rebalance: place the replicas of Dynamic Subscriptions afresh. */
-  action: z.enum(["apply", "delete", "rebalance"]),
+  /**
+   * Rebalance: place the replicas of Dynamic Subscriptions afresh. Restore: write the content of
+   * OverrideRevisions back into their overrides.
+   */
+  action: z.enum(["apply", "delete", "rebalance", "restore"]),
   files: files.default([]),
-  /** For a deletion or a rebalance: objects by name, besides those in the files. */
+  /** For every action but apply: objects by name, besides those in the files. */
   objects: z.array(feed).default([]),
   /** For objects that name none. */
   namespace: z.string().default("default"),

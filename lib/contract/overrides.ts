@@ -21,6 +21,8 @@ export const revisionRow = z.object({
   /** Absent if it was not written through Berth. */
   author: z.string().optional(),
   created: z.string().optional(),
+  /** Naming this in a change with the action `restore` brings its content back. Absent if it is the current one. */
+  restorable: feed.optional(),
 });
 export type RevisionRow = z.output<typeof revisionRow>;
 
@@ -62,6 +64,10 @@ export const inboxRow = revisionRow.extend({
   subscriptions: z.int(),
   /** Its patch cannot apply somewhere. */
   broken: z.boolean(),
+  /** An approval would replace running pods. */
+  restarts: z.boolean(),
+  /** Why the caller may not approve it. */
+  cannotApprove: z.string().optional(),
 });
 export type InboxRow = z.output<typeof inboxRow>;
 
@@ -74,6 +80,9 @@ export const approvalDetail = revisionRow.extend({
   after: z.string().optional(),
   /** What an approval would do. Present only while the revision is waiting. */
   impact: impact.optional(),
+  /** The clusters that wait for it, and those that run it already. */
+  awaitedOn: some(named),
+  runsOn: some(named),
   /** The newest revision's name, if this one has been edited since. */
   supersededBy: z.string().optional(),
 });
@@ -92,4 +101,33 @@ export const decideApproval = post(
     impactId: z.string().optional(),
   }),
   revisionRow,
+);
+
+const choice = z.object({
+  revisions: z.array(z.string()).min(1).max(200),
+  /** Approve only for these, as `namespace/name`. The revisions go on waiting for the others. */
+  clusters: z.array(z.string()).min(1).optional(),
+});
+
+export const decisionPreview = z.object({
+  impact,
+  /** What applies cleanly but is probably not meant, and what members say of the results in a dry run. */
+  findings: z.array(problem),
+  /** Why the caller may not approve them. */
+  cannotApprove: z.string().optional(),
+});
+export type DecisionPreview = z.output<typeof decisionPreview>;
+
+/** What approving some revisions together would do. Fails as Stale if one no longer waits. */
+export const previewDecision = post("/api/decisions/previews", choice, decisionPreview);
+
+/** Fails as Stale, deciding nothing, if one no longer waits or their impact is no longer `impactId`. */
+export const decide = post(
+  "/api/decisions",
+  choice.extend({
+    decision: z.enum(["Approved", "Rejected"]),
+    reason: z.string().max(2000).optional(),
+    impactId: z.string().optional(),
+  }),
+  z.object({ decided: z.array(revisionRow) }),
 );

@@ -1,10 +1,13 @@
 import { z } from "zod";
-import { get } from "./endpoint";
+import { approvalPolicy } from "@/lib/model/kinds/history";
+import { get, post } from "./endpoint";
 
 export const session = z.object({
   user: z.string(),
   /** The hub's address. */
   hub: z.string(),
+  /** Under Required, no override ships until somebody other than its author approves it. */
+  policy: approvalPolicy.optional(),
   /** Some members have simulated kubelets. */
   simulated: z.boolean(),
   /** Kinds that cannot be read from the hub now. Pages show what was last seen of them. */
@@ -15,6 +18,9 @@ export const session = z.object({
 export type Session = z.output<typeof session>;
 
 export const getSession = get("/api/session", z.object({}), session);
+
+/** Only those who may write the Hub object can. It ships nothing by itself. */
+export const setPolicy = post("/api/policy", z.object({ policy: approvalPolicy }), session);
 
 export const TOPICS = [
   "session",

@@ -1,6 +1,7 @@
 import { digest } from "@/lib/model/digest";
 import { ANNOTATION } from "@/lib/model/labels";
-import { dig, type KubeObject } from "@/lib/model/object";
+import { type AnyObject, dig, type KubeObject } from "@/lib/model/object";
+import { manifests } from "@/lib/model/resources";
 
 const DELETION = "deletion";
 
@@ -34,4 +35,35 @@ export function authorOf(object: KubeObject): string | undefined {
 
 export function deleterOf(object: KubeObject): string | undefined {
   return signerOf(object, DELETION);
+}
+
+const BOOKKEEPING: string[] = [
+  ANNOTATION.author,
+  ANNOTATION.authored,
+  ANNOTATION.applying,
+  ANNOTATION.lastApplied,
+];
+
+/** What its user wrote of a hub object: for a Manifest, the feed. A Secret stays sealed. */
+export function writtenPart(stored: AnyObject): AnyObject {
+  if (stored.kind === manifests.kind) return stored.template as AnyObject;
+  const {
+    apiVersion,
+    kind,
+    metadata: { name, namespace, labels, annotations = {} },
+    spec,
+  } = stored;
+  const own = Object.entries(annotations).filter(([key]) => !BOOKKEEPING.includes(key));
+  const metadata = {
+    name,
+    namespace,
+    labels,
+    annotations: own.length > 0 ? Object.fromEntries(own) : undefined,
+  };
+  return { apiVersion, kind, metadata, spec };
+}
+
+/** Under the policy Required, admission makes every change name its author, so the name alone is proof. */
+export function namedAuthorOf({ metadata }: KubeObject): string | undefined {
+  return metadata.annotations?.[ANNOTATION.author];
 }

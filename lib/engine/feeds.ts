@@ -1,3 +1,4 @@
+import { isChart } from "@/lib/model/chart";
 import { oncePerObject, uniqueBy } from "@/lib/model/collections";
 import type { Secret } from "@/lib/model/core-resources";
 import { messageOf } from "@/lib/model/errors";
@@ -13,32 +14,28 @@ import {
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { snapshotName } from "@/lib/model/names";
-import { type AnyObject, keyOf } from "@/lib/model/object";
+import { type AnyObject, keyOf, type KubeObject } from "@/lib/model/object";
 import {
   type FeedSnapshot,
   feedSnapshots,
   type HelmChart,
-  helmCharts,
   type Manifest,
   type Subscription,
 } from "@/lib/model/resources";
 import { sealFeed, secretRefOf, unsealFeed } from "@/lib/model/sealed";
 import { hasValidReplicas } from "@/lib/model/workload";
+import { writtenPart } from "./authorship";
 import type { Problem, ProblemCode } from "./problem";
 
 /** A feed of a Subscription, found and ready to render. */
 export interface FoundFeed {
   feed: Feed;
   key: string;
-  manifest: Manifest;
+  stored: Manifest | HelmChart;
   /** A Secret is open here, and sealed in the snapshot. */
   object: AnyObject;
   snapshot: FeedSnapshot;
   secret?: Secret;
-}
-
-export function isChart({ apiVersion, kind }: Pick<Feed, "apiVersion" | "kind">): boolean {
-  return apiVersion === helmCharts.apiVersion && kind === helmCharts.kind;
 }
 
 /** The hub object that holds a feed. */
@@ -58,7 +55,7 @@ export function findFeeds(
 ): { found: FoundFeed[]; problems: Problem[] } {
   const results = feedsOf(subscription).map((feed) => findFeed(state, feed, subscription));
   return {
-    found: results.filter((result) => "manifest" in result),
+    found: results.filter((result) => "stored" in result),
     problems: results.filter((result) => "code" in result),
   };
 }
@@ -70,8 +67,9 @@ function findFeed(state: HubState, feed: Feed, subscription: Subscription): Foun
     feed: key,
     message: `${describe(feed)} ${text}`,
   });
-  if (isChart(feed))
-    return problem("Unsupported", "is a chart, and Berth cannot deliver charts yet.");
+  const chart = isChart(feed) && state.charts.get(keyOf(feed));
+  if (chart) return { feed, key, stored: chart, ...openChart(chart) };
+  if (isChart(feed)) return problem("MissingFeed", "is not stored on the hub.");
 
   // In a request's path, such a name would address the whole kind, or something else.
   if (/^\.{0,2}$|[/%]/.test(feed.name))
@@ -95,7 +93,7 @@ function findFeed(state: HubState, feed: Feed, subscription: Subscription): Foun
     return {
       feed,
       key,
-      manifest,
+      stored: manifest,
       ...(isSecret(feed) ? openSecret(state, manifest) : openPlain(manifest)),
     };
   } catch (error) {
@@ -105,6 +103,11 @@ function findFeed(state: HubState, feed: Feed, subscription: Subscription): Foun
 
 const openPlain = oncePerObject(({ template }: Manifest) => {
   const object = withoutServerFields(template as AnyObject);
+  return { object, snapshot: snapshotOf(object) };
+});
+
+const openChart = oncePerObject((chart: HelmChart) => {
+  const object = writtenPart(chart as KubeObject as AnyObject);
   return { object, snapshot: snapshotOf(object) };
 });
 
@@ -163,7 +166,9 @@ function hint(state: HubState, feed: Feed, { metadata }: Subscription): string {
 }
 
 /** Berth seals the Secrets that it stores; a Manifest written by hand may hold one in the open. */
-export function exposureOf({ template, metadata }: Manifest): Problem[] {
+export function exposureOf(stored: Manifest | HelmChart): Problem[] {
+  if (!("template" in stored)) return [];
+  const { template, metadata } = stored;
   const object = template as AnyObject;
   if (!isSecret(object) || (secretRefOf(object) && !object.data && !object.stringData)) return [];
   const message = `The Manifest ${metadata.name} holds Secret data that anyone who reads Manifests can see. Store it with berth apply instead.`;

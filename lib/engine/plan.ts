@@ -19,7 +19,13 @@ import { wantsRebalance } from "./placement/rebalance";
 import type { Problem } from "./problem";
 import { type RenderedObject, Renderer } from "./render";
 import { type PlannedRevision, planRevision, revisionsOf } from "./rollout/revision";
-import { idleFieldsIn, isOwnScheduler, strategyOf, uncountedRulesIn } from "./support";
+import {
+  idleFieldsIn,
+  isOwnScheduler,
+  strategyOf,
+  uncountedRulesIn,
+  unsupportedFeeds,
+} from "./support";
 
 export interface Target extends Bound {
   /** Absent if the cluster keeps what it has, because of a problem or while it is leaving. */
@@ -72,7 +78,7 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
   const warnings = [
     ...idleFieldsIn(subscription.spec),
     ...uncountedRulesIn(subscription.spec, found),
-    ...found.flatMap(({ manifest }) => exposureOf(manifest)),
+    ...found.flatMap(({ stored }) => exposureOf(stored)),
   ];
 
   const blockers = [...feedProblems, ...placement.blockers];
@@ -90,7 +96,11 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
     };
   }
   const targets = placement.bound.map((entry) => renderTarget(entry, renderers));
-  const problems = [...placement.problems, ...targets.flatMap((target) => target.problems)];
+  const problems = [
+    ...placement.problems,
+    ...targets.flatMap((target) => target.problems),
+    ...unsupportedFeeds(found),
+  ];
   return {
     ...common,
     held: false,

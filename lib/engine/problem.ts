@@ -16,7 +16,13 @@ export type ProblemCode =
   | "OverrideFailed"
   | "Unsupported"
   | "HubRefused"
+  | "Conflict"
   | "NoEffect"
+  | "Shadowed"
+  | "PriorityTie"
+  | "ReplicasOverruled"
+  | "WouldBeRefused"
+  | "NotChecked"
   | "MissingNamespace"
   | "ExposedSecret";
 

@@ -1,3 +1,4 @@
+import { isChart, withValues } from "@/lib/model/chart";
 import { remember } from "@/lib/model/collections";
 import type { Secret } from "@/lib/model/core-resources";
 import type { Delivery, ObjectSources } from "@/lib/model/description";
@@ -5,14 +6,15 @@ import { canonicalJson } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
 import { describe, type Feed, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
+import { baseName } from "@/lib/model/names";
 import type { AnyObject } from "@/lib/model/object";
-import type { OverrideRevision } from "@/lib/model/resources";
+import { helmCharts, type OverrideRevision } from "@/lib/model/resources";
 import { sealFeed } from "@/lib/model/sealed";
 import { checkSecret } from "@/lib/model/secret-check";
 import { fieldsOf, hasValidReplicas, withReplicas } from "@/lib/model/workload";
 import { type FoundFeed, withoutServerFields } from "./feeds";
 import { applyEntries } from "./overrides/apply";
-import { overridesFor } from "./overrides/release";
+import { overridesFor, type Recorded } from "./overrides/release";
 import { patchesOf } from "./overrides/revisions";
 import type { Bound } from "./placement/binding";
 import type { Cluster } from "./placement/cluster";
@@ -41,7 +43,7 @@ export class Renderer {
 
   constructor(
     private readonly state: HubState,
-    subscription: string,
+    private readonly subscription: string,
     readonly found: FoundFeed,
     private readonly deliveries: Map<string, Delivery>,
   ) {
@@ -68,12 +70,31 @@ export class Renderer {
     return { feed, key, sources, ...sealFeed(this.state.secrets, cluster.namespace, object) };
   }
 
+  /** Undefined for a newly placed object. A Description that is missing for now does not make it one. */
+  private recordedOn({ key, namespace }: Cluster): Recorded | undefined {
+    const delivery = this.deliveries.get(key);
+    const delivered = delivery?.objects.get(this.found.key);
+    if (delivered) return delivered;
+    const isMissing = delivery
+      ? !delivery.whole
+      : this.state.bases.get(`${namespace}/${baseName(this.subscription, key)}`) &&
+        this.wasBound(key);
+    return isMissing ? {} : undefined;
+  }
+
+  private wasBound(cluster: string): boolean {
+    return (
+      this.state.subscriptions.get(this.subscription)?.status?.bindingClusters?.includes(cluster) ??
+      false
+    );
+  }
+
   private overriddenOn(
     cluster: Cluster,
   ): Omit<ObjectSources, "snapshot"> & { rendering: Rendering } {
     const { applied, passed } = this.inForce(
       cluster,
-      recordedIn(this.deliveries.get(cluster.key), this.found.key),
+      this.isOverridden ? this.recordedOn(cluster) : {},
     );
     const overrides = namesOf(applied);
     const rendering = remember(this.patched, `${overrides}`, () =>
@@ -87,20 +108,13 @@ function namesOf(revisions: OverrideRevision[]): string[] | undefined {
   return revisions.length > 0 ? revisions.map(({ metadata }) => metadata.name) : undefined;
 }
 
-/** Undefined for a newly placed object. While parts are missing, it may be in one of those. */
-function recordedIn(delivery: Delivery | undefined, feed: string): string[] | undefined {
-  const delivered = delivery?.objects.get(feed);
-  if (delivered) return [...(delivered.overrides ?? []), ...(delivered.passed ?? [])];
-  return !delivery || delivery.whole ? undefined : [];
-}
-
 function patch(
   state: HubState,
   { feed, key, object: original }: FoundFeed,
   revisions: OverrideRevision[],
 ): Rendering {
   const ownFlaw = flawOf(original);
-  let object = original;
+  let object = isChart(feed) ? withValues(original) : original;
   for (const revision of revisions) {
     const result = applyRevision(state, object, revision, !ownFlaw);
     if ("object" in result) {
@@ -143,10 +157,7 @@ function applyRevision(
   } catch (error) {
     return { code: "SecretUnreadable", message: messageOf(error) };
   }
-  if ("failure" in result) {
-    const { unsupported, ...failure } = result.failure;
-    return { code: unsupported ? "Unsupported" : "OverrideFailed", ...failure };
-  }
+  if ("failure" in result) return { code: "OverrideFailed", ...result.failure };
   const flaw = blamed && flawOf(result.object);
   return flaw ? { code: "OverrideFailed", message: `in the result, ${flaw}` } : result;
 }
@@ -156,7 +167,24 @@ function flawOf(object: AnyObject): string | undefined {
   if (!hasValidReplicas(object)) return "spec.replicas must be a whole number, 0 or more";
   if (Buffer.byteLength(canonicalJson(object)) > LARGEST_OBJECT_BYTES)
     return "the object is over the limit of 1 MiB";
+  if (hasRoundedInteger(object))
+    return "it holds an integer beyond 2^53, which cannot be kept exact";
+  if (isChart(object)) return flawOfChart(object);
   return isSecret(object) ? checkSecret(object)[0]?.message.replace(/\.$/, "") : undefined;
+}
+
+/** Berth's reader refuses such a number, but a Manifest that kubectl wrote has already been through JSON. */
+function hasRoundedInteger(value: unknown): boolean {
+  if (typeof value === "number")
+    return Number.isInteger(value) && !Number.isSafeInteger(value) && Math.abs(value) < 2 ** 64;
+  return (
+    typeof value === "object" && value !== null && Object.values(value).some(hasRoundedInteger)
+  );
+}
+
+function flawOfChart({ spec }: AnyObject): string | undefined {
+  const [issue] = helmCharts.body.safeParse({ spec }).error?.issues ?? [];
+  return issue && `${issue.path.join(".")} is not valid for a HelmChart (${issue.message})`;
 }
 
 /** Server-side apply cannot take back a key that it wrote through `stringData`. */

@@ -1,8 +1,10 @@
+import { uniqueBy } from "@/lib/model/collections";
 import { readPart } from "@/lib/model/description";
 import type { Secret } from "@/lib/model/core-resources";
 import type { HubState } from "@/lib/model/hub-state";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
-import { keyOf } from "@/lib/model/object";
+import { overrideKey } from "@/lib/model/names";
+import { keyOf, writeOrder } from "@/lib/model/object";
 import type {
   FeedSnapshot,
   OverrideName,
@@ -10,12 +12,13 @@ import type {
   SubscriptionRevision,
 } from "@/lib/model/resources";
 import { SEALED_TYPE } from "@/lib/model/sealed";
-import { isReleased } from "./overrides/release";
-import { historyOf } from "./overrides/revisions";
+import { stateOf, usedBy } from "./overrides/inbox";
+import { approvalsOf, isRejected, isReleased } from "./overrides/release";
+import { historyOf, liveOverride } from "./overrides/revisions";
 import { revisionsOf } from "./rollout/revision";
 
 /** How many revisions are kept besides those in use. */
-export const KEPT_REVISIONS = { subscription: 10, override: 20 };
+export const KEPT_REVISIONS = { subscription: 10, override: 20, deletedOverrides: 100 };
 
 export function expiredSubscriptionRevisions(
   state: HubState,
@@ -23,29 +26,70 @@ export function expiredSubscriptionRevisions(
 ): SubscriptionRevision[] {
   const old = revisionsOf(state, subscription).slice(0, -KEPT_REVISIONS.subscription);
   if (old.length === 0) return [];
-  const inUse = new Set(
+  const running = new Set(
     state.descriptions
       .by("subscription", subscription)
       .map((each) => readPart(each)?.sources.revision),
   );
-  inUse.add(state.subscriptions.get(subscription)?.status?.revision);
-  return old.filter(({ spec }) => !inUse.has(spec.sequence));
+  running.add(state.subscriptions.get(subscription)?.status?.revision);
+  return old.filter(({ spec }) => !running.has(spec.sequence));
 }
 
-/** The last revision that was released stays too: a new cluster gets it if the later ones are rejected. */
+/** Revisions that some cluster runs, or that a new cluster would get. */
+function inUse(state: HubState, history: OverrideRevision[]): Set<OverrideRevision> {
+  const needed = new Set(
+    history.filter(
+      ({ metadata }) => state.descriptions.by("overrideRevision", metadata.name).length > 0,
+    ),
+  );
+  const covered = new Set<string>();
+  for (const revision of history.toReversed().filter((each) => !isRejected(state, each))) {
+    if (isReleased(state, revision)) return needed.add(revision);
+    const rides =
+      revision.status?.rides
+        ?.map(({ subscription }) => subscription)
+        .filter((key) => state.subscriptions.get(key)) ?? [];
+    const clusters = approvalsOf(state, revision)
+      .flatMap(({ spec }) => spec.clusters ?? [])
+      .filter((key) => state.clusters.get(key));
+    const scopes = [...rides.map((key) => `Subscription ${key}`), ...clusters];
+    if (scopes.some((scope) => !covered.has(scope))) needed.add(revision);
+    for (const scope of scopes) covered.add(scope);
+  }
+  return needed;
+}
+
 export function expiredOverrideRevisions(
   state: HubState,
   override: OverrideName,
 ): OverrideRevision[] {
   const history = historyOf(state, override);
-  const released = history.findLast((revision) => isReleased(state, revision));
-  return history
-    .slice(0, -KEPT_REVISIONS.override)
-    .filter(
-      (revision) =>
-        revision !== released &&
-        state.descriptions.by("overrideRevision", revision.metadata.name).length === 0,
-    );
+  const old = history.slice(0, -KEPT_REVISIONS.override);
+  const needed = old.length > 0 ? inUse(state, history) : undefined;
+  return old.filter((revision) => !needed?.has(revision));
+}
+
+/** The whole histories of overrides that were deleted long ago. Each ends with its deletion, which must go last. */
+export function expiredHistories(state: HubState): OverrideRevision[] {
+  const overrides = uniqueBy(
+    state.overrideRevisions.all().filter(({ spec }) => spec.deleted),
+    ({ spec }) => overrideKey(spec.override),
+  );
+  return overrides
+    .map(({ spec }) => historyOf(state, spec.override))
+    .flatMap((history) => {
+      const last = history.at(-1);
+      const isOver =
+        last?.spec.deleted &&
+        !liveOverride(state, last.spec.override) &&
+        history.every((each) => usedBy(state, each).length === 0);
+      return isOver && stateOf(state, last) === "Released"
+        ? [{ history, order: writeOrder(last) }]
+        : [];
+    })
+    .sort((a, b) => a.order - b.order)
+    .slice(0, -KEPT_REVISIONS.deletedOverrides)
+    .flatMap(({ history }) => history);
 }
 
 export function isUnusedSnapshot(state: HubState, { metadata }: FeedSnapshot): boolean {

@@ -14,6 +14,7 @@ import { severity, tallyOf } from "./delivery/health";
 import { feedsOf } from "./feeds";
 import { rebalanceAskedOf, wantsRebalance } from "./placement/rebalance";
 import type { Plan } from "./plan";
+import { editVersionOf } from "./rollout/revision";
 import type { ClusterStanding, Standing } from "./standing";
 import { isOwnScheduler } from "./support";
 
@@ -45,6 +46,7 @@ export function statusOf(plan: Plan, standing: Standing, now: number): Subscript
     desiredReleases: bound.length,
     completedReleases: bound.filter(({ current }) => current).length,
     aggregatedStatuses: feeds.map((feed) => aggregate(feed, bound, detailLimit)),
+    editedBy: plan.held && !plan.revision ? editVersionOf(plan.subscription) : undefined,
     observedGeneration: metadata.generation,
     conditions: withCondition(previous?.conditions, ready, now),
     health: standing.health,

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { KubeClient } from "@/lib/kube/client";
 import { Informer, type ReadFailure } from "@/lib/kube/informer";
+import { noteEditTimes } from "@/lib/model/edit-times";
 import {
   type IndexOf,
   perTable,
@@ -10,6 +11,7 @@ import {
 } from "@/lib/model/hub-state";
 import { LABEL } from "@/lib/model/labels";
 import type { KubeObject } from "@/lib/model/object";
+import { hubKindOf } from "@/lib/model/resources";
 
 export type Caches = { readonly [K in TableName]: Informer<RowOf<K>, IndexOf<K>> };
 
@@ -28,7 +30,8 @@ export class Fleet {
     this.state = perTable(({ resource, indexes }, name) => {
       // Of the hub's Secrets, Berth holds only those that it made.
       const labelSelector = name === "secrets" ? `${LABEL.sealed}=true` : undefined;
-      return new Informer(hub, resource, { indexes, labelSelector });
+      const peek = hubKindOf(resource)?.userWritten ? noteEditTimes : undefined;
+      return new Informer(hub, resource, { indexes, labelSelector, peek });
     });
   }
 

@@ -1,17 +1,22 @@
 import { builtIn } from "@/lib/model/core-resources";
 import type { Kind } from "@/lib/model/kinds/define";
 import { ANNOTATION } from "@/lib/model/labels";
-import { type AnyObject, splitApiVersion } from "@/lib/model/object";
+import { type Resource, splitApiVersion } from "@/lib/model/object";
 import {
   approvals,
   bases,
   descriptions,
   feedInventories,
   feedSnapshots,
+  globalizations,
+  HUB_NAME,
   hubKinds,
+  hubs,
+  localizations,
   overrideRevisions,
   subscriptionRevisions,
 } from "@/lib/model/resources";
+import type { Owned } from "./install-owned";
 
 const ADMISSION = "admissionregistration.k8s.io/v1";
 
@@ -38,12 +43,17 @@ interface Validation {
 interface Policy {
   name: string;
   rules: object[];
+  /** It is in force only under the approval policy Required. */
+  whenRequired?: true;
   variables?: { name: string; expression: string }[];
   validations: Validation[];
 }
 
-/** Deletions are never matched, so garbage collection and namespace deletion need no exception. */
-function rule(kind: Kind, operations: ("CREATE" | "UPDATE")[], subresource?: string): object {
+function rule(
+  kind: Kind,
+  operations: ("CREATE" | "UPDATE" | "DELETE")[],
+  subresource?: string,
+): object {
   return {
     apiGroups: [splitApiVersion(kind.apiVersion).group],
     apiVersions: ["*"],
@@ -83,6 +93,38 @@ const author: Policy = {
       reason: "Forbidden",
       message: `The annotation ${ANNOTATION.author} must name the requesting user.`,
       messageExpression: `'The annotation ${ANNOTATION.author} must name the requesting user, ' + request.userInfo.username + '.'`,
+    },
+  ],
+};
+
+const SIGN = `Under the approval policy Required, set the annotation ${ANNOTATION.author} to your user name`;
+
+/** An author may not approve, so there must be no way to change an override without being named. */
+const signature: Policy = {
+  name: "berth-signature",
+  whenRequired: true,
+  rules: [globalizations, localizations].map((kind) => rule(kind, ["CREATE", "UPDATE", "DELETE"])),
+  validations: [
+    {
+      expression: [
+        "object == null",
+        `${annotation("object", ANNOTATION.author)} == request.userInfo.username`,
+        `(oldObject != null && ${SAME_SPEC} && ${annotation("object", ANNOTATION.author)} == ${annotation("oldObject", ANNOTATION.author)})`,
+      ].join(" || "),
+      reason: "Forbidden",
+      message: `${SIGN}.`,
+      messageExpression: `'${SIGN}, ' + request.userInfo.username + '.'`,
+    },
+    {
+      expression: [
+        "object != null",
+        `${annotation("oldObject", ANNOTATION.author)} == request.userInfo.username`,
+        "has(oldObject.metadata.deletionTimestamp)",
+        // A namespace that is being deleted takes its cluster with it.
+        "(namespaceObject != null && has(namespaceObject.metadata.deletionTimestamp))",
+      ].join(" || "),
+      reason: "Forbidden",
+      message: `${SIGN} before you delete an override.`,
     },
   ],
 };
@@ -152,25 +194,36 @@ const approver: Policy = {
 /** The approver's comes last: an install tries that one out to learn that all are in force. */
 const POLICIES = [author, immutableHistory, generated, releases, approver];
 
-export function hubPolicies(): AnyObject[] {
-  return POLICIES.map(({ name, rules, variables, validations }) => ({
-    apiVersion: ADMISSION,
-    kind: admissionPolicies.kind,
-    metadata: { name },
-    spec: {
-      failurePolicy: "Fail",
-      matchConstraints: { resourceRules: rules },
-      ...(variables && { variables }),
-      validations,
-    },
-  }));
+function objectsOf({ name, rules, whenRequired, variables, validations }: Policy): Owned[] {
+  const conditional = {
+    paramKind: { apiVersion: hubs.apiVersion, kind: hubs.kind },
+    matchConditions: [{ name: "required", expression: "params.spec.approvalPolicy == 'Required'" }],
+  };
+  const policy = {
+    failurePolicy: "Fail",
+    matchConstraints: { resourceRules: rules },
+    ...(whenRequired && conditional),
+    ...(variables && { variables }),
+    validations,
+  };
+  const paramRef = { name: HUB_NAME, parameterNotFoundAction: "Allow" };
+  const binding = {
+    policyName: name,
+    validationActions: ["Deny"],
+    ...(whenRequired && { paramRef }),
+  };
+  const owned = (resource: Resource, spec: object): Owned => ({
+    resource,
+    object: { apiVersion: ADMISSION, kind: resource.kind, metadata: { name }, spec },
+  });
+  return [owned(admissionPolicies, policy), owned(admissionBindings, binding)];
 }
 
-export function hubPolicyBindings(): AnyObject[] {
-  return POLICIES.map(({ name }) => ({
-    apiVersion: ADMISSION,
-    kind: admissionBindings.kind,
-    metadata: { name },
-    spec: { policyName: name, validationActions: ["Deny"] },
-  }));
+export function hubPolicies(): Owned[] {
+  return POLICIES.flatMap(objectsOf);
+}
+
+/** These read the Hub object. A server that meets them before it serves that kind takes 30 s to look again. */
+export function conditionalPolicies(): Owned[] {
+  return objectsOf(signature);
 }

@@ -4,12 +4,15 @@ import { keyOf, type KubeObject, type Resource, writeOrder } from "@/lib/model/o
 import { type Indexes, Store } from "@/lib/model/table";
 import type { KubeClient, Selection } from "./client";
 import { isKubeError } from "./errors";
+import { sharedCall } from "./shared-call";
 
 /** `now` is undefined after a deletion, `before` after a creation. */
 export type Listener<T> = (now: T | undefined, before: T | undefined) => void;
 
 export interface InformerOptions<T, Name extends string = never> extends Selection {
   indexes?: Indexes<T, Name>;
+  /** Sees each object while it still has its `managedFields`. */
+  peek?: (object: T) => void;
   /** Cuts an object down to what its readers need, to save memory. */
   trim?: (object: T) => T;
 }
@@ -80,7 +83,9 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
   }
 
   /** Brings in every write that was made before this call, without waiting for the watch. */
-  async catchUp(): Promise<void> {
+  readonly catchUp = sharedCall(() => this.fetchNews());
+
+  private async fetchNews(): Promise<void> {
     const list = await this.client.list(this.resource, { ...this.options, metadataOnly: true });
     this.dropMissing(list.items, Number(list.resourceVersion));
     const behind = list.items.filter((item) => this.isNews(item));
@@ -95,6 +100,7 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
   /** Takes in the answer to a write, so that the writer's next read already sees it. */
   observe(object: T): T {
     if (!this.isNews(object)) return object;
+    this.options.peek?.(object);
     delete object.metadata.managedFields;
     const before = this.get(keyOf(object.metadata));
     const now = this.options.trim?.(object) ?? object;

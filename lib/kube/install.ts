@@ -11,13 +11,7 @@ import type { Kind } from "@/lib/model/kinds/define";
 import { HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { dig, type KubeObject, type Resource, splitApiVersion } from "@/lib/model/object";
 import { approvals, HUB_NAME, hubKinds, hubs, memberKinds } from "@/lib/model/resources";
-import {
-  admissionBindings,
-  admissionPolicies,
-  APPROVER_POLICY,
-  hubPolicies,
-  hubPolicyBindings,
-} from "./admission";
+import { admissionPolicies, APPROVER_POLICY, conditionalPolicies, hubPolicies } from "./admission";
 import { apiPath, type KubeClient } from "./client";
 import { isKubeError } from "./errors";
 import { ensureOwned, type Installed, type Owned, refuseForeign } from "./install-owned";
@@ -35,16 +29,16 @@ export async function installHub(client: KubeClient): Promise<Installed[]> {
   const guards: Owned[] = [
     role("berth-viewer", hubKinds, ["get", "list", "watch"]),
     role("berth-approver", [approvals], ["create"]),
-    ...hubPolicies().map((object) => ({ resource: admissionPolicies, object })),
-    ...hubPolicyBindings().map((object) => ({ resource: admissionBindings, object })),
+    ...hubPolicies(),
   ];
   await requirePolicies(client);
-  await refuseForeign(client, [...definitions, ...guards]);
+  await refuseForeign(client, [...definitions, ...guards, ...conditionalPolicies()]);
 
   // The guards go first, so that no kind is ever served without them.
   const guarded: Installed[] = [];
   for (const guard of guards) guarded.push(await ensureOwned(client, guard));
   const defined = await define(client, hubKinds);
+  for (const guard of conditionalPolicies()) guarded.push(await ensureOwned(client, guard));
   const storage = await createStorage(client);
   if (guarded.some(({ action }) => action !== "Unchanged")) {
     await until("the admission policies to take effect", () => refusesForgery(client));
@@ -190,7 +184,12 @@ async function createIdentity(client: KubeClient): Promise<Installed> {
   const metadata = { name: HUB_NAME };
   if (await isHubInstalled(client)) return { kind, ...metadata, action: "Unchanged" };
   try {
-    await client.apply(hubs, { apiVersion, kind, metadata, spec: { id: randomUUID() } });
+    await client.apply(hubs, {
+      apiVersion,
+      kind,
+      metadata,
+      spec: { id: randomUUID(), approvalPolicy: "OnUpdate" },
+    });
     return { kind, ...metadata, action: "Created" };
   } catch (error) {
     if (!isKubeError(error, 409, 422) || !(await isHubInstalled(client))) throw error;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { withValues } from "./chart";
 import { groupBy, oncePerObject } from "./collections";
 import { type Feed, feedKey, feedOf, isKubeObject } from "./feed";
 import type { Description, ManifestStatus } from "./kinds/delivery";
@@ -9,7 +10,7 @@ const objectSources = z.object({
   snapshot: z.string(),
   /** The override revisions that were applied, in order. */
   overrides: z.array(z.string()).optional(),
-  /** Waiting revisions that came with the object's first placement, and that leave it alone. */
+  /** Revisions that do not apply here, and that have taken the place of one that would. */
   passed: z.array(z.string()).optional(),
 });
 export type ObjectSources = z.output<typeof objectSources>;
@@ -56,9 +57,7 @@ export const readPart = oncePerObject((description: Description): Part | undefin
   const { namespace, annotations = {} } = description.metadata;
   const subscription = annotations[ANNOTATION.subscription];
   const parsed = sources.safeParse(parseJson(annotations[ANNOTATION.sources] ?? "")).data;
-  const raw = (description.spec.raw ?? []).map((bytes) =>
-    parseJson(Buffer.from(bytes, "base64").toString()),
-  );
+  const raw = objectsIn(description);
   if (!subscription || parsed?.objects.length !== raw.length || !raw.every(isKubeObject))
     return undefined;
 
@@ -78,6 +77,14 @@ export const readPart = oncePerObject((description: Description): Part | undefin
   const cluster = keyOf({ namespace, name: parsed.cluster });
   return { description, subscription, cluster, sources: parsed, objects, reported };
 });
+
+function objectsIn({ spec: { deployer, raw = [], chartRaw = [] } }: Description): unknown[] {
+  const decode = (bytes = ""): unknown => parseJson(Buffer.from(bytes, "base64").toString());
+  if (deployer === "Generic") return raw.map(decode);
+  return chartRaw
+    .map(decode)
+    .map((chart, index) => isKubeObject(chart) && withValues(chart, decode(raw[index])));
+}
 
 function parseJson(text: string): unknown {
   try {

@@ -1,4 +1,4 @@
-import { ANNOTATION, FINALIZER } from "./labels";
+import { ANNOTATION, FINALIZER, LABEL } from "./labels";
 import { dig, isRecord } from "./object";
 import { managedClusters } from "./resources";
 
@@ -17,6 +17,10 @@ const SERVER_METADATA = [
 ];
 const SERVER_ANNOTATIONS = [
   ANNOTATION.lastApplied,
+  ANNOTATION.clusternetLastApplied,
+  ANNOTATION.applying,
+  ANNOTATION.appliedHash,
+  ANNOTATION.ownedByDescription,
   ANNOTATION.author,
   ANNOTATION.authored,
   "deployment.kubernetes.io/revision",
@@ -38,6 +42,7 @@ export function stripServerFields(object: Fields): void {
 function stripMetadata(metadata: Fields): void {
   remove(metadata, SERVER_METADATA);
   remove(metadata.annotations, SERVER_ANNOTATIONS);
+  remove(metadata.labels, [LABEL.delivered]);
   if (Array.isArray(metadata.finalizers)) {
     metadata.finalizers = metadata.finalizers.filter((name) => name !== FINALIZER);
   }

@@ -34,12 +34,15 @@ export const ANNOTATION = {
   ownedByDescription: "apps.clusternet.io/owned-by-description",
   skipValidating: "apps.clusternet.io/skip-validating",
   lastApplied: "kubectl.kubernetes.io/last-applied-configuration",
+  clusternetLastApplied: "clusternet.io/last-applied-configuration",
   /** Who wrote an object through Berth. */
   author: "berth.dev/author",
   /** A hash of what the author wrote. An edit by another tool outdates it, and so the author. */
   authored: "berth.dev/authored",
   /** On a feed: delete it with its app, even if its kind is normally left behind. */
   prune: "berth.dev/prune",
+  /** On a Subscription: Berth is writing a change to it, and it must wait for the whole. */
+  applying: "berth.dev/applying",
   /** On a Subscription: raising this number places its Dynamic replicas afresh. */
   rebalance: "berth.dev/rebalance",
   /** On a stored Secret feed: the name of the sealed Secret that holds its data. */

@@ -7,7 +7,7 @@ const DNS_SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0
 const LABEL_VALUE = /^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$/;
 
 /** The readable start of a generated name. A hash must follow it, since it loses characters. */
-function stem(text: string, length = 40): string {
+export function stem(text: string, length = 40): string {
   const plain = text.toLowerCase().replace(/[^a-z0-9]+/g, "-");
   return plain.slice(0, length).replace(/^-|-$/g, "") || "x";
 }
@@ -39,9 +39,9 @@ export function baseName(subscription: string, cluster: string): string {
   return `${stem(name)}-${digest([subscription, cluster], 10)}`;
 }
 
-/** Parts count from 1. */
-export function descriptionName(base: string, part: number): string {
-  return part === 1 ? `${base}-generic` : `${base}-generic-${part}`;
+/** Each deployer's Descriptions count from 1. */
+export function descriptionName(base: string, number: number, deployer = "Generic"): string {
+  return `${base}-${deployer.toLowerCase()}${number === 1 ? "" : `-${number}`}`;
 }
 
 export function snapshotName(object: KubeObject): string {

@@ -99,12 +99,17 @@ export function unsealFeed(vault: Vault, namespace: string, feed: AnyObject): An
   };
 }
 
-/** kubectl's annotation holds a copy of the whole Secret. */
+/** Many tools keep a copy of what they last applied in an annotation, some of them compressed. */
+function holdsCopy(key: string, value: unknown): boolean {
+  return (
+    /last-applied|\/(applied|original)$/.test(key) ||
+    /(^|["\s{,])(data|stringData)"?\s*:/.test(String(value))
+  );
+}
+
 function plainAnnotations({ metadata }: AnyObject): Record<string, string> {
-  const {
-    [ANNOTATION.secretRef]: reference,
-    [ANNOTATION.lastApplied]: copy,
-    ...rest
-  } = metadata.annotations ?? {};
-  return rest;
+  const annotations = Object.entries(metadata.annotations ?? {});
+  return Object.fromEntries(
+    annotations.filter(([key, value]) => key !== ANNOTATION.secretRef && !holdsCopy(key, value)),
+  );
 }

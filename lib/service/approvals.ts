@@ -1,30 +1,28 @@
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/overrides";
-import { afterApprovals, approvalFor, recorded, usersOf } from "@/lib/engine/intent/draft";
+import { recorded } from "@/lib/engine/intent/draft";
 import { forecastApproval } from "@/lib/engine/intent/forecast";
-import { awaitedBy, stateOf, waitingRevisions } from "@/lib/engine/overrides/inbox";
+import { awaitedBy, stateOf, usedBy, waitingRevisions } from "@/lib/engine/overrides/inbox";
 import { historyOf, patchesOf } from "@/lib/engine/overrides/revisions";
-import { planSubscription } from "@/lib/engine/plan";
+import type { Problem } from "@/lib/engine/problem";
+import type { Part } from "@/lib/model/description";
 import { describe, feedKey } from "@/lib/model/feed";
 import { type HubState, reserved } from "@/lib/model/hub-state";
-import { overrideKey, overrideNameOf } from "@/lib/model/names";
+import { overrideKey } from "@/lib/model/names";
 import { writeOrder } from "@/lib/model/object";
-import {
-  approvals,
-  type OverrideName,
-  type OverrideRevision,
-  type OverrideSpec,
-} from "@/lib/model/resources";
+import type { OverrideName, OverrideRevision, OverrideSpec } from "@/lib/model/resources";
 import type { Context } from "./context";
-import { found, refusal } from "./failures";
+import { decide, revisionsAt, whyNotApprover } from "./decisions";
+import { found } from "./failures";
 import { currentState, visibleState } from "./hub-view";
-import { impactOf } from "./impact";
-import { pageOf, select } from "./lists";
+import { impactOf, restartsAnywhere } from "./impact";
+import { pageOf, select, some } from "./lists";
 import { revisionRow } from "./overrides";
 import { shownOverride } from "./shown";
+import { namedBy } from "./standings";
 
 export function listApprovals(
-  { fleet }: Context,
+  { fleet, caller }: Context,
   query: InputOf<typeof contract.listApprovals>,
 ): OutputOf<typeof contract.listApprovals> {
   const state = visibleState(fleet);
@@ -35,38 +33,18 @@ export function listApprovals(
   });
   return pageOf(selected, query, (revision) => {
     const places = awaitedBy(state, revision);
+    const { subscriptions } = forecastApproval(state, [revision]);
+    const isBlamed = ({ override }: Problem): boolean =>
+      override !== undefined && overrideKey(override) === overrideKey(revision.spec.override);
     return {
       ...revisionRow(state, revision),
       clusters: new Set(places.map(({ cluster }) => cluster)).size,
       subscriptions: new Set(places.map(({ subscription }) => subscription)).size,
-      broken: isBroken(state, revision),
+      broken: subscriptions.some(({ plan }) => plan.problems.some(isBlamed)),
+      restarts: subscriptions.some(restartsAnywhere),
+      cannotApprove: whyNotApprover(state, revision, caller),
     };
   });
-}
-
-function isBroken(state: HubState, revision: OverrideRevision): boolean {
-  const { override, content } = revision.spec;
-  const approved = afterApprovals(state, [revision]);
-  return usersOf(state, content.feed ? [content.feed] : [])
-    .flatMap((user) => planSubscription(approved, user).problems)
-    .some((problem) => problem.override && overrideKey(problem.override) === overrideKey(override));
-}
-
-/**
- * A revision, on a hub that knows of the override's latest edit. Names follow from content, so a
- * revision can be looked at, and decided on, in the moment before its controller has recorded it.
- */
-function revisionAt(hub: HubState, name: string): { state: HubState; revision: OverrideRevision } {
-  const stored = hub.overrideRevisions.get(reserved(name));
-  const everyOverride = (): OverrideName[] => [
-    ...[...hub.globalizations.all(), ...hub.localizations.all()].map(overrideNameOf),
-    ...hub.overrideRevisions.all().map(({ spec }) => spec.override),
-  ];
-  const state = recorded(hub, stored ? [stored.spec.override] : everyOverride());
-  return {
-    state,
-    revision: found(state.overrideRevisions.get(reserved(name)), `Revision ${name}`),
-  };
 }
 
 export function latestRevision({ fleet }: Context, override: OverrideName): contract.RevisionRow {
@@ -78,7 +56,8 @@ export function getApproval(
   { fleet }: Context,
   input: { revision: string },
 ): contract.ApprovalDetail {
-  const { state, revision } = revisionAt(currentState(fleet), input.revision);
+  const { state, revisions } = revisionsAt(currentState(fleet), [input.revision]);
+  const [revision] = revisions as [OverrideRevision];
   const row = revisionRow(state, revision);
   const history = historyOf(state, revision.spec.override);
   const released = history
@@ -91,8 +70,14 @@ export function getApproval(
     before: before && shownOverride(before),
     after: after && shownOverride(after, before),
     impact: row.state === "Waiting" ? impactOf(forecastApproval(state, [revision])) : undefined,
+    awaitedOn: clustersOf(row.state === "Waiting" ? awaitedBy(state, revision) : []),
+    runsOn: clustersOf(usedBy(state, revision)),
     supersededBy: latest === revision ? undefined : latest?.metadata.name,
   };
+}
+
+function clustersOf(parts: Part[]): contract.ApprovalDetail["runsOn"] {
+  return some([...new Set(parts.map(({ cluster }) => cluster))].sort(), 1000, namedBy);
 }
 
 function contentOf(
@@ -109,30 +94,8 @@ function contentOf(
 
 export async function decideApproval(
   context: Context,
-  input: InputOf<typeof contract.decideApproval>,
+  { revision, ...input }: InputOf<typeof contract.decideApproval>,
 ): Promise<contract.RevisionRow> {
-  const { fleet, caller } = context;
-  const { globalizations, localizations, approvals: decisions } = fleet.state;
-  // An edit or a decision made a moment ago must count, even if no watch has brought it yet.
-  currentState(fleet);
-  await Promise.all([globalizations.catchUp(), localizations.catchUp(), decisions.catchUp()]);
-
-  const seen = getApproval(context, input);
-  const title = `Revision ${seen.sequence} of ${describe(seen.override)}`;
-  if (seen.supersededBy)
-    throw refusal("Stale", `${title} has been edited since. Look at the new revision.`);
-  if (seen.state !== "Waiting")
-    throw refusal("Stale", `${title} is not waiting for a decision. ${seen.outcome}.`);
-  if (input.decision === "Approved" && input.impactId && input.impactId !== seen.impact?.id) {
-    throw refusal("Stale", `${title} would now do something else than you saw. Look at it again.`);
-  }
-
-  const { state, revision } = revisionAt(fleet.state, input.revision);
-  const approval = approvalFor(revision, {
-    decision: input.decision,
-    approver: caller.name,
-    reason: input.reason || undefined,
-  });
-  decisions.observe(await caller.hub.create(approvals, approval));
-  return revisionRow(state, revision);
+  const { decided } = await decide(context, { ...input, revisions: [revision] });
+  return decided[0] as contract.RevisionRow;
 }

@@ -6,9 +6,10 @@ import type { Context } from "./context";
 import { checkFeeds } from "./feed-check";
 import { currentState } from "./hub-view";
 import { commit, refresh } from "./hub-writer";
+import { checkOnMembers } from "./member-check";
 import { readChange, type Rehearsal, rehearse, writesFor } from "./preview";
 
-export async function rehearseOnHub(context: Context, change: contract.Change): Promise<Rehearsal> {
+async function rehearseOnHub(context: Context, change: contract.Change): Promise<Rehearsal> {
   const inputs = readChange(change);
   const writes = writesFor(currentState(context.fleet), change, inputs);
   await Promise.all([checkFeeds(context.caller.hub, writes), refresh(context, writes)]);
@@ -16,24 +17,41 @@ export async function rehearseOnHub(context: Context, change: contract.Change): 
   return rehearse(state, writesFor(state, change, inputs));
 }
 
+/** With what members say of the results. That is advice, so a commit does not wait for it again. */
+export async function rehearseOnFleet(
+  context: Context,
+  change: contract.Change,
+): Promise<Rehearsal> {
+  const rehearsal = await rehearseOnHub(context, change);
+  const { forecast, onceApproved, preview } = rehearsal;
+  preview.warnings.unshift(
+    ...(await checkOnMembers(context.fleet.hub, [forecast, ...onceApproved])),
+  );
+  return rehearsal;
+}
+
 export async function previewChange(
   context: Context,
   change: contract.Change,
 ): Promise<contract.Preview> {
-  return (await rehearseOnHub(context, change)).preview;
+  return (await rehearseOnFleet(context, change)).preview;
 }
 
 export async function commitChange(
   context: Context,
   input: InputOf<typeof contract.commitChange>,
 ): Promise<OutputOf<typeof contract.commitChange>> {
-  const { writes, preview } = await rehearseOnHub(context, input);
+  const { writes, forecast, preview } = await rehearseOnHub(context, input);
   if (input.previewId !== undefined && input.previewId !== preview.id) {
     const message =
       "The hub has changed since this preview, so nothing was written. Look at the new one.";
     throw new Refusal({ code: "Stale", message, preview });
   }
   if (preview.blockers.length > 0) throw new InputError(preview.blockers);
-  await commit(context, writes);
+  await commit(
+    context,
+    writes,
+    forecast.subscriptions.map(({ plan }) => plan.subscription),
+  );
   return { results: writes.map(({ subject, action }) => ({ object: subject, action })), preview };
 }

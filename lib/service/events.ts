@@ -13,7 +13,7 @@ const OVERRIDE_TOPICS: Topic[] = [
 
 /** The topics whose answers may depend on each kind. */
 const TOPICS_OF: Record<TableName, readonly Topic[]> = {
-  hubs: [],
+  hubs: OVERRIDE_TOPICS,
   snapshots: [],
   feedInventories: [],
   bases: [],

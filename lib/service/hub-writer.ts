@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
-import { deletionSignature, signed } from "@/lib/engine/authorship";
-import { type HubWrite, isOverrideTable, writtenPart } from "@/lib/engine/intent/writes";
+import { deletionSignature, signed, writtenPart } from "@/lib/engine/authorship";
+import { type HubWrite, isOverrideTable } from "@/lib/engine/intent/writes";
 import { isKubeError } from "@/lib/kube/errors";
 import { namespaces, secrets } from "@/lib/model/core-resources";
 import { sameJson } from "@/lib/model/digest";
@@ -8,10 +8,12 @@ import { messageOf } from "@/lib/model/errors";
 import { describe } from "@/lib/model/feed";
 import { TABLES } from "@/lib/model/hub-state";
 import type { AnyObject, Resource } from "@/lib/model/object";
+import type { Subscription } from "@/lib/model/resources";
 import { InputError } from "@/lib/model/source";
 import type { Context } from "./context";
 import { refusal, toApiError } from "./failures";
 import { issuesOf } from "./feed-check";
+import { whilePaused } from "./pausing";
 
 const PARALLEL_WRITES = 16;
 const MOST_TRIES = 8;
@@ -28,7 +30,11 @@ export async function refresh({ fleet }: Context, writes: HubWrite[]): Promise<v
 }
 
 /** Makes writes as the caller. A dry run of them all comes first, so that a refusal writes nothing. */
-export async function commit(context: Context, all: HubWrite[]): Promise<void> {
+export async function commit(
+  context: Context,
+  all: HubWrite[],
+  affected: Subscription[],
+): Promise<void> {
   const writes = all.filter(({ action }) => action !== "Unchanged" && action !== "Absent");
   const missing = await missingNamespaces(context, writes);
   const createNamespaces = (dryRun: boolean): Promise<unknown> =>
@@ -45,7 +51,27 @@ export async function commit(context: Context, all: HubWrite[]): Promise<void> {
   await createNamespaces(true);
   await pLimit(PARALLEL_WRITES).map(writes, (write) => tryOut(context, write, missing));
   await createNamespaces(false);
+  await whilePaused(context, affected, writes, (pause) =>
+    performAll(
+      context,
+      writes.map((write) => pausing(write, pause)),
+    ),
+  );
+}
 
+function pausing(write: HubWrite, pause: Record<string, string>): HubWrite {
+  const { table, after } = write;
+  if (table !== "subscriptions" || !after) return write;
+  return {
+    ...write,
+    after: {
+      ...after,
+      metadata: { ...after.metadata, annotations: { ...after.metadata.annotations, ...pause } },
+    },
+  };
+}
+
+async function performAll(context: Context, writes: HubWrite[]): Promise<void> {
   let done = 0;
   for (const batch of inBatches(writes)) {
     const outcomes = await Promise.allSettled(batch.map((write) => perform(context, write, false)));
@@ -60,13 +86,12 @@ export async function commit(context: Context, all: HubWrite[]): Promise<void> {
   }
 }
 
-/** Neighbours of one kind and action may overtake each other, unless they compete for room. */
+/** Neighbours of one kind may overtake each other. */
 function inBatches(writes: HubWrite[]): HubWrite[][] {
   const batches: HubWrite[][] = [];
   for (const write of writes) {
     const last = batches.at(-1) ?? [];
-    const joins =
-      last[0]?.table === write.table && last[0].action === write.action && !write.claimant;
+    const joins = last[0]?.table === write.table;
     if (joins && last.length < PARALLEL_WRITES) last.push(write);
     else batches.push([write]);
   }
@@ -149,14 +174,15 @@ async function remove(
 ): Promise<AnyObject | undefined> {
   const resource = TABLES[table].resource as Resource;
   let doomed = live;
-  if (isOverrideTable(table) && !dryRun) {
+  // Admission may want the signature first, so for an override the dry run ends with that.
+  if (isOverrideTable(table)) {
     const metadata = {
       resourceVersion: live.metadata.resourceVersion,
       annotations: deletionSignature(caller.name),
     };
-    doomed = fleet
-      .cache(table)
-      .observe(await caller.hub.mergePatch(resource, live.metadata, { metadata })) as AnyObject;
+    doomed = await caller.hub.mergePatch(resource, live.metadata, { metadata }, { dryRun });
+    if (dryRun) return undefined;
+    fleet.cache(table).observe(doomed);
   }
   const { uid, resourceVersion } = doomed.metadata;
   await caller.hub.delete(resource, live.metadata, {

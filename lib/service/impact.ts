@@ -10,9 +10,11 @@ import {
   type ClusterDiff,
   groupChanges,
   hashesOf,
+  type ObjectDiff,
   type Variant,
 } from "@/lib/engine/diff/changes";
-import { missingNamespaces, overCapacity } from "@/lib/engine/intent/findings";
+import { restartsPods } from "@/lib/engine/diff/restarts";
+import { warningsOf } from "@/lib/engine/intent/findings";
 import {
   type Forecast,
   ridingAlong,
@@ -29,7 +31,7 @@ import { parseKey } from "@/lib/model/object";
 import { isDivisible, replicasOf } from "@/lib/model/workload";
 import { some } from "./lists";
 import { shownFeed } from "./shown";
-import { exclusionView, named, problemView } from "./standings";
+import { exclusionView, named, namedBy, problemView } from "./standings";
 
 /** An impact says how much it leaves out. `plan -o json` leaves out nothing. */
 const SHOWN = {
@@ -50,6 +52,7 @@ export function impactOf(forecast: Forecast, viewProblem: ViewProblem = problemV
   return {
     id: idOf(forecast),
     reach: reachOf(subscriptions.flatMap(({ clusters }) => clusters)),
+    restarts: subscriptions.some(restartsAnywhere),
     problems: sum(subscriptions.map(({ plan }) => plan.problems.length)),
     subscriptions: some(
       subscriptions.toSorted((a, b) => urgency(a) - urgency(b)),
@@ -57,6 +60,14 @@ export function impactOf(forecast: Forecast, viewProblem: ViewProblem = problemV
       (each) => subscriptionImpact(forecast, each, viewProblem, budget),
     ),
   };
+}
+
+function restarts({ before, after }: ObjectDiff): boolean {
+  return restartsPods(before?.object, after?.object);
+}
+
+export function restartsAnywhere({ clusters }: SubscriptionForecast): boolean {
+  return clusters.some(({ objects }) => objects.some(restarts));
 }
 
 function idOf({ state, subscriptions }: Forecast): string {
@@ -125,15 +136,7 @@ function subscriptionImpact(
       sequence: spec.sequence,
     })),
     problems: some(plan.problems, SHOWN.problems, view),
-    warnings: some(
-      [
-        ...plan.warnings,
-        ...missingNamespaces(state, plan),
-        ...overCapacity(forecast.settled, plan),
-      ],
-      SHOWN.problems,
-      view,
-    ),
+    warnings: some(warningsOf(forecast.settled, plan), SHOWN.problems, view),
   };
 }
 
@@ -176,8 +179,7 @@ function clusterImpact(
     bound && bound.health !== "Ready" && "It is not ready, and catches up when it is.",
   ];
   return {
-    namespace: "",
-    ...parseKey(cluster.key),
+    ...namedBy(cluster.key),
     change: cluster.change,
     note: notes.filter(Boolean).join(" ") || undefined,
     replicas,
@@ -203,6 +205,7 @@ function objectChange(
   return {
     feed,
     action,
+    restarts: group.some(([diff]) => restarts(diff)),
     note,
     clusters: namesOf(group.flat()),
     variants: some(group, budget.characters > 0 ? SHOWN.variants : 0, variantOf),

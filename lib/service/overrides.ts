@@ -3,18 +3,19 @@ import type * as contract from "@/lib/contract/overrides";
 import { usersOf } from "@/lib/engine/intent/draft";
 import { overrideWarnings } from "@/lib/engine/intent/findings";
 import { stateOf, usedBy } from "@/lib/engine/overrides/inbox";
-import { decisionsOn } from "@/lib/engine/overrides/release";
+import { approvalsOf, decisionsOn, shipsAtOnce } from "@/lib/engine/overrides/release";
 import { historyOf, liveOverride } from "@/lib/engine/overrides/revisions";
+import { findingsIn } from "@/lib/engine/provenance/findings";
 import { describe, feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { overrideKey, overrideNameOf } from "@/lib/model/names";
-import { parseKey } from "@/lib/model/object";
 import type { Override, OverrideName, OverrideRevision, OverrideSpec } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { found } from "./failures";
+import { restorable } from "./history";
 import { visibleState } from "./hub-view";
 import { pageOf, select, some } from "./lists";
-import { judge, named, problemView, storedHealth } from "./standings";
+import { judge, named, namedBy, problemView, storedHealth } from "./standings";
 
 const USERS_SHOWN = { inList: 5, inDetail: 200 };
 
@@ -51,11 +52,7 @@ function rowOf(
 ): contract.OverrideRow {
   const history = historyOf(state, override);
   const latest = history.at(-1);
-  const applying = history.flatMap((revision) =>
-    usedBy(state, revision).filter(({ objects }) =>
-      objects.some(({ overrides }) => overrides?.includes(revision.metadata.name)),
-    ),
-  );
+  const applying = history.flatMap((revision) => usedBy(state, revision));
   return {
     override,
     feed: spec.feed,
@@ -66,10 +63,7 @@ function rowOf(
       ...named(user),
       health: storedHealth(user),
     })),
-    clusters: some([...new Set(applying.map(({ cluster }) => cluster))].sort(), limit, (key) => ({
-      namespace: "",
-      ...parseKey(key),
-    })),
+    clusters: some([...new Set(applying.map(({ cluster }) => cluster))].sort(), limit, namedBy),
   };
 }
 
@@ -78,16 +72,19 @@ export function getOverride({ fleet }: Context, name: OverrideName): contract.Ov
   const override = liveOverride(state, name);
   const history = historyOf(state, name);
   const spec = found(override?.spec ?? history.at(-1)?.spec.content, describe(name));
-  const problems = usersOf(state, spec.feed ? [spec.feed] : [])
-    .filter((user) => storedHealth(user) === "Failed")
-    .flatMap((user) => judge(state, user).plan.problems)
+  const plans = usersOf(state, spec.feed ? [spec.feed] : []).map((user) => judge(state, user).plan);
+  const problems = plans
+    .flatMap((plan) => plan.problems)
     .filter((problem) => problem.override && overrideKey(problem.override) === overrideKey(name));
+  const warnings = override
+    ? [...overrideWarnings(state, override), ...findingsIn(state, plans, [name])]
+    : [];
   return {
     ...rowOf(state, name, spec, USERS_SHOWN.inDetail),
     deleted: !override,
     revisions: history.reverse().map((revision) => revisionRow(state, revision)),
     problems: some(problems, 50, problemView),
-    warnings: override ? overrideWarnings(state, override).map(problemView) : [],
+    warnings: warnings.slice(0, 50).map(problemView),
   };
 }
 
@@ -104,6 +101,7 @@ export function revisionRow(hub: HubState, revision: OverrideRevision): contract
     feed: content.feed,
     author,
     created: revision.metadata.creationTimestamp,
+    restorable: restorable(hub, revision),
   };
 }
 
@@ -112,12 +110,14 @@ function outcomeOf(
   revision: OverrideRevision,
   state: contract.RevisionState,
 ): string {
-  const [decision] = decisionsOn(hub, revision, state === "Rejected" ? "Rejected" : "Approved");
+  const decision = (
+    state === "Rejected" ? decisionsOn(hub, revision, "Rejected") : approvalsOf(hub, revision)
+  ).at(-1);
   if (decision) {
     const { approver, clusters, reason } = decision.spec;
     return `${decision.spec.decision} by ${approver}${clusters ? " for some clusters" : ""}${reason ? `: ${reason}` : ""}`;
   }
-  if (revision.spec.content.overridePolicy === "ApplyNow") return "Shipped at once, as ApplyNow";
+  if (shipsAtOnce(revision)) return "Shipped at once, as ApplyNow";
   const [ride, ...others] = revision.status?.rides ?? [];
   const along =
     ride &&

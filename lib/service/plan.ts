@@ -1,10 +1,15 @@
 import type { Change, Preview } from "@/lib/contract/changes";
 import type { Problem } from "@/lib/contract/common";
 import type { ClusterDiff } from "@/lib/engine/diff/changes";
-import { overCapacity } from "@/lib/engine/intent/findings";
+import { warningsOf } from "@/lib/engine/intent/findings";
 import { Explainer } from "@/lib/engine/placement/explain";
-import { ridingAlong, type SubscriptionForecast } from "@/lib/engine/intent/forecast";
+import {
+  type Forecast,
+  ridingAlong,
+  type SubscriptionForecast,
+} from "@/lib/engine/intent/forecast";
 import { writesToApply } from "@/lib/engine/intent/writes";
+import { isChart, splitChart } from "@/lib/model/chart";
 import type { Feed } from "@/lib/model/feed";
 import { draftOf, type HubState } from "@/lib/model/hub-state";
 import { HUB_KEY_SECRET, RESERVED_NAMESPACE } from "@/lib/model/labels";
@@ -26,7 +31,7 @@ interface ClusterReport {
   message: string;
   replicas: Record<string, number>;
   objects?: AnyObject[];
-  charts?: never[];
+  charts?: ReturnType<typeof splitChart>[];
 }
 
 interface SubscriptionReport {
@@ -57,8 +62,8 @@ interface Planned {
 
 export async function planOnline(context: Context, change: Change): Promise<Planned> {
   // Loaded here, since an offline plan has no use for the HTTP client.
-  const { rehearseOnHub } = await import("./changes");
-  return planned(await rehearseOnHub(context, change));
+  const { rehearseOnFleet } = await import("./changes");
+  return planned(await rehearseOnFleet(context, change));
 }
 
 /** The files' ManagedClusters are the fleet, and nothing has been delivered to it. */
@@ -69,15 +74,30 @@ export function planOffline(change: Change): Planned {
   const hub = offlineHub(
     inputs.filter(isCluster).map(({ object }) => object as KubeObject as ManagedCluster),
   );
-  return planned(
-    rehearse(
-      hub,
-      writesToApply(
-        hub,
-        inputs.filter((input) => !isCluster(input)),
-      ),
-    ),
+  const writes = writesToApply(
+    hub,
+    inputs.filter((input) => !isCluster(input)),
   );
+  const rehearsal = rehearse(hub, writes, withoutAgents);
+  // Every override counts as released here, so none rides along.
+  for (const each of rehearsal.preview.impact.subscriptions.items)
+    each.ridingAlong = { items: [], total: 0 };
+  const { report, preview } = planned(rehearsal);
+  return {
+    preview,
+    report: {
+      ...report,
+      subscriptions: report.subscriptions.map((each) => ({ ...each, ridingAlong: [] })),
+    },
+  };
+}
+
+/** An offline plan is about what is rendered, so what only an agent would lack is no problem of the plan. */
+function withoutAgents({ subscriptions }: Forecast): void {
+  for (const { plan } of subscriptions) {
+    plan.warnings.push(...plan.problems.filter(({ code }) => code === "Unsupported"));
+    plan.problems = plan.problems.filter(({ code }) => code !== "Unsupported");
+  }
 }
 
 const READY = {
@@ -116,7 +136,7 @@ function planned(rehearsal: Rehearsal): Planned {
 }
 
 function subscriptionReport(
-  { forecast, blame }: Rehearsal,
+  { forecast, locator }: Rehearsal,
   { plan, clusters }: SubscriptionForecast,
 ): SubscriptionReport {
   const explainer = new Explainer(forecast.settled, plan);
@@ -135,10 +155,8 @@ function subscriptionReport(
     excluded: plan.excluded.map(exclusionView),
     unplaced: Object.fromEntries(plan.unplaced),
     ridingAlong: ridingAlong(forecast.state, plan).map(({ spec }) => overrideKey(spec.override)),
-    problems: plan.problems.map((problem) => blame.view(problem, plan)),
-    warnings: [...plan.warnings, ...overCapacity(forecast.settled, plan)].map((warning) =>
-      blame.view(warning, plan),
-    ),
+    problems: plan.problems.map((problem) => locator.view(problem, plan)),
+    warnings: warningsOf(forecast.settled, plan).map((warning) => locator.view(warning, plan)),
   };
 }
 
@@ -156,10 +174,12 @@ function clusterReport(
     change,
     message,
     replicas: Object.fromEntries([...(target?.replicas ?? []), ...replicasIn(objects)]),
-    objects: objects.map(({ key: feed, object }) =>
-      maskedFeed(state, namespace, object, delivery?.objects.get(feed)?.object),
-    ),
-    charts: [],
+    objects: objects
+      .filter(({ feed }) => !isChart(feed))
+      .map(({ key: feed, object }) =>
+        maskedFeed(state, namespace, object, delivery?.objects.get(feed)?.object),
+      ),
+    charts: objects.filter(({ feed }) => isChart(feed)).map(({ object }) => splitChart(object)),
   };
 }
 

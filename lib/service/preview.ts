@@ -1,18 +1,21 @@
 import type { Change, Preview } from "@/lib/contract/changes";
+import type { Problem } from "@/lib/contract/common";
 import { affectedBy, afterWrites } from "@/lib/engine/intent/draft";
 import { writeWarnings } from "@/lib/engine/intent/findings";
 import { type Forecast, forecast, forecastApproval } from "@/lib/engine/intent/forecast";
+import { writtenPart } from "@/lib/engine/authorship";
 import {
   type HubWrite,
-  isOverrideTable,
+  overridesIn,
   writesToApply,
   writesToDelete,
   writesToRebalance,
-  writtenPart,
+  writesToRestore,
 } from "@/lib/engine/intent/writes";
 import { stateOf } from "@/lib/engine/overrides/inbox";
 import { historyOf } from "@/lib/engine/overrides/revisions";
 import { goesByRoom } from "@/lib/engine/placement/turns";
+import { findingsIn } from "@/lib/engine/provenance/findings";
 import { isOwnScheduler } from "@/lib/engine/support";
 import { uniqueBy } from "@/lib/model/collections";
 import { keyedDigest } from "@/lib/model/digest";
@@ -20,11 +23,12 @@ import { describe, type Feed, feedOf, objectIdentity, pickFeed } from "@/lib/mod
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import { readInput } from "@/lib/model/input";
 import { HUB_KEY_SECRET } from "@/lib/model/labels";
-import { overrideNameOf } from "@/lib/model/names";
+import { overrideKey } from "@/lib/model/names";
+import { keyOf } from "@/lib/model/object";
 import type { OverrideRevision, Subscription } from "@/lib/model/resources";
 import type { InputObject } from "@/lib/model/source";
-import { Blame } from "./blame";
-import { refusal } from "./failures";
+import { Locator } from "./locator";
+import { found, refusal } from "./failures";
 import { impactOf } from "./impact";
 import { some } from "./lists";
 import { shownSource } from "./shown";
@@ -37,7 +41,9 @@ const ACTIONS = ["Delete", "Create", "Update", "Absent", "Unchanged"];
 export interface Rehearsal {
   writes: HubWrite[];
   forecast: Forecast;
-  blame: Blame;
+  /** What would follow if the revisions that it leaves waiting were approved. */
+  onceApproved: Forecast[];
+  locator: Locator;
   preview: Preview;
 }
 
@@ -53,6 +59,15 @@ export function writesFor(state: HubState, change: Change, inputs: InputObject[]
   const subjects = [...inputs.map(({ object }) => feedOf(object)), ...change.objects.map(pickFeed)];
   const distinct = uniqueBy(subjects, objectIdentity);
   if (change.action === "delete") return writesToDelete(state, distinct);
+  if (change.action === "restore") {
+    const revisions = distinct.map((subject) =>
+      found(state.overrideRevisions.get(keyOf(subject)), describe(subject)),
+    );
+    return writesToRestore(
+      state,
+      uniqueBy(revisions, ({ spec }) => overrideKey(spec.override)),
+    );
+  }
   return writesToRebalance(distinct.map((subject) => rebalanceable(state, subject)));
 }
 
@@ -66,12 +81,18 @@ function rebalanceable(state: HubState, subject: Feed): Subscription {
   );
 }
 
-export function rehearse(state: HubState, writes: HubWrite[]): Rehearsal {
+/** `adjust` may change the forecast before anything is made of it. */
+export function rehearse(
+  state: HubState,
+  writes: HubWrite[],
+  adjust?: (forecast: Forecast) => void,
+): Rehearsal {
   const draft = afterWrites(state, writes);
   const now = forecast(draft, affectedBy(draft, writes));
+  adjust?.(now);
   const waiting = leftWaiting(now.settled, writes);
-  const blame = new Blame(writes);
-  const viewProblem = blame.view.bind(blame);
+  const locator = new Locator(writes);
+  const viewProblem = locator.view.bind(locator);
 
   // A patch that waits must be right too, or its approver would be the one to find out.
   const onceApproved = waiting.length > 0 ? [forecastApproval(now.settled, waiting)] : [];
@@ -97,22 +118,38 @@ export function rehearse(state: HubState, writes: HubWrite[]): Rehearsal {
     ),
     impact,
     waiting: approvals,
-    warnings: writes
-      .flatMap((write) =>
-        writeWarnings(draft, write).map(({ code, message }) => ({ code, message, write })),
-      )
-      .slice(0, SHOWN.warnings)
-      .map(({ write, ...warning }) => ({ ...warning, source: write.input?.locate() })),
-    blockers: blame.blockers([now, ...onceApproved]),
+    warnings: warningsOf(writes, [now, ...onceApproved], locator),
+    blockers: locator.blockers([now, ...onceApproved]),
   };
-  return { writes, forecast: now, blame, preview };
+  return { writes, forecast: now, onceApproved, locator, preview };
+}
+
+function warningsOf(writes: HubWrite[], forecasts: Forecast[], locator: Locator): Problem[] {
+  // A later forecast has newer plans of some of the same Subscriptions.
+  const plans = uniqueBy(
+    forecasts.toReversed().flatMap(({ subscriptions }) => subscriptions.map(({ plan }) => plan)),
+    ({ key }) => key,
+  );
+  const { settled } = forecasts.at(-1) as Forecast;
+  const ofWrites = writes.flatMap((write) =>
+    writeWarnings(settled, write).map((warning) => ({
+      ...warning,
+      locate: () => write.input?.locate(),
+    })),
+  );
+  const ofOverrides = findingsIn(settled, plans, overridesIn(writes)).map((finding) => ({
+    ...finding,
+    locate: () => locator.locateAny(finding.overrides),
+  }));
+  return [...ofOverrides, ...ofWrites]
+    .slice(0, SHOWN.warnings)
+    .map(({ code, message, locate }) => ({ code, message, source: locate() }));
 }
 
 /** The revisions of the overrides in a change that would still wait once it is through. */
 function leftWaiting(settled: HubState, writes: HubWrite[]): OverrideRevision[] {
-  return writes
-    .flatMap(({ table, before, after }) => (isOverrideTable(table) && (after ?? before)) || [])
-    .flatMap((override) => historyOf(settled, overrideNameOf(override)).at(-1) ?? [])
+  return overridesIn(writes)
+    .flatMap((override) => historyOf(settled, override).at(-1) ?? [])
     .filter((revision) => stateOf(settled, revision) === "Waiting");
 }
 

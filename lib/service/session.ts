@@ -1,6 +1,8 @@
 import type { Session } from "@/lib/contract/session";
 import { waitingRevisions } from "@/lib/engine/overrides/inbox";
+import { policyOf } from "@/lib/engine/overrides/policy";
 import { ANNOTATION } from "@/lib/model/labels";
+import { type ApprovalPolicy, HUB_NAME, hubs } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { staleKinds } from "./hub-view";
 
@@ -9,10 +11,24 @@ export function getSession({ fleet, caller }: Context): Session {
   return {
     user: caller.name,
     hub: fleet.hub.server,
+    policy: fleet.state.hubs.loaded ? policyOf(fleet.state) : undefined,
     simulated: fleet.state.clusters
       .all()
       .some(({ metadata }) => metadata.annotations?.[ANNOTATION.simulated]),
     stale: stale.map(({ kind, message, since }) => ({ kind, message, since })),
     waiting: stale.length === 0 ? waitingRevisions(fleet.state).length : undefined,
   };
+}
+
+export async function setPolicy(
+  context: Context,
+  { policy }: { policy: ApprovalPolicy },
+): Promise<Session> {
+  const changed = await context.caller.hub.mergePatch(
+    hubs,
+    { name: HUB_NAME },
+    { spec: { approvalPolicy: policy } },
+  );
+  context.fleet.state.hubs.observe(changed);
+  return getSession(context);
 }

@@ -1,5 +1,5 @@
 import { maskFeed, maskOverride } from "@/lib/engine/diff/mask";
-import { writtenPart } from "@/lib/engine/intent/writes";
+import { writtenPart } from "@/lib/engine/authorship";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import type { AnyObject } from "@/lib/model/object";
 import { globalizations, localizations, manifests, type OverrideSpec } from "@/lib/model/resources";

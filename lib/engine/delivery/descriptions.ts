@@ -1,3 +1,4 @@
+import { isChart, splitChart } from "@/lib/model/chart";
 import { oncePerObject } from "@/lib/model/collections";
 import type { Sources } from "@/lib/model/description";
 import { canonicalJson, digest, sha256 } from "@/lib/model/digest";
@@ -62,7 +63,9 @@ export function descriptionsFor(
   base: Base,
   { revision, objects, removing }: Content,
 ): Description[] {
-  const parts = split(objects);
+  const charts = objects.filter(({ feed }) => isChart(feed));
+  const generic = split(objects.filter(({ feed }) => !isChart(feed)));
+  const parts = [...generic, ...(charts.length > 0 ? split(charts) : [])];
   // Part by part: parts of two different splits could together lack an object, which would be pruned.
   const hashes = parts.map((part) => part.map(({ object }) => contentHash(object)));
   const content = digest([hashes, removing]);
@@ -76,12 +79,14 @@ export function descriptionsFor(
       removing,
       objects: part.map((object) => object.sources),
     };
+    const spec = index < generic.length ? genericSpec(part) : helmSpec(part);
+    const number = index < generic.length ? index + 1 : index + 1 - generic.length;
     return {
       apiVersion: descriptions.apiVersion,
       kind: descriptions.kind,
       metadata: {
         namespace: cluster.namespace,
-        name: descriptionName(base.metadata.name, index + 1),
+        name: descriptionName(base.metadata.name, number, spec.deployer),
         labels: deliveryLabels(subscription, cluster, base),
         annotations: {
           [ANNOTATION.subscription]: keyOf(subscription.metadata),
@@ -89,9 +94,26 @@ export function descriptionsFor(
         },
         ownerReferences: ownedBy(base),
       },
-      spec: { deployer: "Generic", raw: part.map(({ object }) => encode(object).raw) },
+      spec,
     };
   });
+}
+
+function genericSpec(objects: RenderedObject[]): Description["spec"] {
+  return { deployer: "Generic", raw: objects.map(({ object }) => encode(object).raw) };
+}
+
+/** The API wants one space for a chart without values. */
+function helmSpec(charts: RenderedObject[]): Description["spec"] {
+  const halves = charts.map(({ object }) => splitChart(object));
+  const bytes = (json: string): string =>
+    Buffer.from(json === "{}" ? " " : json).toString("base64");
+  return {
+    deployer: "Helm",
+    charts: charts.map(({ feed: { namespace = "", name } }) => ({ namespace, name })),
+    chartRaw: halves.map(({ chart }) => bytes(canonicalJson(chart))),
+    raw: halves.map(({ values }) => bytes(canonicalJson(values))),
+  };
 }
 
 function split(objects: RenderedObject[]): RenderedObject[][] {

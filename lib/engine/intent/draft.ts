@@ -22,7 +22,8 @@ import { historyOf, nextRevision } from "../overrides/revisions";
 import { labelsOf } from "../placement/cluster";
 import { type Plan, removalsOf } from "../plan";
 import { bindingOf } from "../status";
-import { type HubWrite, isOverrideTable, writtenPart } from "./writes";
+import { writtenPart } from "../authorship";
+import { type HubWrite, isOverrideTable, overridesIn } from "./writes";
 
 /** Later than any real write, so that drafted ones keep their place in the order of events. */
 export const FUTURE = 2 ** 52;
@@ -30,9 +31,7 @@ const LAST = String(Number.MAX_SAFE_INTEGER);
 
 /** The hub as it would be just after some writes, before any controller has acted. */
 export function afterWrites(state: HubState, writes: HubWrite[]): DraftState {
-  const overrides = writes
-    .flatMap(({ table, before, after }) => (isOverrideTable(table) && (after ?? before)) || [])
-    .map(overrideNameOf);
+  const overrides = overridesIn(writes);
   const draft = recorded(state, overrides);
   writes.forEach(({ table, action, before, after, secret }, turn) => {
     const rows = draft[table] as Overlay<KubeObject>;
@@ -191,16 +190,20 @@ export function approvalFor(
     kind: approvals.kind,
     metadata: {
       namespace: RESERVED_NAMESPACE,
-      name: `${name}-${spec.decision.toLowerCase()}-${digest(spec.approver, 6)}`,
+      name: `${name}-${spec.decision.toLowerCase()}-${digest([spec.approver, spec.clusters], 6)}`,
       ownerReferences,
     },
     spec: { ...spec, revision: name },
   };
 }
 
-export function afterApprovals(state: HubState, revisions: OverrideRevision[]): DraftState {
+export function afterApprovals(
+  state: HubState,
+  revisions: OverrideRevision[],
+  clusters?: string[],
+): DraftState {
   const draft = draftOf(state);
   for (const revision of revisions)
-    draft.approvals.put(approvalFor(revision, { decision: "Approved", approver: "" }));
+    draft.approvals.put(approvalFor(revision, { decision: "Approved", approver: "", clusters }));
   return draft;
 }

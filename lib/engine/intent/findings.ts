@@ -1,26 +1,63 @@
+import { isChart } from "@/lib/model/chart";
 import { groupBy } from "@/lib/model/collections";
-import { describe, feedKey, isSecret } from "@/lib/model/feed";
+import { readPart } from "@/lib/model/description";
+import { describe, feedKey, isSecret, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
-import { keyOf, type KubeObject } from "@/lib/model/object";
+import type { KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, Override } from "@/lib/model/resources";
+import { matches } from "@/lib/model/selector";
 import { replicasIn } from "@/lib/model/workload";
-import { isChart, storedFeed } from "../feeds";
+import { contentHash } from "../delivery/descriptions";
+import { storedFeed } from "../feeds";
 import { reportRoom } from "../placement/capacity/shortage";
+import { labelsOf } from "../placement/cluster";
 import { goesByRoom } from "../placement/turns";
 import { capacityFor, type Plan } from "../plan";
 import type { Problem } from "../problem";
 import { isOwnScheduler, unsupportedOn } from "../support";
 import { type HubWrite, isOverrideTable } from "./writes";
 
+/** All that a preview warns of in one plan. `settled` is the hub once the plan is through. */
+export function warningsOf(settled: HubState, plan: Plan): Problem[] {
+  return [...plan.warnings, ...missingNamespaces(settled, plan), ...overCapacity(settled, plan)];
+}
+
+/** Objects that another Subscription wants on the same cluster with other content. Only one of the two can have it. */
+export function conflictsOf(settled: HubState, { key: own, found, targets }: Plan): Problem[] {
+  const shared = new Set(
+    found
+      .filter(({ key }) => settled.subscriptions.by("feed", key).length > 1)
+      .map(({ key }) => key),
+  );
+  return targets.flatMap(({ cluster, objects = [] }) =>
+    objects
+      .filter(({ key }) => shared.has(key))
+      .flatMap(({ feed, key, object }): Problem[] => {
+        const rival = settled.descriptions
+          .by("object", `${cluster.key} ${objectIdentity(feed)}`)
+          .flatMap((description) => readPart(description) ?? [])
+          .find(
+            (part) =>
+              part.subscription !== own &&
+              part.objects.some(
+                (other) => other.key === key && contentHash(other.object) !== contentHash(object),
+              ),
+          );
+        const message = `Subscription ${rival?.subscription} delivers ${describe(feed)} too, with different content. Whichever came first keeps it, and the other fails.`;
+        return rival ? [{ code: "Conflict", cluster: cluster.name, feed: key, message }] : [];
+      }),
+  );
+}
+
 /** Objects that members would refuse, because their namespace is not there. */
-export function missingNamespaces(state: HubState, { targets }: Plan): Problem[] {
+function missingNamespaces(state: HubState, { targets }: Plan): Problem[] {
   const isDelivered = (name: string): boolean =>
     state.subscriptions.by("feed", feedKey({ apiVersion: "v1", kind: "Namespace", name })).length >
     0;
   const gaps = targets.flatMap(({ cluster, objects = [] }) => {
     const present = state.inventories.get(cluster.key)?.spec.namespaces;
     if (!present) return [];
-    const needed = new Set(objects.flatMap(({ feed }) => feed.namespace ?? []));
+    const needed = new Set(objects.flatMap(({ feed }) => (!isChart(feed) && feed.namespace) || []));
     return [...needed]
       .filter((name) => !present.includes(name) && !isDelivered(name))
       .map((name) => ({ name, cluster: cluster.name }));
@@ -79,23 +116,27 @@ export function overrideWarnings(state: HubState, { kind, metadata, spec }: Over
   }
   if (!storedFeed(state, feed))
     return [...idle(`${describe(feed)} is not stored on the hub`), ...exposure];
-  const isUsed = state.subscriptions.by("feed", feedKey(feed)).length > 0;
-  return [...(isUsed ? [] : idle(`no Subscription delivers ${describe(feed)}`)), ...exposure];
+  const users = state.subscriptions.by("feed", feedKey(feed));
+  if (users.length === 0)
+    return [...idle(`no Subscription delivers ${describe(feed)}`), ...exposure];
+
+  const holders = users
+    .flatMap(({ status }) => status?.bindingClusters ?? [])
+    .flatMap((key) => state.clusters.get(key) ?? []);
+  const isReached = (cluster: ManagedCluster): boolean =>
+    metadata.namespace
+      ? cluster.metadata.namespace === metadata.namespace
+      : matches(spec.clusterAffinity, labelsOf(cluster));
+  const where = metadata.namespace ? "its cluster" : "any cluster that its clusterAffinity matches";
+  return [
+    ...(holders.some(isReached) ? [] : idle(`${describe(feed)} is not placed on ${where}`)),
+    ...exposure,
+  ];
 }
 
-/** `state` is the hub after the write. */
+/** `state` is the hub once the write has settled. */
 export function writeWarnings(state: HubState, { table, subject, after }: HubWrite): Problem[] {
-  if (!after || table === "subscriptions") {
-    const isLeaving = after && state.subscriptions.get(keyOf(subject))?.metadata.deletionTimestamp;
-    return isLeaving
-      ? [
-          {
-            code: "NoEffect",
-            message: `${describe(subject)} is being deleted. Apply it again once it has gone.`,
-          },
-        ]
-      : [];
-  }
+  if (!after || table === "subscriptions") return [];
   if (isOverrideTable(table)) return overrideWarnings(state, after as KubeObject as Override);
   if (table === "clusters") {
     return unsupportedOn(after as KubeObject as ManagedCluster).map((problem) => ({
@@ -103,13 +144,6 @@ export function writeWarnings(state: HubState, { table, subject, after }: HubWri
       message: `${describe(subject)}: ${problem.message}`,
     }));
   }
-  if (isChart(subject))
-    return [
-      {
-        code: "Unsupported",
-        message: `${describe(subject)} is stored, but Berth cannot look up or deliver charts yet.`,
-      },
-    ];
   const isUsed = state.subscriptions.by("feed", feedKey(subject)).length > 0;
   return isUsed
     ? []

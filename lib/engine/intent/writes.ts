@@ -1,25 +1,27 @@
 import type { Secret } from "@/lib/model/core-resources";
 import { sameJson } from "@/lib/model/digest";
-import { type Feed, feedKey, feedOf, objectIdentity } from "@/lib/model/feed";
+import { describe, type Feed, feedOf, objectIdentity } from "@/lib/model/feed";
 import { type HubState, reserved, type TableName, tableNameOf } from "@/lib/model/hub-state";
+import { APPS } from "@/lib/model/kinds/define";
 import { ANNOTATION, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
-import { manifestNames, validLabels } from "@/lib/model/names";
+import { manifestNames, overrideNameOf, validLabels } from "@/lib/model/names";
 import { type AnyObject, keyOf, type KubeObject, splitApiVersion } from "@/lib/model/object";
 import {
   hubKindOf,
   type ManagedCluster,
   manifests,
+  type OverrideName,
+  type OverrideRevision,
   type OverrideSpec,
   type Subscription,
-  type SubscriptionSpec,
 } from "@/lib/model/resources";
 import { sealFeed, unsealFeed } from "@/lib/model/sealed";
 import { InputError, type InputIssue, type InputObject } from "@/lib/model/source";
-import { isDivisible } from "@/lib/model/workload";
+import { writtenPart } from "../authorship";
 import { type Complain, unmaskFeed, unmaskOverride } from "../diff/mask";
+import { patchesOf } from "../overrides/revisions";
 import { labelsOf } from "../placement/cluster";
 import { askingForRebalance } from "../placement/rebalance";
-import { goesByRoom, inTurn } from "../placement/turns";
 
 /** One write to the hub that a user asks for. */
 export interface HubWrite {
@@ -33,12 +35,16 @@ export interface HubWrite {
   /** A Secret feed's data, to be stored first. */
   secret?: Secret;
   input?: InputObject;
-  /** The Subscription that takes free room on this write. Such writes must keep their order. */
-  claimant?: Subscription;
 }
 
 export function isOverrideTable(table: TableName): boolean {
   return table === "globalizations" || table === "localizations";
+}
+
+export function overridesIn(writes: HubWrite[]): OverrideName[] {
+  return writes
+    .flatMap(({ table, before, after }) => (isOverrideTable(table) && (after ?? before)) || [])
+    .map(overrideNameOf);
 }
 
 export function tableFor(subject: Feed): TableName {
@@ -55,27 +61,6 @@ export function storedObject(state: HubState, subject: Feed): AnyObject | undefi
   return stored as AnyObject | undefined;
 }
 
-const BOOKKEEPING: string[] = [ANNOTATION.author, ANNOTATION.authored, ANNOTATION.lastApplied];
-
-/** What its user wrote of a hub object: for a Manifest, the feed. A Secret stays sealed. */
-export function writtenPart(stored: AnyObject): AnyObject {
-  if (stored.kind === manifests.kind) return stored.template as AnyObject;
-  const {
-    apiVersion,
-    kind,
-    metadata: { name, namespace, labels, annotations = {} },
-    spec,
-  } = stored;
-  const own = Object.entries(annotations).filter(([key]) => !BOOKKEEPING.includes(key));
-  const metadata = {
-    name,
-    namespace,
-    labels,
-    annotations: own.length > 0 ? Object.fromEntries(own) : undefined,
-  };
-  return { apiVersion, kind, metadata, spec };
-}
-
 /** The writes that store some objects, in the order in which they must be made. */
 export function writesToApply(state: HubState, inputs: InputObject[]): HubWrite[] {
   const issues: InputIssue[] = [];
@@ -85,6 +70,11 @@ export function writesToApply(state: HubState, inputs: InputObject[]): HubWrite[
     const subject = feedOf(input.object);
     const table = tableFor(subject);
     const before = storedObject(state, subject);
+    if (before?.metadata.deletionTimestamp)
+      complain(
+        [],
+        `${describe(subject)} is being deleted, and this would go with it. Apply it once it has gone.`,
+      );
     const stored =
       table === "manifests"
         ? manifestFor(state, input.object, before, takenNames, complain)
@@ -99,52 +89,50 @@ export function writesToApply(state: HubState, inputs: InputObject[]): HubWrite[
       input,
       before,
       ...stored,
-      claimant: claimantOf(state, subject, stored.after),
       action: isSame ? "Unchanged" : before ? "Update" : "Create",
     };
   });
   if (issues.length > 0) throw new InputError(issues);
-  return writes.sort((a, b) => turnOf(a) - turnOf(b) || byClaim(a, b));
-}
-
-function claimantOf(state: HubState, subject: Feed, after: KubeObject): Subscription | undefined {
-  const users = isDivisible(subject) ? state.subscriptions.by("feed", feedKey(subject)) : [];
-  return (tableFor(subject) === "subscriptions" ? [after as Subscription] : users)
-    .filter(goesByRoom)
-    .sort(inTurn)[0];
-}
-
-/** Those that go by free room come last, so that they can allow for the others. */
-function byClaim({ claimant: a }: HubWrite, { claimant: b }: HubWrite): number {
-  return a && b ? inTurn(a, b) : Number(Boolean(a)) - Number(Boolean(b));
+  return writes.sort((a, b) => turnOf(a) - turnOf(b));
 }
 
 /** The writes that ask for some Subscriptions' replicas to be placed afresh. */
 export function writesToRebalance(subscriptions: Subscription[]): HubWrite[] {
-  return subscriptions.toSorted(inTurn).map((before) => ({
+  return subscriptions.map((before) => ({
     subject: feedOf(before),
     table: "subscriptions",
     action: "Update",
     before: before as KubeObject as AnyObject,
     after: askingForRebalance(writtenPart(before as KubeObject as AnyObject), before),
-    claimant: before,
   }));
 }
 
-/**
- * Kubernetes writes one object at a time, and controllers act in between. In this order, overrides
- * precede the updates that they ride with, new content reaches no cluster that the same change
- * takes out of a Subscription, and an object that moves is claimed before it is dropped.
- */
-function turnOf({ table, before, after }: HubWrite): number {
-  if (isOverrideTable(table)) return 0;
-  if (table === "clusters") return 2;
-  if (table !== "subscriptions") return before ? 4 : 1;
-  if (!before) return 5;
-  const [old = [], next = []] = [before, after].map((each) =>
-    (each?.spec as SubscriptionSpec).feeds.map(feedKey),
-  );
-  return old.every((feed) => next.includes(feed)) ? 3 : 6;
+/** Overrides precede the updates that they ride with, and feeds the Subscriptions that need them. */
+function turnOf({ table }: HubWrite): number {
+  return isOverrideTable(table) ? 0 : table === "subscriptions" ? 2 : 1;
+}
+
+/** The writes that put earlier revisions' content back into their overrides, which makes new revisions. */
+export function writesToRestore(state: HubState, revisions: OverrideRevision[]): HubWrite[] {
+  return revisions.map((revision) => {
+    const { override, content } = revision.spec;
+    const subject = { apiVersion: APPS, ...override };
+    const before = storedObject(state, subject);
+    const { metadata } = before
+      ? writtenPart(before)
+      : { metadata: { name: override.name, namespace: override.namespace } };
+    const spec = revision.spec.secretRef
+      ? { ...content, overrides: patchesOf(state, revision) }
+      : content;
+    const action = !before ? "Create" : sameJson(before.spec, spec) ? "Unchanged" : "Update";
+    return {
+      subject,
+      table: tableFor(subject),
+      action,
+      before,
+      after: { apiVersion: APPS, kind: override.kind, metadata, spec },
+    };
+  });
 }
 
 /** Subscriptions go first, so that none is left pointing at a feed that has gone. */

@@ -24,7 +24,7 @@ test.each<[OverrideEntry, string]>([
   [{ ...merge("a: 1"), overrideChart: true }, "only to a HelmChart"],
 ])("%j fails: %s", (entry, cause) => {
   expect(applyEntries(object, [merge("a: 1"), entry])).toEqual({
-    failure: { entry: 1, message: expect.stringContaining(cause), unsupported: false },
+    failure: { entry: 1, message: expect.stringContaining(cause) },
   });
 });
 

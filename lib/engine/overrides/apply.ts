@@ -1,16 +1,15 @@
-import { messageOf } from "@/lib/model/errors";
-import { feedKey, feedOf, isKubeObject } from "@/lib/model/feed";
-import { type AnyObject, isRecord } from "@/lib/model/object";
+import { type Feed, feedKey, feedOf, isKubeObject } from "@/lib/model/feed";
+import type { AnyObject } from "@/lib/model/object";
 import type { OverrideEntry } from "@/lib/model/resources";
-import { parseValue } from "@/lib/model/yaml-read";
-import { applyJsonPatch, PatchError } from "./json-patch";
-import { applyMergePatch } from "./merge-patch";
+import { readEmbedded, writeEmbedded } from "./embedded";
+import { applyJsonPatch, formatPointer, PatchError } from "./json-patch";
+import { applyMergePatch, mergeValues } from "./merge-patch";
+import { type Step, stepOf } from "./step";
 
 export interface EntryFailure {
   /** The entry's place in its list. */
   entry: number;
   message: string;
-  unsupported: boolean;
 }
 
 /** Applies the entries of one override in order. If one fails, none counts. */
@@ -21,68 +20,55 @@ export function applyEntries(
   let current = object;
   for (const [index, entry] of entries.entries()) {
     try {
-      current = applyEntry(current, entry);
+      const step = stepOf(entry, object);
+      if (step) current = applyStep(current, step);
     } catch (error) {
-      if (!(error instanceof PatchError)) throw error;
       return { failure: failureOf(entry, index, error) };
     }
   }
   return { object: current };
 }
 
-/** Finds the entries that are wrong whatever object they meet. */
-export function checkEntries(entries: OverrideEntry[]): EntryFailure[] {
+/** Finds the entries that are wrong whatever their feed holds. */
+export function checkEntries(entries: OverrideEntry[], target: Feed | undefined): EntryFailure[] {
   return entries.flatMap((entry, index) => {
     try {
-      readPatch(entry);
+      stepOf(entry, target);
       return [];
     } catch (error) {
-      if (!(error instanceof PatchError)) throw error;
       return [failureOf(entry, index, error)];
     }
   });
 }
 
-function failureOf({ name, type }: OverrideEntry, index: number, error: PatchError): EntryFailure {
-  const label = name ? `patch "${name}"` : `patch ${index + 1}`;
+function failureOf({ name }: OverrideEntry, index: number, error: unknown): EntryFailure {
+  if (!(error instanceof PatchError)) throw error;
   return {
     entry: index,
-    message: `${label}: ${error.message}`,
-    unsupported: type.startsWith("Field"),
+    message: `${name ? `patch "${name}"` : `patch ${index + 1}`}: ${error.message}`,
   };
 }
 
-/** Null for a blank value. */
-function readPatch({ type, value }: OverrideEntry): unknown {
-  let patch: unknown;
-  try {
-    patch = parseValue(value);
-  } catch (error) {
-    throw new PatchError(`its value cannot be read: ${messageOf(error)}`);
-  }
-  const isList = type.endsWith("JSONPatch");
-  if (patch === null || (isList ? Array.isArray(patch) : isRecord(patch))) return patch;
-  throw new PatchError(`a ${type} value must be ${isList ? "a list of operations" : "an object"}`);
+export function patched(document: unknown, { method, patch }: Step): unknown {
+  if (method === "JSONPatch") return applyJsonPatch(document, patch);
+  return method === "Merge" ? applyMergePatch(document, patch) : mergeValues(document, patch);
 }
 
-function applyEntry(object: AnyObject, entry: OverrideEntry): AnyObject {
-  const patch = readPatch(entry);
-  if (patch === null) return object;
-  const result = patched(object, entry, patch);
+export function applyStep(object: AnyObject, step: Step): AnyObject {
+  const result = step.field ? withFieldPatched(object, step, step.field) : patched(object, step);
   if (isKubeObject(result) && feedKey(feedOf(result)) === feedKey(feedOf(object))) return result;
   throw new PatchError(
     "an override may not change an object's apiVersion, kind, name or namespace",
   );
 }
 
-function patched(
+function withFieldPatched(
   object: AnyObject,
-  { type, overrideChart }: OverrideEntry,
-  patch: unknown,
+  step: Step,
+  field: NonNullable<Step["field"]>,
 ): unknown {
-  if (type === "Helm") throw new PatchError("the type Helm applies only to a HelmChart");
-  if (overrideChart) throw new PatchError("overrideChart applies only to a HelmChart");
-  if (type === "JSONPatch") return applyJsonPatch(object, patch);
-  if (type === "MergePatch") return applyMergePatch(object, patch);
-  throw new PatchError(`the type ${type} is not supported yet`);
+  const document = readEmbedded(object, field);
+  if (document === undefined) return object;
+  const value = writeEmbedded(patched(document, step), field);
+  return applyJsonPatch(object, [{ op: "replace", path: formatPointer(field.path), value }]);
 }

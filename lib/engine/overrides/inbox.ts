@@ -47,10 +47,12 @@ export function awaitedBy(state: HubState, revision: OverrideRevision): Part[] {
   });
 }
 
-export function usedBy(state: HubState, { metadata }: OverrideRevision): Part[] {
+/** Where a revision's patches are in what is delivered. */
+export function usedBy(state: HubState, { metadata: { name } }: OverrideRevision): Part[] {
   return state.descriptions
-    .by("overrideRevision", metadata.name)
-    .flatMap((description) => readPart(description) ?? []);
+    .by("overrideRevision", name)
+    .flatMap((description) => readPart(description) ?? [])
+    .filter(({ objects }) => objects.some(({ overrides }) => overrides?.includes(name)));
 }
 
 export type RevisionState = "Released" | "Waiting" | "Rejected" | "Superseded";

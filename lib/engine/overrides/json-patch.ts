@@ -50,11 +50,11 @@ function applyOperation(
     case "remove":
       return edit(document, path, "remove");
     case "test":
-      if (!sameJson(read(document, path), value()))
+      if (!sameJson(readAt(document, path), value()))
         throw new PatchError("the value there is different");
       return document;
     case "copy": {
-      const copy = read(document, parsePointer(operation.from, "from"));
+      const copy = readAt(document, parsePointer(operation.from, "from"));
       budget.copied += JSON.stringify(copy).length;
       if (budget.copied > MOST_COPIED_CHARACTERS)
         throw new PatchError("the patch copies more than 4 MiB");
@@ -68,7 +68,7 @@ function applyOperation(
 }
 
 function move(document: unknown, from: string[], path: string[]): unknown {
-  const value = read(document, from);
+  const value = readAt(document, from);
   if (!from.every((step, depth) => step === path[depth])) {
     return edit(edit(document, from, "remove"), path, "add", value);
   }
@@ -76,7 +76,7 @@ function move(document: unknown, from: string[], path: string[]): unknown {
   return document;
 }
 
-function parsePointer(pointer: unknown, field: string): string[] {
+export function parsePointer(pointer: unknown, field: string): string[] {
   if (typeof pointer !== "string") throw new PatchError(`it has no ${field}`);
   if (pointer !== "" && !pointer.startsWith("/"))
     throw new PatchError(`${field} must start with /`);
@@ -91,7 +91,7 @@ export function formatPointer(path: readonly string[]): string {
   return path.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
 }
 
-function read(document: unknown, path: string[]): unknown {
+export function readAt(document: unknown, path: string[]): unknown {
   return path.reduce((parent, _, depth) => childOf(parent, path, depth), document);
 }
 

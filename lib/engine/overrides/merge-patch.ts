@@ -10,3 +10,14 @@ export function applyMergePatch(document: unknown, patch: unknown): unknown {
   }
   return Object.fromEntries(merged);
 }
+
+/** Helm values. A null removes an earlier value; with none to remove it stays, and unsets the chart's own. */
+export function mergeValues(values: unknown, layer: unknown): unknown {
+  if (!isRecord(values) || !isRecord(layer)) return layer;
+  const merged = new Map(Object.entries(values));
+  for (const [key, value] of Object.entries(layer)) {
+    if (value === null && (merged.get(key) ?? null) !== null) merged.delete(key);
+    else merged.set(key, mergeValues(merged.get(key), value));
+  }
+  return Object.fromEntries(merged);
+}

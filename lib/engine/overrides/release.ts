@@ -1,12 +1,15 @@
 import { groupBy, uniqueBy } from "@/lib/model/collections";
+import type { ObjectSources } from "@/lib/model/description";
+import { editTimesOf } from "@/lib/model/edit-times";
 import { feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { overrideKey } from "@/lib/model/names";
-import { compareText, writeOrder } from "@/lib/model/object";
+import { compareText, type KubeObject, writeOrder } from "@/lib/model/object";
 import type { Approval, OverrideRevision } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
 import type { Cluster } from "../placement/cluster";
+import { counts, needsApproval } from "./policy";
 import { historyOf, liveOverride } from "./revisions";
 
 /** Approvals count only where revisions live, so that the right to create one can be withheld. */
@@ -24,6 +27,21 @@ export function decisionsOn(
     .sort((a, b) => writeOrder(a) - writeOrder(b));
 }
 
+export function approvalsOf(state: HubState, revision: OverrideRevision): Approval[] {
+  return decisionsOn(state, revision, "Approved").filter((approval) =>
+    counts(state, revision, approval),
+  );
+}
+
+export function shipsAtOnce({ spec }: OverrideRevision): boolean {
+  return spec.content.overridePolicy === "ApplyNow" && !spec.needsApproval;
+}
+
+/** Whether a revision may ship without an approval: with an update, or with a newly placed object. */
+function mayRide(state: HubState, revision: OverrideRevision): boolean {
+  return !isRejected(state, revision) && !needsApproval(state, revision);
+}
+
 export function isRejected(state: HubState, revision: OverrideRevision): boolean {
   return decisionsOn(state, revision, "Rejected").length > 0;
 }
@@ -35,9 +53,9 @@ export function isReleased(
   to: { subscription?: string; cluster?: string } = {},
 ): boolean {
   if (isRejected(state, revision)) return false;
-  if (revision.spec.content.overridePolicy === "ApplyNow") return true;
+  if (shipsAtOnce(revision)) return true;
   if (revision.status?.rides?.some((ride) => ride.subscription === to.subscription)) return true;
-  return decisionsOn(state, revision, "Approved").some(
+  return approvalsOf(state, revision).some(
     ({ spec }) =>
       !spec.clusters || (to.cluster !== undefined && spec.clusters.includes(to.cluster)),
   );
@@ -65,10 +83,12 @@ function inOrderOfApplication(
   );
 }
 
+export type Recorded = Pick<ObjectSources, "overrides" | "passed">;
+
 export interface InForce {
   /** In the order of application. */
   applied: OverrideRevision[];
-  /** Unreleased revisions that count for this object and leave it alone. They must be remembered. */
+  /** Those that keep an earlier revision off this object. They must be remembered, or it could come back. */
   passed: OverrideRevision[];
 }
 
@@ -80,7 +100,7 @@ export function overridesFor(
   state: HubState,
   subscription: string,
   feed: string,
-): (cluster: Cluster, recorded: string[] | undefined) => InForce {
+): (cluster: Cluster, recorded: Recorded | undefined) => InForce {
   const byNamespace = groupBy(
     historiesFor(state, feed),
     ([first]) => first?.spec.override.namespace ?? "",
@@ -92,26 +112,30 @@ export function overridesFor(
       ...(byNamespace.get("") ?? []),
       ...(byNamespace.get(cluster.namespace) ?? []),
     ];
-    const current = histories.flatMap(
-      (history) =>
-        history.findLast((revision) => {
-          const comesWithPlacement =
-            !recorded && revision === history.at(-1) && !isRejected(state, revision);
-          return (
-            comesWithPlacement ||
-            recorded?.includes(revision.metadata.name) ||
-            isReleased(state, revision, to)
-          );
-        }) ?? [],
-    );
     const applies = (revision: OverrideRevision): boolean =>
       !revision.spec.deleted &&
       targets(revision, feed) &&
       matches(revision.spec.content.clusterAffinity, cluster.labels);
-    current.sort(inOrderOfApplication);
+    // What is running stays. A revision that was only passed has never run here, so it may not start to.
+    const isRunning = (revision: OverrideRevision): boolean =>
+      Boolean(
+        recorded?.overrides?.includes(revision.metadata.name) ||
+        (recorded?.passed?.includes(revision.metadata.name) && !applies(revision)),
+      );
+    const inForce: InForce = { applied: [], passed: [] };
+    for (const history of histories) {
+      const comesWithPlacement = (revision: OverrideRevision): boolean =>
+        !recorded && revision === history.at(-1) && mayRide(state, revision);
+      const place = history.findLastIndex(
+        (each) => comesWithPlacement(each) || isRunning(each) || isReleased(state, each, to),
+      );
+      const revision = history[place];
+      if (revision && applies(revision)) inForce.applied.push(revision);
+      else if (revision && history.slice(0, place).some(applies)) inForce.passed.push(revision);
+    }
     return {
-      applied: current.filter(applies),
-      passed: current.filter((revision) => !applies(revision) && !isReleased(state, revision, to)),
+      applied: inForce.applied.sort(inOrderOfApplication),
+      passed: inForce.passed.sort(inOrderOfApplication),
     };
   };
 }
@@ -124,30 +148,40 @@ export function ridersOf(
   state: HubState,
   subscription: string,
   feed: string,
-  updateOrder: number,
+  updates: KubeObject[],
 ): OverrideRevision[] {
   return historiesFor(state, feed).flatMap((history) => {
-    const rider = history.findLast((revision) => writtenAt(state, revision, history) < updateOrder);
-    if (!rider || isRejected(state, rider) || isReleased(state, rider, { subscription })) return [];
+    const rider = history.findLast((revision) =>
+      updates.some((update) => precedes(state, revision, history, update)),
+    );
+    if (!rider || !mayRide(state, rider) || isReleased(state, rider, { subscription })) return [];
     const released = history.findLast((revision) => isReleased(state, revision, { subscription }));
     if (released && released.spec.sequence > rider.spec.sequence) return [];
     return targets(rider, feed) || (released && targets(released, feed)) ? [rider] : [];
   });
 }
 
-/**
- * Each clue is a version by which the edit had been made, so the lowest is the best. The revision's
- * own comes late, and moves on with each ride; the noted one means nothing after a restore.
- */
-function writtenAt(
+function precedes(
   state: HubState,
   revision: OverrideRevision,
   history: OverrideRevision[],
-): number {
+  update: KubeObject,
+): boolean {
   const override =
     revision === history.at(-1) && !revision.spec.deleted
       ? liveOverride(state, revision.spec.override)
       : undefined;
+  // Each clue is a version by which the edit had been made, so the lowest is the best. The revision's
+  // own comes late, and moves on with each ride; the noted one means nothing after a restore.
   const noted = Number(revision.metadata.annotations?.[ANNOTATION.writtenBy]) || Infinity;
-  return Math.min(noted, writeOrder(revision), override ? writeOrder(override) : Infinity);
+  if (
+    Math.min(noted, writeOrder(revision), override ? writeOrder(override) : Infinity) >=
+    writeOrder(update)
+  )
+    return false;
+
+  // A change of labels, made while Berth was away, makes an update's version later than the update.
+  const updated = editTimesOf(update);
+  const written = override && editTimesOf(override)?.content;
+  return !(updated && written && updated.content < written && written <= updated.any);
 }

@@ -14,7 +14,8 @@ import {
   type OverrideSpec,
 } from "@/lib/model/resources";
 import { seal, unseal } from "@/lib/model/sealed";
-import { authorOf } from "../authorship";
+import { authorOf, namedAuthorOf } from "../authorship";
+import { policyOf } from "./policy";
 
 export function liveOverride(state: HubState, name: OverrideName): Override | undefined {
   const table = name.kind === "Localization" ? state.localizations : state.globalizations;
@@ -46,10 +47,13 @@ export function nextRevision(
 ): NewRevision | undefined {
   const latest = historyOf(state, name).at(-1)?.spec;
   const sequence = (latest?.sequence ?? 0) + 1;
+  const needsApproval = policyOf(state) === "Required" || undefined;
   const override = liveOverride(state, name);
   if (!override) {
     if (!latest || latest.deleted) return undefined;
-    return { revision: revisionOf({ ...latest, sequence, deleted: true, author: deleter }) };
+    return {
+      revision: revisionOf({ ...latest, sequence, deleted: true, author: deleter, needsApproval }),
+    };
   }
 
   const { content, secret } = sealPatches(state, name, override.spec);
@@ -65,7 +69,8 @@ export function nextRevision(
     revision: revisionOf({
       override: name,
       sequence,
-      author: authorOf(override),
+      author: (needsApproval ? namedAuthorOf : authorOf)(override),
+      needsApproval,
       content,
       secretRef,
     }),
@@ -99,4 +104,15 @@ export function patchesOf(state: HubState, { spec }: OverrideRevision): Override
     overrideKey(spec.override),
     spec.secretRef,
   ) as OverrideEntry[];
+}
+
+/** Whether an override says now what it said in this revision. */
+export function isCurrent(state: HubState, { spec }: OverrideRevision): boolean {
+  const latest = historyOf(state, spec.override).at(-1)?.spec;
+  return (
+    latest !== undefined &&
+    !latest.deleted &&
+    latest.secretRef === spec.secretRef &&
+    sameJson(latest.content, spec.content)
+  );
 }

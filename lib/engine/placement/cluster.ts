@@ -70,6 +70,23 @@ export function labelsOf({
   ]);
 }
 
+const MISSED_BEATS = 3;
+const DEFAULT_HEARTBEAT_SECONDS = 180;
+export const SILENT = {
+  type: "Ready",
+  status: "Unknown",
+  reason: "HeartbeatsMissed",
+  message: "Its heartbeats have stopped.",
+} as const;
+
+/** When a cluster counts as silent, if nothing is heard of it after its last heartbeat or `notBefore`. */
+export function silentAt({ status }: ManagedCluster, notBefore = 0): number {
+  const heardAt = Math.max(Date.parse(status?.lastObservedTime ?? "") || 0, notBefore);
+  return (
+    heardAt + MISSED_BEATS * (status?.heartbeatFrequencySeconds || DEFAULT_HEARTBEAT_SECONDS) * 1000
+  );
+}
+
 function inNameOrder(stored: ManagedCluster[]): Cluster[] {
   return stored.map(clusterOf).sort(byClusterName);
 }

@@ -46,8 +46,8 @@ export function planRevision(
     return { object: latest, isNew: false, riders: [] };
 
   const updatesOf = (feed: FoundFeed): KubeObject[] => [
-    ...(edited ? [subscription] : []),
-    ...(updated.includes(feed) ? [feed.manifest] : []),
+    ...(edited ? [asEdited(subscription)] : []),
+    ...(updated.includes(feed) ? [feed.stored] : []),
   ];
   const lastUpdate = (updates: KubeObject[]): KubeObject | undefined =>
     updates.sort((a, b) => writeOrder(a) - writeOrder(b)).at(-1);
@@ -55,19 +55,40 @@ export function planRevision(
   const sequence = (latest?.spec.sequence ?? 0) + 1;
   const cause: UpdateCause = !latest ? "Created" : edited ? "SubscriptionUpdate" : "FeedUpdate";
   const author = authorOf(lastUpdate(found.flatMap(updatesOf)) ?? subscription);
-  const ride = { subscription: key, revision: sequence, cause, time: new Date(now).toISOString() };
-  const riders = found.flatMap((feed) => {
-    const update = lastUpdate(updatesOf(feed));
-    return update ? ridersOf(state, key, feed.key, writeOrder(update)) : [];
-  });
+  const ride = {
+    subscription: key,
+    revision: sequence,
+    cause,
+    author,
+    time: new Date(now).toISOString(),
+  };
+  const riders = found.flatMap((feed) => ridersOf(state, key, feed.key, updatesOf(feed)));
   return {
     object: revisionOf(subscription, found, { sequence, cause, author }),
     isNew: true,
     riders: uniqueBy(riders, ({ metadata }) => metadata.name).map((rider) => ({
       ...rider,
-      status: { rides: [...(rider.status?.rides ?? []), ride] },
+      status: { ...rider.status, rides: [...(rider.status?.rides ?? []), ride] },
     })),
   };
+}
+
+/** While a missing feed holds an edit back, status writes make the Subscription look newer than the edit is. */
+function asEdited(subscription: Subscription): Subscription {
+  const { metadata, status } = subscription;
+  const noted = status?.observedGeneration === metadata.generation ? status?.editedBy : undefined;
+  return {
+    ...subscription,
+    metadata: {
+      ...metadata,
+      resourceVersion: `${Math.min(noted ?? Infinity, writeOrder(subscription))}`,
+    },
+  };
+}
+
+/** For the status of a Subscription whose edit has no revision yet. */
+export function editVersionOf(subscription: Subscription): number {
+  return writeOrder(asEdited(subscription));
 }
 
 function revisionOf(

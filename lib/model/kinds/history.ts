@@ -7,18 +7,26 @@ import { subscriptionSpec } from "./subscription";
 /** The one Hub object has this name. */
 export const HUB_NAME = "hub";
 
+export const approvalPolicy = z.enum(["OnUpdate", "Required"]);
+export type ApprovalPolicy = z.output<typeof approvalPolicy>;
+
 export const hubs = defineKind(
   {
     apiVersion: BERTH,
     kind: "Hub",
     plural: "hubs",
     namespaced: false,
-    description: "The identity of this hub.",
-    columns: [column("ID", ".spec.id")],
+    description: "The identity and the policy of this hub.",
+    columns: [column("ID", ".spec.id"), column("Approvals", ".spec.approvalPolicy")],
   },
   z.strictObject({
     spec: z.strictObject({
       id: z.string().min(1).meta(immutable).describe("Members know their hub by a hash of this."),
+      approvalPolicy: approvalPolicy
+        .default("OnUpdate")
+        .describe(
+          "Under Required, no override ships until somebody other than its author approves it.",
+        ),
     }),
   }),
 );
@@ -71,6 +79,7 @@ const ride = z.strictObject({
   subscription: z.string().describe("As namespace/name."),
   revision: z.int32().describe("The Subscription's revision that took it along."),
   cause: updateCause,
+  author: text("Who made that update, if it was made through Berth."),
   time,
 });
 export type Ride = z.output<typeof ride>;
@@ -96,12 +105,17 @@ export const overrideRevisions = defineKind(
       sequence: z.int32().min(1),
       author: text("Absent if the change was not made through Berth."),
       deleted: flag("The override was deleted. Its content is what it last said."),
+      needsApproval: flag("It was written under the policy Required."),
       content: globalizationSpec,
       secretRef: text("For an override of a Secret: the sealed Secret that holds its patches."),
     }),
     status: z
       .strictObject({
         rides: z.array(ride).optional().describe("Updates that released it without an approval."),
+        placements: z
+          .array(z.strictObject({ subscription: z.string(), cluster: z.string(), time }))
+          .optional()
+          .describe("The latest newly placed objects that it shipped with, for the record."),
       })
       .optional(),
   }),

@@ -163,6 +163,9 @@ const subscriptionStatus = z.strictObject({
     .record(z.string(), z.int32())
     .optional()
     .describe("For each feed: replicas that have no place."),
+  editedBy: int64
+    .optional()
+    .describe("While a feed is missing: a resourceVersion by which the spec had been written."),
   rebalanced: int64.optional().describe("The last berth.dev/rebalance that was carried out."),
   leaving: z
     .array(z.strictObject({ cluster: z.string(), since: time }))

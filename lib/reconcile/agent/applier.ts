@@ -170,11 +170,10 @@ function applyObject(
         (rival) => rival.holder === live?.metadata.annotations?.[ANNOTATION.ownedByDescription],
       );
     if (holder && holder.hash !== hash) {
-      return {
-        ...failed(`${holder.title} delivers it too, with different content.`),
-        feed,
-        applied: false,
-      };
+      const state = holder.isInStep
+        ? failed(`${holder.title} delivers it too, with different content.`)
+        : progressing(`${holder.title} delivers it too, from another version of its feed.`);
+      return { ...state, feed, applied: false };
     }
     const claim: Claim = {
       object,

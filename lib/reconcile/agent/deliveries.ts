@@ -1,7 +1,8 @@
 import { contentHash } from "@/lib/engine/delivery/descriptions";
-import { type State, worst } from "@/lib/engine/delivery/health";
+import { failed, type State, worst } from "@/lib/engine/delivery/health";
 import type { Caches } from "@/lib/fleet/fleet";
 import { putStatus } from "@/lib/kube/cached-writes";
+import { isChart } from "@/lib/model/chart";
 import {
   deliveriesOf,
   type Delivery,
@@ -23,6 +24,8 @@ import { inventoryName, type Outcome, type Rival, type Work } from "./work";
 /** These keep a Description within its size limit, whatever the member reports. */
 const LARGEST_STATUS = 4096;
 const LONGEST_MESSAGE = 1000;
+
+const NO_HELM = failed("Berth cannot install charts yet.");
 
 interface Address {
   subscription: string;
@@ -52,10 +55,13 @@ export async function reconcileDelivery(
   const report = await applyWork(member, workFor(state, hubHash, delivery));
   const outcomes = new Map(report.outcomes.map((outcome) => [feedKey(outcome.feed), outcome]));
   const progress = progressOf(report);
+  for (const { feed, key } of delivery.objects.values())
+    if (isChart(feed)) outcomes.set(key, { ...NO_HELM, feed, applied: false });
   for (const part of delivery.parts) {
     // A Description that has changed meanwhile has a run of its own coming.
     if (state.descriptions.get(keyOf(part.description.metadata)) !== part.description) return;
-    await putStatus(state.descriptions, part.description, statusOf(part, outcomes, progress));
+    const verdict = part.description.spec.deployer === "Helm" ? NO_HELM : progress;
+    await putStatus(state.descriptions, part.description, statusOf(part, outcomes, verdict));
   }
   if (progress.health !== "Ready") throw new NotYet(progress.message);
 }
@@ -70,18 +76,21 @@ function workFor(state: Caches, hubHash: string, delivery: Delivery): Work {
       .flatMap((part) =>
         part.objects
           .filter((other) => objectIdentity(other.feed) === objectIdentity(feed))
-          .map(({ object }) => ({
+          .map(({ object, snapshot }) => ({
+            isInStep: snapshot === delivery.objects.get(feedKey(feed))?.snapshot,
             inventory: inventoryName(hubHash, workName(part)),
             holder: holderOf(part),
             hash: hashOf(object),
             title: `Subscription ${part.subscription}`,
           })),
       );
-  const wanted = [...delivery.objects.values()].map(({ feed, object }) => ({
-    feed,
-    object: unsealFeed(state.secrets, namespace, object),
-    hash: hashOf(object),
-  }));
+  const wanted = [...delivery.objects.values()]
+    .filter(({ feed }) => !isChart(feed))
+    .map(({ feed, object }) => ({
+      feed,
+      object: unsealFeed(state.secrets, namespace, object),
+      hash: hashOf(object),
+    }));
   return {
     hubHash,
     name: workName(delivery),

@@ -3,6 +3,7 @@ import { unsupportedOn } from "@/lib/engine/support";
 import { KubeClient } from "@/lib/kube/client";
 import { tokenConnection } from "@/lib/kube/connection";
 import { Informer } from "@/lib/kube/informer";
+import { type PushAccess, pushAccessIn } from "@/lib/kube/push-access";
 import { type Secret, secrets } from "@/lib/model/core-resources";
 import { readPart } from "@/lib/model/description";
 import { sameJson } from "@/lib/model/digest";
@@ -13,15 +14,9 @@ import { queueFor, type Runtime, whenFresh } from "../runtime";
 import { Agent } from "./agent";
 import { type Readiness, reportStatus } from "./reporter";
 
-interface Access {
-  server: string;
-  token: string;
-  ca?: string;
-}
-
 interface Running {
   agent: Agent;
-  access: Access;
+  access: PushAccess;
   stop(): void;
 }
 
@@ -72,7 +67,7 @@ export async function startPushAgents(runtime: Runtime): Promise<void> {
 }
 
 /** How to reach a member, or why it cannot be reached. */
-function accessTo(cluster: ManagedCluster, credentials: Informer<Secret>): Access | Readiness {
+function accessTo(cluster: ManagedCluster, credentials: Informer<Secret>): PushAccess | Readiness {
   const [unsupported] = unsupportedOn(cluster);
   if (unsupported) return { status: "False", reason: "Unsupported", message: unsupported.message };
 
@@ -83,20 +78,12 @@ function accessTo(cluster: ManagedCluster, credentials: Informer<Secret>): Acces
     message: `The Secret ${name} ${why}`,
   });
   if (credentials.failure) return unusable(`cannot be read: ${credentials.failure.message}`);
-  const data = credentials.get(name)?.data;
-  if (!data) return unusable("does not exist, so the hub cannot reach the cluster.");
-
-  const text = (key: string): string =>
-    Buffer.from(data[key] ?? "", "base64")
-      .toString()
-      .trim();
-  const [server, token] = [text("apiserver-advertise-url"), text("token")];
-  if (!token || !URL.canParse(server))
-    return unusable("needs the keys token and apiserver-advertise-url.");
-  return { server, token, ca: text("ca.crt") || undefined };
+  const secret = credentials.get(name);
+  if (!secret) return unusable("does not exist, so the hub cannot reach the cluster.");
+  return pushAccessIn(secret) ?? unusable("needs the keys token and apiserver-advertise-url.");
 }
 
-function launch(runtime: Runtime, key: string, access: Access): Running {
+function launch(runtime: Runtime, key: string, access: PushAccess): Running {
   const controller = new AbortController();
   // Each watch of the agent listens to it.
   setMaxListeners(0, controller.signal);

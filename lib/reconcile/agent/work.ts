@@ -16,6 +16,8 @@ export interface Rival {
   inventory: string;
   holder: string;
   hash: string;
+  /** It is rendered from the same version of the feed, so a difference will last. */
+  isInStep: boolean;
   /** For messages. */
   title: string;
 }

@@ -5,6 +5,7 @@ import {
   descriptionsFor,
   feedInventoryFor,
 } from "@/lib/engine/delivery/descriptions";
+import { notePlacements } from "@/lib/engine/overrides/placements";
 import { type Cluster, clusterOf } from "@/lib/engine/placement/cluster";
 import { type Plan, removalsOf, type Target } from "@/lib/engine/plan";
 import { expiredSubscriptionRevisions } from "@/lib/engine/retention";
@@ -12,7 +13,7 @@ import { keepingReplicas, planHandover } from "@/lib/engine/rollout/handover";
 import { keepingInTransit } from "@/lib/engine/rollout/succession";
 import type { Caches } from "@/lib/fleet/fleet";
 import { createOnce, put, putStatus, remove } from "@/lib/kube/cached-writes";
-import { type Delivery, deliveryKey, readPart } from "@/lib/model/description";
+import { type Delivery, deliveryKey } from "@/lib/model/description";
 import { baseName } from "@/lib/model/names";
 
 const PARALLEL_CLUSTERS = 16;
@@ -23,6 +24,8 @@ const PARALLEL_CLUSTERS = 16;
  */
 export async function carryOut(state: Caches, plan: Plan, inTransit: Set<string>): Promise<void> {
   await storeRevision(state, plan);
+  for (const revision of notePlacements(state, plan, Date.now()))
+    await putStatus(state.overrideRevisions, { ...revision, status: undefined }, revision.status);
   const { giving } = planHandover(plan);
   const goes = ({ cluster, objects }: Delivery): boolean =>
     !state.clusters.get(cluster) ||
@@ -100,7 +103,7 @@ async function writeDescriptions(
   // Read afresh: the agent may have reported on these since the plan was made.
   const surplus = state.descriptions
     .by("delivery", deliveryKey({ subscription: plan.key, cluster: cluster.key }))
-    .filter((description) => (readPart(description)?.sources.part ?? 0) > parts.length);
+    .filter(({ metadata }) => !parts.some((part) => part.metadata.name === metadata.name));
   for (const description of surplus) await remove(state.descriptions, description);
 }
 

@@ -1,13 +1,10 @@
 import { withCondition } from "@/lib/engine/conditions";
-import { labelsOf } from "@/lib/engine/placement/cluster";
+import { labelsOf, SILENT, silentAt } from "@/lib/engine/placement/cluster";
 import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
 import type { Next } from "@/lib/kube/work-queue";
 import { sameJson } from "@/lib/model/digest";
 import { keyOf } from "@/lib/model/object";
 import { queueFor, type Runtime, whenFresh } from "../runtime";
-
-const MISSED_BEATS = 3;
-const DEFAULT_HEARTBEAT_SECONDS = 180;
 
 /** Gives clusters their identity labels, and marks those whose heartbeats have stopped. */
 export function startClusterMonitor(runtime: Runtime): void {
@@ -31,27 +28,17 @@ async function check(key: string, { fleet }: Runtime, listeningSince: number): P
   if (!sameJson(labels, cluster.metadata.labels))
     cluster = await patchMetadata(clusters, cluster, { labels });
 
-  const { conditions, lastObservedTime, heartbeatFrequencySeconds } = cluster.status ?? {};
+  const { conditions } = cluster.status ?? {};
   const ready = conditions?.find(({ type }) => type === "Ready");
   if (!ready || ready.status === "Unknown") return undefined;
 
   // Beats that were missed while the hub itself was away say nothing about the cluster.
-  const heardAt = Math.max(lastObservedTime ? Date.parse(lastObservedTime) : 0, listeningSince);
-  const remaining =
-    heardAt +
-    MISSED_BEATS * (heartbeatFrequencySeconds || DEFAULT_HEARTBEAT_SECONDS) * 1000 -
-    Date.now();
+  const remaining = silentAt(cluster, listeningSince) - Date.now();
   if (remaining > 0) return { afterMs: remaining };
 
-  const silent = {
-    type: "Ready",
-    status: "Unknown",
-    reason: "HeartbeatsMissed",
-    message: "Its heartbeats have stopped.",
-  } as const;
   await putStatus(clusters, cluster, {
     ...cluster.status,
-    conditions: withCondition(conditions, silent, Date.now()),
+    conditions: withCondition(conditions, SILENT, Date.now()),
   });
   return undefined;
 }

@@ -1,23 +1,23 @@
-import { deleterOf } from "@/lib/engine/authorship";
+import { deleterOf, namedAuthorOf } from "@/lib/engine/authorship";
+import { policyOf } from "@/lib/engine/overrides/policy";
 import { historyOf, liveOverride, nextRevision } from "@/lib/engine/overrides/revisions";
 import { expiredOverrideRevisions } from "@/lib/engine/retention";
 import type { Caches } from "@/lib/fleet/fleet";
-import { createOnce, remove } from "@/lib/kube/cached-writes";
+import { createOnce, patchMetadata } from "@/lib/kube/cached-writes";
 import { uniqueBy } from "@/lib/model/collections";
-import { ANNOTATION } from "@/lib/model/labels";
+import { ANNOTATION, FINALIZER } from "@/lib/model/labels";
 import { overrideKey, overrideNameOf } from "@/lib/model/names";
 import { keyOf } from "@/lib/model/object";
 import type { Override, OverrideName, OverrideRevision } from "@/lib/model/resources";
 import { KeyedLock } from "../keyed-lock";
 import { queueFor, type Runtime, whenFresh } from "../runtime";
+import { removeRevisions } from "./sweeper";
 
 /** Turns each edit and deletion of an override into an OverrideRevision. */
 export class OverrideRecorder {
   private readonly lock = new KeyedLock();
   /** Only the last sight of a deleted override tells who deleted it. */
-  private readonly deleters = new Map<string, string | undefined>();
-  private running: Promise<unknown> = Promise.resolve();
-  private nextCatchUp?: Promise<unknown>;
+  private readonly lastSeen = new Map<string, Override>();
 
   constructor(private readonly runtime: Runtime) {
     const { state } = runtime.fleet;
@@ -32,8 +32,7 @@ export class OverrideRecorder {
       const override = now ?? before;
       if (!override) return;
       const name = overrideNameOf(override);
-      if (!now || now.metadata.deletionTimestamp)
-        this.deleters.set(overrideKey(name), deleterOf(override));
+      if (!now) this.lastSeen.set(overrideKey(name), override);
       enqueue(name);
     };
     state.globalizations.onChange(onOverride);
@@ -41,7 +40,9 @@ export class OverrideRecorder {
     state.overrideRevisions.onChange(
       (now, before) => !now && before && enqueue(before.spec.override),
     );
-    whenFresh(runtime, () => this.names((table) => table.all()).forEach(enqueue));
+    const resync = (): void => this.names((table) => table.all()).forEach(enqueue);
+    state.hubs.onChange(resync);
+    whenFresh(runtime, resync);
   }
 
   /**
@@ -50,23 +51,12 @@ export class OverrideRecorder {
    * was written just before it, or ship the revision that was just rejected.
    */
   async catchUp(feeds: string[]): Promise<void> {
-    await this.refreshCaches();
+    const { globalizations, localizations, approvals, hubs } = this.runtime.fleet.state;
+    await Promise.all(
+      [globalizations, localizations, approvals, hubs].map((cache) => cache.catchUp()),
+    );
     const names = this.names((table) => feeds.flatMap((feed) => table.by("feed", feed)));
     await Promise.all(names.map((name) => this.record(name)));
-  }
-
-  /** Callers share one round of lists, but never one that began before they called. */
-  private refreshCaches(): Promise<unknown> {
-    const { globalizations, localizations, approvals } = this.runtime.fleet.state;
-    const start = (): Promise<unknown> => {
-      this.nextCatchUp = undefined;
-      return (this.running = Promise.all([
-        globalizations.catchUp(),
-        localizations.catchUp(),
-        approvals.catchUp(),
-      ]));
-    };
-    return (this.nextCatchUp ??= this.running.then(start, start));
   }
 
   /** The overrides that exist or have a history, among those that `pick` takes from each table. */
@@ -87,13 +77,38 @@ export class OverrideRecorder {
     return this.lock.run(key, async () => {
       if (!fleet.fresh) return;
       await this.confirmAbsence(name);
-      const next = nextRevision(fleet.state, name, this.deleters.get(key));
+      // The policy goes into a revision for good, so a change of it a moment ago must count.
+      if (nextRevision(fleet.state, name)) await fleet.state.hubs.catchUp();
+      const stored = this.cacheOf(name).get(keyOf(name));
+      const next = nextRevision(
+        fleet.state,
+        name,
+        this.deleterOf(stored ?? this.lastSeen.get(key)),
+      );
       const asOf = this.cacheOf(name).unchangedSince(keyOf(name));
       if (next?.secret) await createOnce(fleet.state.secrets, next.secret);
       if (next) await createOnce(fleet.state.overrideRevisions, dated(next.revision, asOf));
-      this.deleters.delete(key);
-      for (const old of expiredOverrideRevisions(fleet.state, name))
-        await remove(fleet.state.overrideRevisions, old);
+      this.lastSeen.delete(key);
+      if (stored) await this.holdForDeleter(name, stored);
+      await removeRevisions(fleet.state, expiredOverrideRevisions(fleet.state, name));
+    });
+  }
+
+  private deleterOf(override: Override | undefined): string | undefined {
+    return (
+      override &&
+      (policyOf(this.runtime.fleet.state) === "Required" ? namedAuthorOf : deleterOf)(override)
+    );
+  }
+
+  /** Under Required, a deleted override stays until its deleter is on record, who may then not approve. */
+  private async holdForDeleter(name: OverrideName, override: Override): Promise<void> {
+    const { finalizers = [], deletionTimestamp } = override.metadata;
+    const holds = !deletionTimestamp && policyOf(this.runtime.fleet.state) === "Required";
+    if (holds === finalizers.includes(FINALIZER)) return;
+    const others = finalizers.filter((finalizer) => finalizer !== FINALIZER);
+    await patchMetadata(this.cacheOf(name), override, {
+      finalizers: holds ? [...others, FINALIZER] : others,
     });
   }
 

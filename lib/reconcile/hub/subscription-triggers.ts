@@ -51,6 +51,7 @@ export function watchForSubscriptions(
   on(state.bases, ({ metadata }) => [metadata.annotations?.[ANNOTATION.subscription]]);
   on(state.descriptions, (description) => [readPart(description)?.subscription]);
   on(state.manifests, ({ template }) => templateUsers(template));
+  on(state.charts, (chart) => users(feedOf(chart)));
   on(state.snapshots, ({ spec }) => users(spec.feed));
   on(state.overrideRevisions, revisionUsers);
   on(state.approvals, ({ spec }) =>

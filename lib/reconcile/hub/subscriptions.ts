@@ -10,22 +10,24 @@ import { messageOf } from "@/lib/model/errors";
 import { feedKey } from "@/lib/model/feed";
 import { FINALIZER } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
-import type { Subscription } from "@/lib/model/resources";
+import { type Subscription, subscriptions } from "@/lib/model/resources";
 import { queueFor, type Runtime, whenFresh } from "../runtime";
 import { carryOut, removeRecords } from "./carry-out";
 import type { OverrideRecorder } from "./override-recorder";
+import { Pauses } from "./pauses";
 import { watchForSubscriptions } from "./subscription-triggers";
 
 const TRANSIT_CHECK_MS = 200;
 
 export function startSubscriptionController(runtime: Runtime, overrides: OverrideRecorder): void {
   const { state } = runtime.fleet;
+  const pauses = new Pauses(state);
   const running = new Set<Promise<Next>>();
   const run = (key: string): Promise<Next> => {
     const earlier = [...running];
-    const result = reconcile(key, runtime, overrides, () => Promise.allSettled(earlier)).finally(
-      () => running.delete(result),
-    );
+    const result = reconcile(key, { ...runtime, overrides, pauses }, () =>
+      Promise.allSettled(earlier),
+    ).finally(() => running.delete(result));
     running.add(result);
     return result;
   };
@@ -39,21 +41,37 @@ export function startSubscriptionController(runtime: Runtime, overrides: Overrid
   );
 }
 
+interface Parts extends Runtime {
+  overrides: OverrideRecorder;
+  pauses: Pauses;
+}
+
 async function reconcile(
   key: string,
-  runtime: Runtime,
-  overrides: OverrideRecorder,
+  parts: Parts,
   earlierRuns: () => Promise<unknown>,
 ): Promise<Next> {
-  const { state } = runtime.fleet;
+  const { fleet, overrides, pauses } = parts;
+  const { state } = fleet;
   const stored = state.subscriptions.get(key);
-  let plan = stored && (await planWithLatestOverrides(stored, runtime, overrides));
-  if (stored && plan && takesRoom(plan)) {
+  if (!stored || !fleet.fresh) return undefined;
+  if (pauses.isPaused(key)) return { afterMs: await pauses.remaining(stored) };
+  await pauses.resume(key, async () => {
+    await Promise.all(
+      [state.manifests, state.charts, state.clusters, state.secrets].map((cache) =>
+        cache.catchUp(),
+      ),
+    );
+    await overrides.catchUp(stored.spec.feeds.map(feedKey));
+  });
+
+  let plan = await planAfresh(stored, parts);
+  if (plan && takesRoom(plan)) {
     // Room is promised by writing Descriptions, so those who came first must have written theirs.
     await earlierRuns();
-    plan = await planWithLatestOverrides(stored, runtime, overrides);
+    plan = await planAfresh(stored, parts);
   }
-  if (!stored || !plan) return undefined;
+  if (!plan) return undefined;
   const inTransit = feedsInTransit(state, plan);
 
   const subscription = await withFinalizer(state, stored);
@@ -84,21 +102,32 @@ async function reconcile(
   return until < Infinity ? { afterMs: until - Date.now() } : undefined;
 }
 
-/** Undefined while the caches are stale: what is missing from them then is unknown, not absent. */
-async function planWithLatestOverrides(
+/**
+ * Undefined while the caches are stale, since what is missing from them is then unknown; and if the
+ * Subscription has been paused or edited meanwhile, which brings a run of its own.
+ */
+async function planAfresh(
   subscription: Subscription,
-  { fleet, settings }: Runtime,
-  overrides: OverrideRecorder,
+  { fleet, settings, overrides, pauses }: Parts,
 ): Promise<Plan | undefined> {
+  const key = keyOf(subscription.metadata);
+  const isOutdated = (): boolean =>
+    pauses.isPaused(key) ||
+    fleet.state.subscriptions.get(key)?.metadata.generation !== subscription.metadata.generation;
   let caughtUpWith: string | undefined;
-  while (fleet.fresh) {
+  while (fleet.fresh && !isOutdated()) {
     const plan = planSubscription(fleet.state, subscription, {
       now: Date.now(),
       graceMs: settings.graceMs,
     });
     const revision = plan.revision?.object.metadata.name;
     if (revision === caughtUpWith || !mayShipWaitingRevisions(plan)) return plan;
-    await overrides.catchUp(subscription.spec.feeds.map(feedKey));
+    const [latest] = await Promise.all([
+      fleet.hub.get(subscriptions, subscription.metadata),
+      overrides.catchUp(subscription.spec.feeds.map(feedKey)),
+    ]);
+    if (!latest) return undefined;
+    fleet.state.subscriptions.observe(latest);
     caughtUpWith = revision;
   }
   return undefined;

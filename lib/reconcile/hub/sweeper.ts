@@ -1,8 +1,10 @@
 import pLimit from "p-limit";
-import { isUnusedSecret, isUnusedSnapshot } from "@/lib/engine/retention";
+import { expiredHistories, isUnusedSecret, isUnusedSnapshot } from "@/lib/engine/retention";
+import type { Caches } from "@/lib/fleet/fleet";
 import { remove } from "@/lib/kube/cached-writes";
 import type { Informer } from "@/lib/kube/informer";
 import type { KubeObject } from "@/lib/model/object";
+import type { OverrideRevision } from "@/lib/model/resources";
 import { queueFor, type Runtime } from "../runtime";
 
 const PARALLEL_DELETIONS = 8;
@@ -24,7 +26,10 @@ export function startSweeper(runtime: Runtime): void {
   );
   const sweep = async (): Promise<{ afterMs: number }> => {
     // A failure waits for the next sweep too: a quick retry would count as a second sighting.
-    for (const outcome of [...(await sweepSnapshots()), ...(await sweepSecrets())])
+    const histories = await Promise.allSettled([
+      fleet.fresh && removeRevisions(state, expiredHistories(state)),
+    ]);
+    for (const outcome of [...histories, ...(await sweepSnapshots()), ...(await sweepSecrets())])
       if (outcome.status === "rejected")
         runtime.log.debug({ err: outcome.reason }, "A sweep failed.");
     return { afterMs: settings.sweepMs };
@@ -47,4 +52,13 @@ function sweeperOf<T extends KubeObject, Name extends string>(
     const twice = [...sighted].filter((object) => earlier.has(object));
     return Promise.allSettled(twice.map((object) => limit(removeIfUnused, object)));
   };
+}
+
+/** Decisions go with their revision: an override that is created again could bring its name back. */
+export async function removeRevisions(state: Caches, revisions: OverrideRevision[]): Promise<void> {
+  for (const revision of revisions) {
+    await remove(state.overrideRevisions, revision);
+    for (const decision of state.approvals.by("revision", revision.metadata.name))
+      await remove(state.approvals, decision);
+  }
 }

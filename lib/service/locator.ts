@@ -7,7 +7,7 @@ import type { Problem } from "@/lib/engine/problem";
 import { groupBy, uniqueBy } from "@/lib/model/collections";
 import { describe, feedKey, feedOf } from "@/lib/model/feed";
 import { APPS } from "@/lib/model/kinds/define";
-import type { OverrideSpec } from "@/lib/model/resources";
+import type { OverrideName, OverrideSpec } from "@/lib/model/resources";
 import type { InputIssue, InputObject, Path, Position } from "@/lib/model/source";
 import { problemView } from "./standings";
 
@@ -18,7 +18,7 @@ function patchPath(entry: number | undefined): Path {
 }
 
 /** Traces a plan's problems to the lines of the submitted files that cause them. */
-export class Blame {
+export class Locator {
   private readonly inputs: Map<string, InputObject | undefined>;
 
   constructor(private readonly writes: HubWrite[]) {
@@ -27,6 +27,14 @@ export class Blame {
 
   view(problem: Problem, plan: Plan): ProblemView {
     return { ...problemView(problem), source: this.locate(problem, plan) };
+  }
+
+  /** The first of these overrides that is in the files. */
+  locateAny(overrides: OverrideName[]): Position | undefined {
+    return overrides
+      .map((override) => this.inputOf(override))
+      .find(Boolean)
+      ?.locate(patchPath(undefined));
   }
 
   /** The submitted patches that cannot apply. A stored one that breaks is a problem, but stops nothing. */
@@ -51,20 +59,22 @@ export class Blame {
   private malformed(): InputIssue[] {
     return this.writes.flatMap(({ table, subject, after, input }) => {
       if (!input || !isOverrideTable(table)) return [];
-      return checkEntries((after?.spec as OverrideSpec).overrides ?? []).map(
-        ({ entry, message }) => ({
-          ...input.locate(patchPath(entry)),
-          message: `${describe(subject)}, ${message}.`,
-        }),
-      );
+      return checkEntries(
+        (after?.spec as OverrideSpec).overrides ?? [],
+        (after?.spec as OverrideSpec).feed,
+      ).map(({ entry, message }) => ({
+        ...input.locate(patchPath(entry)),
+        message: `${describe(subject)}, ${message}.`,
+      }));
     });
   }
 
+  private inputOf(override: OverrideName): InputObject | undefined {
+    return this.inputs.get(feedKey({ apiVersion: APPS, ...override }));
+  }
+
   private locateOverride({ override }: Problem): Position | undefined {
-    return (
-      override &&
-      this.inputs.get(feedKey({ apiVersion: APPS, ...override }))?.locate(patchPath(override.entry))
-    );
+    return override && this.inputOf(override)?.locate(patchPath(override.entry));
   }
 
   private locate(problem: Problem, { subscription }: Plan): Position | undefined {

@@ -1,0 +1,5 @@
+import * as contract from "@/lib/contract/provenance";
+import { route } from "@/lib/http/route";
+import { getFieldAcross } from "@/lib/service/provenance";
+
+export const GET = route(contract.getFieldAcross, getFieldAcross);

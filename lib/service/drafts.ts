@@ -1,0 +1,108 @@
+import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
+import type * as contract from "@/lib/contract/provenance";
+import { usersOf } from "@/lib/engine/intent/draft";
+import {
+  draftOverrides,
+  ExampleError,
+  finalOf,
+  type Specimen,
+} from "@/lib/engine/overrides/by-example";
+import { clusterOf } from "@/lib/engine/placement/cluster";
+import { recipeOf } from "@/lib/engine/provenance/delivered";
+import { sameJson } from "@/lib/model/digest";
+import { isKubeObject, isSecret } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import { overrideNameOf } from "@/lib/model/names";
+import { type AnyObject, keyOf } from "@/lib/model/object";
+import { InputError } from "@/lib/model/source";
+import { isYamlError, parseValue } from "@/lib/model/yaml-read";
+import { toYaml } from "@/lib/model/yaml-write";
+import type { Context } from "./context";
+import { found, refusal } from "./failures";
+import { currentState } from "./hub-view";
+import { deliveriesOfFeed, lostSources, type Placed, placedOn } from "./provenance";
+import { maskedFeed } from "./shown";
+import { namedBy } from "./standings";
+
+export function draftOverride(
+  { fleet }: Context,
+  input: InputOf<typeof contract.draftOverride>,
+): OutputOf<typeof contract.draftOverride> {
+  const state = currentState(fleet);
+  const all = deliveriesOfFeed(state, [keyOf(input)], input.feed);
+  const shown = placedOn(all, input.cluster, input.feed);
+  const others =
+    input.others === "all"
+      ? all
+      : input.others.map((cluster) => placedOn(all, cluster, input.feed));
+  const first = specimenOf(state, shown);
+  const rest = [...new Set(others)]
+    .filter((placed) => placed !== shown)
+    .map((placed) => specimenOf(state, placed));
+
+  const everywhere = deliveriesOfFeed(
+    state,
+    usersOf(state, [shown.delivered.feed]).map(({ metadata }) => keyOf(metadata)),
+    input.feed,
+  );
+  const isEverywhere = new Set(everywhere.map(({ part }) => part.cluster)).size === rest.length + 1;
+  const edited = withSecretData(state, readObject(input.yaml), shown, first);
+  try {
+    const drafts = draftOverrides(state, {
+      group: [first, ...rest],
+      edited,
+      isEverywhere,
+      policy: input.policy,
+    });
+    return { yaml: drafts.map(toYaml).join("---\n"), overrides: drafts.map(overrideNameOf) };
+  } catch (error) {
+    throw error instanceof ExampleError ? refusal("BadRequest", error.message) : error;
+  }
+}
+
+function specimenOf(state: HubState, placed: Placed): Specimen {
+  const recipe = recipeOf(state, placed.part, placed.delivered);
+  if (!recipe) throw lostSources(placed);
+  return {
+    cluster: clusterOf(
+      found(state.clusters.get(placed.part.cluster), `Cluster ${placed.part.cluster}`),
+    ),
+    recipe,
+  };
+}
+
+function readObject(yaml: string): AnyObject {
+  try {
+    const value = parseValue(yaml);
+    if (isKubeObject(value)) return value;
+  } catch (error) {
+    throw isYamlError(error)
+      ? new InputError([{ file: "example", ...error.at, message: error.reason }])
+      : error;
+  }
+  throw refusal(
+    "BadRequest",
+    "The example must be one object, with its apiVersion, kind and name.",
+  );
+}
+
+/** An override is no place for secret data, so of a Secret only the rest can be drafted. */
+function withSecretData(
+  state: HubState,
+  edited: AnyObject,
+  { part, delivered }: Placed,
+  { recipe }: Specimen,
+): AnyObject {
+  if (!isSecret(delivered.feed)) return edited;
+  const { apiVersion, kind, metadata, type, immutable, ...values } = edited;
+  const { data } = maskedFeed(state, namedBy(part.cluster).namespace, delivered.object);
+  if (!sameJson(values, { data })) {
+    throw refusal(
+      "BadRequest",
+      "A Secret's values would be readable in an override. Edit the feed, or give these clusters a Secret of their own.",
+    );
+  }
+  return JSON.parse(
+    JSON.stringify({ ...finalOf(state, recipe), apiVersion, kind, metadata, type, immutable }),
+  ) as AnyObject;
+}
