@@ -4,6 +4,7 @@ import { newApp, uniqueName } from "./support/documents";
 import { expect, test } from "./support/test";
 
 const STOREFRONT = "/subscriptions/shop/storefront";
+const RANKER = "/subscriptions/recommendations/ranker?tab=placement";
 const DEPLOYMENT = "apiVersion=apps/v1&kind=Deployment&namespace=shop&name=storefront";
 
 /** Each address, and words that show that it has loaded. */
@@ -16,6 +17,13 @@ const PAGES = [
   [`${STOREFRONT}?tab=yaml`, "schedulingStrategy"],
   [`${STOREFRONT}?cluster=member-1/member-1&feed=apps/v1/Deployment/shop/storefront`, "EUR"],
   [`${STOREFRONT}?panel=delete`, "2 removed"],
+  [`${RANKER}&step=1`, "env=staging"],
+  [`${RANKER}&panel=rebalance`, "Everything would fit"],
+  ["/what-if", "is drained"],
+  [
+    "/what-if?if=remove+member-2&if=scale+Deployment+recommendations/ranker+99",
+    "The cluster is lost",
+  ],
   ["/feeds", "StatefulSet"],
   [`/feeds/object?${DEPLOYMENT}`, "prices-in-euros"],
   ["/overrides", "ApplyLater"],
@@ -38,6 +46,9 @@ async function visitEveryView(page: Page, check: (view: string) => Promise<void>
   await loaded("an approval", "2 clusters change");
   await page.keyboard.press("ControlOrMeta+k");
   await loaded("the palette", "Enter to open");
+  await page.goto("/clusters/member-1/member-1?panel=labels");
+  await page.getByRole("button", { name: "Add a taint that drains it" }).click();
+  await loaded("a cluster's edit", "1 removed");
   await page.goto("/editor?template=localization");
   await page.getByRole("textbox", { name: /YAML editor/ }).press("ControlOrMeta+Enter");
   await loaded("a preview", "1 cluster changes");

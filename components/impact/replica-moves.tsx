@@ -43,7 +43,7 @@ function workloadColumn(feed: Feed, most: number, columns: number): Column<Clust
   return {
     title: `Replicas of ${describe(feed)}`,
     // Alone, it keeps its width against a long note.
-    type: columns === 1 ? "prose" : "wrapping",
+    type: columns === 1 ? "bar" : "wrapping",
     cell: ({ replicas }) => {
       const move = replicas.find((entry) => feedKey(entry.feed) === feedKey(feed));
       return move ? <ReplicaMove move={move} most={most} /> : <None />;

@@ -2,10 +2,10 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { ParamLink } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
-import { counted } from "@/lib/client/wording";
 import type { FunnelStep } from "@/lib/contract/placement";
+import { counted } from "@/lib/model/wording";
 
-const ROW = "flex h-9 items-center gap-3 px-3";
+const ROW = "flex h-9 items-center gap-1.5 px-3 sm:gap-3";
 
 /** From the whole fleet to the chosen clusters. `chosen` is the step that filters the verdicts. */
 export function Funnel({ steps, chosen }: { steps: FunnelStep[]; chosen?: number }): ReactNode {
@@ -52,7 +52,7 @@ function Step({ step, fleet }: { step: FunnelStep; fleet: number }): ReactNode {
   const width = (count: number): { width: string } => ({ width: `${(count / fleet) * 100}%` });
   return (
     <>
-      <span title={step.step} className="w-44 shrink-0 truncate">
+      <span title={step.step} className="w-42 shrink-0 truncate">
         {step.step}
       </span>{" "}
       <span className="w-[4ch] text-right font-strong tabular-nums">{remaining}</span>{" "}
@@ -62,8 +62,15 @@ function Step({ step, fleet }: { step: FunnelStep; fleet: number }): ReactNode {
           <span style={width(dropped)} className="border border-dashed border-muted" />
         )}
       </span>
-      <span className="min-w-16 text-right whitespace-nowrap text-accent tabular-nums">
-        {dropped > 0 && `${dropped} dropped`}
+      <span className="w-[4ch] shrink-0 text-right whitespace-nowrap text-accent tabular-nums sm:w-22">
+        {dropped > 0 && (
+          <>
+            <span aria-hidden className="sm:hidden">
+              −
+            </span>
+            {dropped} <span className="max-sm:sr-only">dropped</span>
+          </>
+        )}
       </span>
     </>
   );

@@ -8,10 +8,10 @@ import { Section } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { type Column, Table } from "@/components/ui/table";
 import { useUrlState } from "@/lib/client/url-state";
-import { counted } from "@/lib/client/wording";
 import type { Explanation, Verdict } from "@/lib/contract/placement";
 import { feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
+import { counted } from "@/lib/model/wording";
 
 type Workload = Verdict["workloads"][number];
 
@@ -21,7 +21,7 @@ const NAME_AND_OUTCOME: Column<Verdict>[] = [
 ];
 const NUMBERS: Column<Verdict>[] = [
   workloadColumn("Replicas", ({ replicas }) => replicas),
-  workloadColumn("Room for more", ({ room }) => room?.toLocaleString("en") ?? <Unknown />),
+  workloadColumn("Room for more", ({ room }) => room ?? <Unknown />),
 ];
 const WHY: Column<Verdict> = { title: "Why", type: "story", cell: (row) => <Why of={row} /> };
 
@@ -72,6 +72,7 @@ function workloadColumn(title: string, value: (workload: Workload) => ReactNode)
   return {
     title,
     type: "number",
+    spare: true,
     cell: ({ workloads }) =>
       workloads.length === 0 ? (
         <None />

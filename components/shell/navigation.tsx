@@ -18,7 +18,7 @@ export function Navigation({ waiting }: { waiting?: number }): ReactNode {
           href={href}
           aria-current={href === section ? "page" : undefined}
           className={clsx(
-            "flex h-8 shrink-0 items-center gap-2 rounded-md px-2 font-strong -outline-offset-2",
+            "flex h-8 shrink-0 items-center gap-2 rounded-md px-1.5 sm:px-2 font-strong -outline-offset-2",
             href === section
               ? "bg-accent-soft text-accent"
               : "text-muted hover:bg-hover hover:text-ink",

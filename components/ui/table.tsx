@@ -11,6 +11,8 @@ export interface Column<Row> {
   sort?: string;
   /** Numbers align right, prose takes some spare width and a story all of it, and a menu has no visible title. */
   type?: keyof typeof TYPES;
+  /** Another column says it too, so a phone leaves it out. */
+  spare?: boolean;
 }
 
 export interface Sorting {
@@ -32,7 +34,8 @@ interface TableProps<Row> {
 const TYPES = {
   number: "text-right tabular-nums whitespace-nowrap",
   prose: "w-[30%] min-w-56 wrap-anywhere",
-  story: "w-full min-w-72 wrap-anywhere",
+  story: "w-full min-w-36 wrap-anywhere",
+  bar: "w-2/5 min-w-28",
   wrapping: "",
   menu: "w-px py-0! text-right",
   text: "whitespace-nowrap",
@@ -43,6 +46,7 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
   const { rows, holdProps } = useSteadyRows(props.rows, keyOf);
   const styleOf = (column: Column<Row>): string =>
     clsx("border-b px-3 md:first:sticky md:first:left-0", TYPES[column.type ?? "text"], {
+      "max-sm:hidden": column.spare,
       "first:pl-4 last:pr-4 md:first:pl-6": flush,
     });
 
@@ -64,7 +68,10 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
         </thead>
         <tbody {...holdProps}>
           {rows.map((row) => (
-            <tr key={keyOf(row)} className="*:bg-canvas hover:*:bg-subtle">
+            <tr
+              key={keyOf(row)}
+              className="*:bg-canvas hover:*:bg-subtle has-focus-visible:*:bg-subtle"
+            >
               {columns.map((column, index) => {
                 const Cell = index === 0 ? "th" : "td";
                 return (
@@ -97,7 +104,7 @@ function Header<Row>(props: {
     <th
       scope="col"
       aria-sort={order && (order === "asc" ? "ascending" : "descending")}
-      className={clsx("h-8 bg-subtle text-xs font-strong text-muted", props.className)}
+      className={clsx("h-8 bg-subtle py-1 text-xs font-strong text-muted", props.className)}
     >
       {column.sort ? (
         <ParamLink
