@@ -61,7 +61,10 @@ export const explanation = named.extend({
 });
 export type Explanation = z.output<typeof explanation>;
 
-/** The filters and the paging are for `verdicts`. `step` keeps those that a step of the funnel dropped. */
+/**
+ * The filters and the paging are for `verdicts`. `step` keeps those that a step of the funnel
+ * dropped; one past the last step keeps those that passed them all.
+ */
 export const explainPlacement = get(
   "/api/subscriptions/:namespace/:name/placement",
   named.extend(paging.shape).extend({
