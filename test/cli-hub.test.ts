@@ -121,7 +121,7 @@ describe("the life of an app", () => {
     const applied = await run(["apply", "-f", "-"], override.replace("1.28", "0.1"));
     expect(applied.stdout).toContain("waits for an approval");
     expect(await json("reject", target, "--reason", "Too old")).toMatchObject({
-      state: "Rejected",
+      decided: [{ state: "Rejected" }],
     });
     const late = await run(["approve", target]);
     expect([late.exitCode, late.stderr]).toEqual([1, expect.stringContaining("is not waiting")]);

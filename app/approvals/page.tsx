@@ -1,1 +1,1 @@
-export { ApprovalList as default } from "@/components/approvals/approval-list";
+export { ApprovalsPage as default } from "@/components/approvals/approvals-page";

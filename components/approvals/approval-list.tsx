@@ -1,44 +1,49 @@
-"use client";
-
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { RestartTag } from "@/components/impact/action-tag";
 import { FeedLink, NameLink } from "@/components/objects/links";
 import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
-import { ButtonLink } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Empty, None } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
-import { ListPage } from "@/components/ui/list-page";
+import { Checkbox } from "@/components/ui/field";
+import { Kbd } from "@/components/ui/kbd";
+import { type ListFrame, ListPage } from "@/components/ui/list-page";
+import { ActionBar } from "@/components/ui/page";
 import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
-import { useUrlQuery } from "@/lib/client/url-state";
+import { useUrlQuery, useUrlState } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";
-import { counted } from "@/lib/client/wording";
 import { type InboxRow, listApprovals } from "@/lib/contract/overrides";
+import { describe } from "@/lib/model/feed";
+import { counted } from "@/lib/model/wording";
+import { JointPanel } from "./decision-panels";
+import { type Intent, type Selection, useSelection } from "./selection";
 
 const COLUMNS: Column<InboxRow>[] = [
-  {
-    title: "Override",
-    cell: (row) => (
-      <>
-        <NameLink of={row.override} href={urls.approval(row.revision)} />{" "}
-        {row.deleted && <Tag tone="bad">Deletion</Tag>}
-      </>
-    ),
-  },
   { title: "Revision", type: "number", cell: (row) => row.sequence },
   { title: "Feed", cell: (row) => <FeedLink of={row.feed} /> },
   {
     title: "Would change",
     type: "prose",
     cell: (row) => (
-      <span className="flex flex-wrap gap-x-3">
+      <span className="flex flex-wrap items-center gap-x-3">
         {counted(row.clusters, "cluster")}, in {counted(row.subscriptions, "Subscription")}
+        {row.restarts && <RestartTag />}
         {row.broken && <Status state="Failed">Its patch cannot apply</Status>}
       </span>
     ),
   },
-  { title: "Author", cell: (row) => row.author ?? <None label="Not recorded" /> },
+  {
+    title: "Author",
+    cell: (row) => (
+      <span title={row.cannotApprove}>
+        {row.author ?? <None label="Not recorded" />}{" "}
+        {row.cannotApprove && <Tag>Needs another approver</Tag>}
+      </span>
+    ),
+  },
   { title: "Written", type: "number", cell: (row) => <Age time={row.created} /> },
   {
     title: "Actions",
@@ -51,26 +56,111 @@ const COLUMNS: Column<InboxRow>[] = [
   },
 ];
 
-export function ApprovalList(): ReactNode {
+function nameColumn({ revisions, toggle }: Selection): Column<InboxRow> {
+  return {
+    title: "Override",
+    cell: (row) => (
+      <span className="flex items-center gap-3">
+        <Checkbox
+          aria-label={`Select ${describe(row.override)}`}
+          value={row.revision}
+          checked={revisions.includes(row.revision)}
+          onChange={() => toggle(row.revision)}
+        />
+        <NameLink of={row.override} href={urls.approval(row.revision)} />
+        {row.deleted && <Tag tone="bad">Deletion</Tag>}
+      </span>
+    ),
+  };
+}
+
+const EMPTY = (
+  <Empty
+    title="Nothing waits for approval"
+    action={<ButtonLink href={urls.overrides}>See the overrides</ButtonLink>}
+  >
+    An edit of an ApplyLater override waits here, with its diff for each cluster.
+  </Empty>
+);
+
+export function ApprovalList(frame: ListFrame): ReactNode {
+  const url = useUrlState();
   const input = useUrlQuery(listApprovals.input);
   const query = useQuery(queries.approvals(input));
-  const empty = (
-    <Empty
-      title="Nothing waits for approval"
-      action={<ButtonLink href={urls.overrides}>See the overrides</ButtonLink>}
-    >
-      An edit of an ApplyLater override waits here, with its diff for each cluster.
-    </Empty>
-  );
+  const [result, setResult] = useState("");
+  const rows = query.data?.items ?? [];
+  const open = (intent: Intent, revisions: string[]): void =>
+    url.push({ [intent]: revisions.join(",") });
+  const close = (): void => url.push({ approve: "", reject: "" });
+  const selection = useSelection(rows, open);
+  const deciding = url.get("approve") ?? url.get("reject");
+
   return (
-    <ListPage
-      title="Approvals"
-      noun="waiting revision"
-      query={query}
-      input={input}
-      columns={COLUMNS}
-      keyOf={(row) => row.revision}
-      empty={empty}
-    />
+    <>
+      <ListPage
+        {...frame}
+        noun="waiting revision"
+        query={query}
+        input={input}
+        columns={[nameColumn(selection), ...COLUMNS]}
+        keyOf={(row) => row.revision}
+        empty={EMPTY}
+        footer={
+          (rows.length > 0 || result) && <SelectionBar {...{ rows, selection, result, open }} />
+        }
+      />
+      {deciding && (
+        <JointPanel
+          key={deciding}
+          revisions={deciding.split(",")}
+          rows={rows}
+          rejecting={url.get("reject") !== undefined}
+          onClose={close}
+          onDecided={(decision, count) => {
+            setResult(`${decision} ${counted(count, "revision")}.`);
+            selection.set([]);
+            close();
+          }}
+        />
+      )}
+    </>
+  );
+}
+
+interface SelectionBarProps {
+  rows: InboxRow[];
+  selection: Selection;
+  /** What the last decision came to. */
+  result: string;
+  open: (intent: Intent, revisions: string[]) => void;
+}
+
+const HINT = (
+  <span className="max-sm:hidden">
+    <Kbd>j</Kbd> <Kbd>k</Kbd> move, <Kbd>x</Kbd> selects, <Kbd>a</Kbd> approves and <Kbd>r</Kbd>{" "}
+    rejects, after a preview.
+  </span>
+);
+
+function SelectionBar({ rows, selection, result, open }: SelectionBarProps): ReactNode {
+  const { revisions } = selection;
+  const none = revisions.length === 0;
+  const idle = result ? <Status state="Ready">{result}</Status> : HINT;
+  return (
+    <ActionBar note={none ? idle : `${revisions.length} selected`}>
+      <Button
+        variant="quiet"
+        disabled={rows.length === 0}
+        onClick={() => selection.set(none ? rows.map((row) => row.revision) : [])}
+      >
+        {none ? "Select all" : "Clear"}
+      </Button>
+      <Button disabled={none} onClick={() => open("reject", revisions)}>
+        Reject…
+      </Button>
+      <Button variant="primary" disabled={none} onClick={() => open("approve", revisions)}>
+        Approve…
+      </Button>
+    </ActionBar>
   );
 }

@@ -1,14 +1,14 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { ImpactView } from "@/components/impact/impact-view";
 import { LiveSubscriptions } from "@/components/impact/outcome";
-import { FeedLink, OverrideLink } from "@/components/objects/links";
+import { ClusterLink, FeedLink, Few, OverrideLink } from "@/components/objects/links";
 import { PAGES } from "@/components/shell/pages";
 import { StatusBadge } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
-import { ButtonLink } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Diff } from "@/components/ui/diff";
 import { Fact, Facts } from "@/components/ui/facts";
 import { dataOf, Loaded } from "@/components/ui/loaded";
@@ -16,11 +16,13 @@ import { Notice } from "@/components/ui/notice";
 import { Page, Section } from "@/components/ui/page";
 import { PageSkeleton } from "@/components/ui/skeleton";
 import { queries } from "@/lib/client/queries";
-import { usePathParams } from "@/lib/client/url-state";
+import { usePathParams, useUrlState } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";
 import type { ApprovalDetail } from "@/lib/contract/overrides";
 import { keyOf } from "@/lib/model/object";
 import { Decision } from "./decision";
+import { PartialPanel } from "./decision-panels";
+import { Checks } from "./findings";
 
 export function ApprovalPage(): ReactNode {
   const { revision = "" } = usePathParams();
@@ -31,14 +33,44 @@ export function ApprovalPage(): ReactNode {
       title={detail ? `${keyOf(detail.override)}, revision ${detail.sequence}` : "Revision"}
       parent={PAGES.approvals}
       badge={detail && <StatusBadge state={detail.state} />}
-      footer={
-        detail?.impact && <Decision key={revision} revision={revision} impact={detail.impact} />
-      }
+      footer={detail && <Choices key={revision} detail={detail} />}
     >
       <Loaded query={query} what="this revision" skeleton={<PageSkeleton />}>
         {(loaded) => <Revision detail={loaded} />}
       </Loaded>
     </Page>
+  );
+}
+
+function Choices({ detail }: { detail: ApprovalDetail }): ReactNode {
+  const url = useUrlState();
+  // The user's own approval for some clusters changes the impact, and is no cause for a warning.
+  const [round, setRound] = useState(0);
+  const { revision, impact, cannotApprove, awaitedOn } = detail;
+  const close = (): void => url.push({ panel: "" });
+  return (
+    <>
+      <Decision key={round} revisions={[revision]} {...{ impact, cannotApprove }} over={!impact}>
+        {awaitedOn.total > 1 && (
+          <Button
+            disabled={cannotApprove !== undefined}
+            onClick={() => url.push({ panel: "clusters" })}
+          >
+            Choose clusters…
+          </Button>
+        )}
+      </Decision>
+      {impact && url.get("panel") === "clusters" && (
+        <PartialPanel
+          detail={detail}
+          onClose={close}
+          onDecided={() => {
+            setRound(round + 1);
+            close();
+          }}
+        />
+      )}
+    </>
   );
 }
 
@@ -57,6 +89,8 @@ function Revision({ detail }: { detail: ApprovalDetail }): ReactNode {
         <Fact label="Written">
           <Age time={detail.created} />
         </Fact>
+        <Clusters label="Runs on" of={detail.runsOn} />
+        <Clusters label="Waits on" of={detail.awaitedOn} />
       </Facts>
       <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[6fr_5fr]">
         {detail.impact ? (
@@ -66,19 +100,58 @@ function Revision({ detail }: { detail: ApprovalDetail }): ReactNode {
         ) : (
           detail.feed && <Affected feed={detail.feed} />
         )}
-        <Section
-          title={detail.deleted ? "The override is deleted" : "What changed in the override"}
-        >
-          <div className="frame">
-            <Diff
-              before={detail.before}
-              after={detail.after}
-              sides={["Released before", `Revision ${detail.sequence}`]}
-            />
-          </div>
-        </Section>
+        <div className="min-w-0 space-y-6">
+          {detail.impact && (
+            <Section
+              title="Findings"
+              hint="From the other overrides, and a dry run on the members."
+            >
+              <Checks revision={detail.revision} impactId={detail.impact.id} />
+            </Section>
+          )}
+          {detail.supersededBy && <Newest revision={detail.supersededBy} since={detail} />}
+          <Section
+            title={detail.deleted ? "The override is deleted" : "What changed in the override"}
+          >
+            <div className="frame">
+              <Diff
+                before={detail.before}
+                after={detail.after}
+                sides={["Released before", `Revision ${detail.sequence}`]}
+              />
+            </div>
+          </Section>
+        </div>
       </div>
     </>
+  );
+}
+
+function Clusters({ label, of }: { label: string; of: ApprovalDetail["runsOn"] }): ReactNode {
+  if (of.total === 0) return null;
+  return (
+    <Fact label={label}>
+      <Few of={of} limit={6}>
+        {(cluster) => <ClusterLink of={cluster} />}
+      </Few>
+    </Fact>
+  );
+}
+
+/** What the edits since a revision have made of it. */
+function Newest({ revision, since }: { revision: string; since: ApprovalDetail }): ReactNode {
+  const newest = useQuery(queries.approval({ revision })).data;
+  if (!newest) return null;
+  return (
+    <Section title="Edited since" hint={newest.author && `By ${newest.author}.`}>
+      <div className="frame">
+        <Diff
+          before={since.after}
+          after={newest.after}
+          sides={[`Revision ${since.sequence}`, `Revision ${newest.sequence}`]}
+        />
+      </div>
+    </Section>
   );
 }
 

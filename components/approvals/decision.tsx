@@ -1,71 +1,105 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { reachSummary } from "@/components/impact/reach";
 import { Button } from "@/components/ui/button";
-import { Modal } from "@/components/ui/dialog";
+import { useKeys } from "@/components/ui/keys";
 import { Failure } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { ActionBar } from "@/components/ui/page";
 import { type ArgumentsOf, call, failureOf } from "@/lib/client/call";
-import { queries } from "@/lib/client/queries";
-import { counted } from "@/lib/client/wording";
+import { DECISION_PREVIEWS } from "@/lib/client/queries";
 import type { Impact } from "@/lib/contract/changes";
-import type { ApiError } from "@/lib/contract/errors";
-import { decideApproval } from "@/lib/contract/overrides";
+import { decide } from "@/lib/contract/overrides";
+import { counted } from "@/lib/model/wording";
+import { Rejection } from "./rejection";
 
-type Verdict = Omit<ArgumentsOf<typeof decideApproval>, "revision">;
+type Verdict = Omit<ArgumentsOf<typeof decide>, "revisions">;
+
+export interface DecisionProps {
+  revisions: string[];
+  /** Approve only for these. A rejection holds everywhere, so it is then not offered. */
+  clusters?: string[];
+  /** Absent while it loads, and once there is nothing to decide. */
+  impact?: Impact;
+  cannotApprove?: string;
+  /** Starts with the reason for a rejection. */
+  rejecting?: boolean;
+  /** The revision waits no more. Only a refusal is still shown, which says why. */
+  over?: boolean;
+  onDecided?: (decision: Verdict["decision"], count: number) => void;
+  /** More buttons. */
+  children?: ReactNode;
+}
 
 /** Approves the impact that the user has seen, and no other. */
-export function Decision({ revision, impact }: { revision: string; impact: Impact }): ReactNode {
+export function Decision(props: DecisionProps): ReactNode {
+  const { revisions, clusters, impact, cannotApprove } = props;
   const client = useQueryClient();
   const [seen, setSeen] = useState(impact);
-  const [rejecting, setRejecting] = useState(false);
-  const decide = useMutation({
-    mutationFn: (verdict: Verdict) => call(decideApproval, { revision, ...verdict }),
+  if (impact && !seen) setSeen(impact);
+  const [rejecting, setRejecting] = useState(props.rejecting ?? false);
+  const approve = useRef<HTMLButtonElement>(null);
+  const decision = useMutation({
+    mutationFn: (verdict: Verdict) => call(decide, { revisions, ...verdict }),
     // After a Stale answer too: reading again is what shows the user what is new.
-    onSettled: () =>
-      client.invalidateQueries({ queryKey: queries.approval({ revision }).queryKey }),
+    onSettled: async (result, error, verdict) => {
+      if (error) void client.invalidateQueries({ queryKey: [DECISION_PREVIEWS] });
+      await client.invalidateQueries({ queryKey: ["approvals"] });
+      if (result) props.onDecided?.(verdict.decision, result.decided.length);
+    },
   });
-  const moved = seen.id !== impact.id;
-  const failure = decide.error ? failureOf(decide.error) : undefined;
-  const busy = decide.isPending || decide.isSuccess;
-  const { touched } = impact.reach;
+  // A key only leads to the button, so that a stray one ships nothing.
+  useKeys({ a: () => approve.current?.focus(), r: () => setRejecting(!clusters) }, approve);
+
+  const busy = decision.isPending || decision.isSuccess;
+  const moved = !busy && seen && impact && seen.id !== impact.id;
+  const failure = decision.error ? failureOf(decision.error) : undefined;
+  const refusal = failure && <Failure banner title="Nothing was decided" failure={failure} />;
+  if (props.over) return refusal;
 
   function acknowledge(): void {
     setSeen(impact);
-    decide.reset();
+    decision.reset();
   }
 
   return (
     <>
       {moved && <Moved before={seen} now={impact} onSeen={acknowledge} />}
-      {failure && !moved && !rejecting && (
-        <Failure banner title="Nothing was decided" failure={failure} />
-      )}
-      <ActionBar
-        note={busy ? "Recording your decision…" : "Approving ships this revision at once."}
-      >
-        <Button disabled={busy} onClick={() => setRejecting(true)}>
-          Reject…
-        </Button>
+      {!moved && !rejecting && refusal}
+      <ActionBar note={busy ? "Recording your decision…" : (cannotApprove ?? noteFor(props))}>
+        {!clusters && (
+          <Button disabled={busy} onClick={() => setRejecting(true)}>
+            Reject…
+          </Button>
+        )}
+        {props.children}
         <Button
+          ref={approve}
           variant="primary"
-          disabled={busy || moved}
-          onClick={() => decide.mutate({ decision: "Approved", impactId: seen.id })}
+          disabled={busy || moved || !impact || cannotApprove !== undefined}
+          onClick={() => decision.mutate({ decision: "Approved", clusters, impactId: seen?.id })}
         >
-          {touched > 0 ? `Approve for ${counted(touched, "cluster")}` : "Approve"}
+          {impact?.reach.touched
+            ? `Approve for ${counted(impact.reach.touched, "cluster")}`
+            : "Approve"}
         </Button>
       </ActionBar>
       {rejecting && (
         <Rejection
+          count={revisions.length}
           busy={busy}
           failure={failure}
-          onReject={(reason) => decide.mutate({ decision: "Rejected", reason })}
+          onReject={(reason) => decision.mutate({ decision: "Rejected", reason })}
           onClose={() => setRejecting(false)}
         />
       )}
     </>
   );
+}
+
+function noteFor({ revisions, clusters }: DecisionProps): string {
+  if (clusters) return "It goes on waiting for the other clusters.";
+  return `Approving ships ${revisions.length === 1 ? "this revision" : "these revisions"} at once.`;
 }
 
 function Moved(props: { before: Impact; now: Impact; onSeen: () => void }): ReactNode {
@@ -81,41 +115,5 @@ function Moved(props: { before: Impact; now: Impact; onSeen: () => void }): Reac
         ? "It reaches as many clusters, but its diffs differ."
         : `Before: ${before}. Now: ${now}.`}
     </Notice>
-  );
-}
-
-interface RejectionProps {
-  busy: boolean;
-  failure?: ApiError;
-  onReject: (reason: string) => void;
-  onClose: () => void;
-}
-
-function Rejection({ busy, failure, onReject, onClose }: RejectionProps): ReactNode {
-  const [text, setText] = useState("");
-  const reason = text.trim();
-  const footer = (
-    <ActionBar note={!reason && "Give a reason first."}>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button variant="danger" disabled={busy || !reason} onClick={() => onReject(reason)}>
-        Reject revision
-      </Button>
-    </ActionBar>
-  );
-  return (
-    <Modal title="Reject this revision" onClose={onClose} footer={footer}>
-      <p className="text-muted">It will never ship. The revision released before it stays.</p>
-      <label className="block space-y-1">
-        <span className="block font-strong">Reason, for its author</span>
-        <textarea
-          rows={3}
-          maxLength={2000}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-          className="block w-full rounded-md border border-edge px-2 py-1.5 -outline-offset-1"
-        />
-      </label>
-      {failure && <Failure title="Nothing was decided" failure={failure} />}
-    </Modal>
   );
 }

@@ -36,6 +36,12 @@ export function openFile({ name, text }: SourceFile, origin?: string): void {
   useDraft.setState({ files: [...others, file], active: file.id });
 }
 
+/** Opens text that is stored nowhere else, so it counts as typed. */
+export function openUnsaved({ name, text }: SourceFile): void {
+  openFile({ name, text: "" });
+  setText(useDraft.getState().active, text);
+}
+
 export function openBlankFile(): void {
   openFile({ name: UNTITLED, text: "" });
 }
@@ -74,9 +80,12 @@ export function keepFiles(keep: (file: DraftFile) => boolean): void {
   useDraft.setState({ files: kept.length > 0 ? kept : [shown], active: shown.id });
 }
 
-/** Has the browser ask before a reload or a closed tab takes typed text with it. */
 export function useUnappliedWarning(): void {
-  const edited = useDraft(({ files }) => files.some(isEdited));
+  useLeaveWarning(useDraft(({ files }) => files.some(isEdited)));
+}
+
+/** Has the browser ask before a reload or a closed tab takes typed text with it. */
+export function useLeaveWarning(edited: boolean): void {
   useEffect(() => {
     if (!edited) return;
     const ask = (event: Event): void => event.preventDefault();

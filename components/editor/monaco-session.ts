@@ -1,13 +1,9 @@
-import { watchTheme } from "@/components/shell/theme";
 import type { InputIssue, Position } from "@/lib/model/source";
 import { activate, type DraftFile, setText } from "./draft";
 import { monaco } from "./monaco";
-import { applyTheme } from "./monaco-theme";
+import { bindKeys, type EditorKeys, type EditorOptions, mountEditor } from "./monaco-mount";
 
-export interface SessionEvents {
-  onPreview(): void;
-  /** The user asks for the focus back: Tab indents here, so Escape is the way out. */
-  onLeave(): void;
+export interface SessionEvents extends EditorKeys {
   /** What the schema finds wrong, as the user types. */
   onFindings(findings: InputIssue[]): void;
 }
@@ -19,35 +15,12 @@ interface OpenFile {
   view?: monaco.editor.ICodeEditorViewState | null;
 }
 
-const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
+const OPTIONS: EditorOptions = {
   model: null,
   ariaLabel: "YAML editor. Press Escape to leave it.",
   placeholder: "Paste or type YAML, or drop files here",
-  automaticLayout: true,
-  fixedOverflowWidgets: true,
-  fontFamily: "'JetBrains Mono Variable', ui-monospace, monospace",
-  fontSize: 13,
-  lineHeight: 20,
-  lineNumbersMinChars: 4,
-  padding: { top: 12, bottom: 12 },
-  minimap: { enabled: false },
-  stickyScroll: { enabled: false },
-  scrollBeyondLastLine: false,
-  renderFinalNewline: "on",
-  wordWrap: "on",
-  wrappingIndent: "indent",
-  scrollbar: { useShadows: false, verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
-  overviewRulerBorder: false,
-  hideCursorInOverviewRuler: true,
-  occurrencesHighlight: "off",
-  wordBasedSuggestions: "off",
-  quickSuggestions: { other: true, strings: true, comments: false },
-  // The page takes dropped files, and opens each beside the text instead of into it.
-  dropIntoEditor: { enabled: false },
 };
 
-const NOTHING_TO_DISMISS =
-  "!suggestWidgetVisible && !findWidgetVisible && !inSnippetMode && !editorHasMultipleSelections";
 const SERVER = "berth";
 
 /** One Monaco editor, with a model for each file, so that each keeps its own undo history. */
@@ -57,30 +30,11 @@ export class MonacoSession {
   private readonly disposables: monaco.IDisposable[];
 
   constructor(container: HTMLElement, events: SessionEvents) {
-    const { KeyCode, KeyMod } = monaco;
-    applyTheme();
-    this.editor = monaco.editor.create(container, OPTIONS);
+    this.editor = mountEditor(container, OPTIONS);
     this.disposables = [
-      { dispose: watchTheme(applyTheme) },
       monaco.editor.onDidChangeMarkers(() => events.onFindings(this.findings())),
-      this.editor.addAction({
-        id: "berth.preview",
-        label: "Preview",
-        keybindings: [KeyMod.CtrlCmd | KeyCode.Enter],
-        run: events.onPreview,
-      }),
-      this.editor.addAction({
-        id: "berth.leave",
-        label: "Leave the editor",
-        keybindings: [KeyCode.Escape],
-        keybindingContext: NOTHING_TO_DISMISS,
-        run: events.onLeave,
-      }),
+      ...bindKeys(this.editor, events),
     ];
-    // Monaco measures characters at once, when the font may still be on its way.
-    void document.fonts
-      .load(`13px ${OPTIONS.fontFamily}`)
-      .then(monaco.editor.remeasureFonts, () => {});
   }
 
   /** Text flows only from the models to the draft. A file that is opened anew has a new id. */

@@ -10,8 +10,8 @@ import { Notice } from "@/components/ui/notice";
 import { ActionBar, Scroller, Section } from "@/components/ui/page";
 import { PageSkeleton } from "@/components/ui/skeleton";
 import type { ChangeFlow } from "@/lib/client/change-flow";
-import { counted } from "@/lib/client/wording";
 import type { InputIssue, Position } from "@/lib/model/source";
+import { counted } from "@/lib/model/wording";
 import { IssueList } from "./issue-list";
 import { TemplateList } from "./template-menu";
 

@@ -24,6 +24,8 @@ import { urls } from "@/lib/client/urls";
 import type { FeedDetail } from "@/lib/contract/feeds";
 import { describe } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
+import { CompareTab } from "./compare";
+import { FieldsTab } from "./field-across";
 
 export function FeedPage(): ReactNode {
   const feed = useUrlObject() ?? notFound();
@@ -41,6 +43,10 @@ export function FeedPage(): ReactNode {
         </>
       )}
       sideBySide
+      tabs={[
+        { value: "fields", label: "Across the fleet", content: <FieldsTab feed={feed} /> },
+        { value: "compare", label: "Compare clusters", content: <CompareTab feed={feed} /> },
+      ]}
       isStored={({ missing }) => !missing}
     >
       {(detail) => (

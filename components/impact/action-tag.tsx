@@ -1,3 +1,4 @@
+import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Tag, type Tone } from "@/components/ui/facts";
 import type { ClusterImpact, HubChange, ObjectChange } from "@/lib/contract/changes";
@@ -25,6 +26,15 @@ export function ActionTag({ action, children }: { action: Action; children?: str
         {mark}
       </span>
       {children ?? action}
+    </Tag>
+  );
+}
+
+export function RestartTag(): ReactNode {
+  return (
+    <Tag tone="warn" className="shrink-0 font-strong whitespace-nowrap">
+      <RotateCw className="size-3" />
+      Pods restart
     </Tag>
   );
 }

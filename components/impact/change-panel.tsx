@@ -14,18 +14,27 @@ import { canCommit, commitLabel, PreviewView } from "./preview-view";
 const WORDS = {
   delete: { verb: "Delete", busy: "Deleting…", safe: "Nothing is deleted until you confirm." },
   rebalance: { verb: "Rebalance", busy: "Rebalancing…", safe: "Nothing moves until you confirm." },
+  restore: { verb: "Restore", busy: "Restoring…", safe: "Its content becomes a new revision." },
 };
 
 interface ChangePanelProps {
   action: keyof typeof WORDS;
   object: Feed;
+  /** What to call the object, if its own name says little. */
+  subject?: string;
   /** The way on, once it is done. */
   next: ReactNode;
   onClose: () => void;
 }
 
 /** Shows what an action on one object would do, and where, before it offers to do it. */
-export function ChangePanel({ action, object, next, onClose }: ChangePanelProps): ReactNode {
+export function ChangePanel({
+  action,
+  object,
+  subject,
+  next,
+  onClose,
+}: ChangePanelProps): ReactNode {
   const flow = useChangeFlow();
   const { preview, failure, committed } = flow;
   const { verb, busy, safe } = WORDS[action];
@@ -50,7 +59,7 @@ export function ChangePanel({ action, object, next, onClose }: ChangePanelProps)
   );
 
   return (
-    <Panel title={`${verb} ${describe(object)}`} onClose={onClose} footer={footer}>
+    <Panel title={`${verb} ${subject ?? describe(object)}`} onClose={onClose} footer={footer}>
       {failure && <Failure title={`Cannot ${action} it`} failure={failure} retry={start} />}
       {preview?.blockers.map(({ message }) => (
         <Notice key={message} tone="bad" title={message} />

@@ -15,7 +15,7 @@ import { ReplicaMoves } from "./replica-moves";
 export function ImpactView({ impact }: { impact: Impact }): ReactNode {
   return (
     <div className="space-y-4">
-      <Reach reach={impact.reach} />
+      <Reach reach={impact.reach} restarts={impact.restarts} />
       {impact.subscriptions.items.map((app) => (
         <AppImpact key={keyOf(app)} app={app} />
       ))}

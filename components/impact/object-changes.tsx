@@ -6,7 +6,7 @@ import { SEGMENTS, segmentStyle } from "@/components/ui/tabs";
 import { listed } from "@/lib/client/wording";
 import type { ObjectChange } from "@/lib/contract/changes";
 import { describe, feedKey } from "@/lib/model/feed";
-import { ActionTag } from "./action-tag";
+import { ActionTag, RestartTag } from "./action-tag";
 
 /** So many edits start open. Whole objects, new or deleted, are long and start closed. */
 const OPEN_DIFFS = 6;
@@ -34,6 +34,7 @@ function Change({ change, startOpen }: { change: ObjectChange; startOpen: boolea
     <>
       <ActionTag action={action} />
       <Name of={feed} />
+      {change.restarts && <RestartTag />}
       <span className="ml-auto text-muted">{where}</span>
       {note && <span className="w-full text-xs text-muted">{note}</span>}
     </>

@@ -14,11 +14,11 @@ import { RowsSkeleton } from "@/components/ui/skeleton";
 import type { Committed } from "@/lib/client/change-flow";
 import { queries } from "@/lib/client/queries";
 import { pageOfObject, urls } from "@/lib/client/urls";
-import { counted } from "@/lib/client/wording";
 import type { Change, HubChange } from "@/lib/contract/changes";
 import type { Named, OverrideName, Some } from "@/lib/contract/common";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
+import { counted } from "@/lib/model/wording";
 import { onlyWaits } from "./preview-view";
 
 const DONE = {

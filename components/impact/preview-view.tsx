@@ -6,9 +6,9 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { More } from "@/components/ui/pager";
-import { counted } from "@/lib/client/wording";
 import type { Change, Preview } from "@/lib/contract/changes";
 import { describe, feedKey } from "@/lib/model/feed";
+import { counted } from "@/lib/model/wording";
 import { ActionTag } from "./action-tag";
 import { ImpactView } from "./impact-view";
 import { MovesView } from "./moves-view";
@@ -32,9 +32,10 @@ export function onlyWaits({ impact, waiting }: Preview): boolean {
 export function commitLabel(action: Change["action"], { impact, waiting }: Preview): string {
   const clusters = impact.reach.touched > 0 && counted(impact.reach.touched, "cluster");
   if (action === "rebalance") return clusters ? `Rebalance across ${clusters}` : "Rebalance";
-  if (clusters) return action === "apply" ? `Apply to ${clusters}` : `Delete from ${clusters}`;
-  if (waiting.total > 0) return action === "apply" ? "Submit for approval" : "Submit the deletion";
-  return action === "apply" ? "Save to the hub" : "Delete from the hub";
+  const deletes = action === "delete";
+  if (clusters) return deletes ? `Delete from ${clusters}` : `Apply to ${clusters}`;
+  if (waiting.total > 0) return deletes ? "Submit the deletion" : "Submit for approval";
+  return deletes ? "Delete from the hub" : "Save to the hub";
 }
 
 interface PreviewViewProps {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { counted } from "@/lib/client/wording";
 import type { ClusterImpact, Impact } from "@/lib/contract/changes";
-import { ActionTag } from "./action-tag";
+import { counted } from "@/lib/model/wording";
+import { ActionTag, RestartTag } from "./action-tag";
 
 type Counts = Impact["reach"];
 
@@ -25,7 +25,7 @@ export function reachSummary(reach: Counts): string {
 }
 
 /** How far a change goes. Every impact leads with it. */
-export function Reach({ reach }: { reach: Counts }): ReactNode {
+export function Reach({ reach, restarts }: { reach: Counts; restarts?: boolean }): ReactNode {
   const { touched } = reach;
   return (
     <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
@@ -40,6 +40,7 @@ export function Reach({ reach }: { reach: Counts }): ReactNode {
             {words}
           </ActionTag>
         ))}
+        {restarts && <RestartTag />}
       </p>
     </div>
   );

@@ -1,9 +1,11 @@
 import { Fragment, type ReactNode } from "react";
 import { None } from "@/components/ui/empty";
-import { Link } from "@/components/ui/link";
+import { Tag } from "@/components/ui/facts";
+import { Link, TextLink } from "@/components/ui/link";
 import { type Params, urls, withParams } from "@/lib/client/urls";
 import { shortened } from "@/lib/client/wording";
 import type { Feed, Named, OverrideName, Some } from "@/lib/contract/common";
+import type { RevisionRow } from "@/lib/contract/overrides";
 import { keyOf, type ObjectName } from "@/lib/model/object";
 
 type Nameable = ObjectName & { kind?: string };
@@ -42,6 +44,19 @@ export function FeedLink({ of }: { of: Feed | undefined }): ReactNode {
 
 export function OverrideLink({ of }: { of: OverrideName }): ReactNode {
   return <NameLink of={of} href={urls.override(of)} />;
+}
+
+export function RevisionLink({
+  of,
+}: {
+  of: Pick<RevisionRow, "revision" | "sequence" | "deleted">;
+}): ReactNode {
+  return (
+    <>
+      <TextLink href={urls.approval(of.revision)}>Revision {of.sequence}</TextLink>{" "}
+      {of.deleted && <Tag tone="bad">Deletion</Tag>}
+    </>
+  );
 }
 
 /** The first few of a list on one line, and how many are left out. */

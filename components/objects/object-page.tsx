@@ -29,6 +29,8 @@ interface ObjectPageProps<T> {
   tabs?: { value: string; label: string; content: ReactNode }[];
   /** Besides editing and deleting. */
   actions?: ReactNode;
+  /** Across the whole width, under the summary and the YAML. */
+  below?: ReactNode;
   children: (data: T) => ReactNode;
 }
 
@@ -44,10 +46,16 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
     </Loaded>
   );
   const source = stored && <Source object={object} />;
+  const both = source && sideBySide && (
+    <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[6fr_5fr]">
+      <div className="min-w-0 space-y-6">{summary}</div>
+      <Section title="YAML">{query.isPending ? <RowsSkeleton rows={8} /> : source}</Section>
+    </div>
+  );
   const tabs = [
-    { value: "", label: "Summary", content: summary },
+    { value: "", label: "Summary", content: both || summary },
     ...(props.tabs ?? []),
-    { value: "yaml", label: "YAML", content: source },
+    ...(sideBySide ? [] : [{ value: "yaml", label: "YAML", content: source }]),
   ];
   const actions = (
     <>
@@ -66,16 +74,10 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
       parent={parent}
       badge={data !== undefined && badge?.(data)}
       actions={stored && actions}
-      bar={stored && !sideBySide && <Tabs label="Views" param="tab" options={tabs} />}
+      bar={stored && tabs.length > 1 && <Tabs label="Views" param="tab" options={tabs} />}
     >
-      {source && sideBySide ? (
-        <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[6fr_5fr]">
-          <div className="min-w-0 space-y-6">{summary}</div>
-          <Section title="YAML">{query.isPending ? <RowsSkeleton rows={8} /> : source}</Section>
-        </div>
-      ) : (
-        (stored && tabs.find(({ value }) => value === url.get("tab"))?.content) || summary
-      )}
+      {(stored && tabs.find(({ value }) => value === url.get("tab"))?.content) || both || summary}
+      {data !== undefined && props.below}
       {url.get("panel") === DELETE_PANEL.panel && (
         <ChangePanel
           action="delete"

@@ -4,7 +4,9 @@ import { useQuery } from "@tanstack/react-query";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { ReviewNotice } from "@/components/approvals/review-notice";
-import { ClusterLink, FeedLink, Few } from "@/components/objects/links";
+import { Releases } from "@/components/history/releases";
+import { restoreColumn, RestorePanel } from "@/components/history/restore";
+import { ClusterLink, FeedLink, Few, RevisionLink } from "@/components/objects/links";
 import { ObjectPage } from "@/components/objects/object-page";
 import { DeliveredBy } from "@/components/objects/used-by";
 import { PAGES } from "@/components/shell/pages";
@@ -13,13 +15,12 @@ import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { EmptyLine, None } from "@/components/ui/empty";
 import { Fact, Facts, Tag } from "@/components/ui/facts";
-import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
 import { usePathParams } from "@/lib/client/url-state";
-import { objects, urls } from "@/lib/client/urls";
+import { objects } from "@/lib/client/urls";
 import { overrideName } from "@/lib/contract/common";
 import type { OverrideDetail, RevisionRow } from "@/lib/contract/overrides";
 import { keyOf, parseKey } from "@/lib/model/object";
@@ -36,6 +37,13 @@ export function OverridePage(): ReactNode {
       query={query}
       badge={() => <Tag>{name.kind}</Tag>}
       sideBySide
+      below={
+        <>
+          <Revisions rows={query.data?.revisions ?? []} />
+          <Releases override={name} />
+          <RestorePanel />
+        </>
+      }
       isStored={({ deleted }) => !deleted}
     >
       {(detail) => (
@@ -46,7 +54,6 @@ export function OverridePage(): ReactNode {
             subscriptions={detail.subscriptions}
             empty="No Subscription delivers its feed, so it changes nothing."
           />
-          <Revisions rows={detail.revisions} />
         </>
       )}
     </ObjectPage>
@@ -86,19 +93,12 @@ function Vitals({ detail }: { detail: OverrideDetail }): ReactNode {
 }
 
 const COLUMNS: Column<RevisionRow>[] = [
-  {
-    title: "Revision",
-    cell: (row) => (
-      <>
-        <TextLink href={urls.approval(row.revision)}>Revision {row.sequence}</TextLink>{" "}
-        {row.deleted && <Tag tone="bad">Deletion</Tag>}
-      </>
-    ),
-  },
+  { title: "Revision", cell: (row) => <RevisionLink of={row} /> },
   { title: "State", cell: (row) => <Status state={row.state} /> },
   { title: "Outcome", type: "wrapping", cell: (row) => row.outcome },
   { title: "Author", cell: (row) => row.author ?? <None label="Not recorded" /> },
   { title: "Written", type: "number", cell: (row) => <Age time={row.created} /> },
+  restoreColumn,
 ];
 
 function Revisions({ rows }: { rows: RevisionRow[] }): ReactNode {

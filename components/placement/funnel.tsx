@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { ParamLink } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import type { FunnelStep } from "@/lib/contract/placement";
-import { counted } from "@/lib/client/wording";
+import { counted } from "@/lib/model/wording";
 
 const ROW = "flex h-9 items-center gap-1.5 px-3 sm:gap-3";
 

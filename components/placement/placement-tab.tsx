@@ -18,7 +18,7 @@ import { objects, urls } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
 import { explainPlacement, type Explanation } from "@/lib/contract/placement";
 import { feedKey } from "@/lib/model/feed";
-import { counted } from "@/lib/client/wording";
+import { counted } from "@/lib/model/wording";
 import { DomainSplits } from "./domain-splits";
 import { Funnel } from "./funnel";
 import { Verdicts } from "./verdicts";

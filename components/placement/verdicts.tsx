@@ -11,7 +11,7 @@ import { useUrlState } from "@/lib/client/url-state";
 import type { Explanation, Verdict } from "@/lib/contract/placement";
 import { feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
-import { counted } from "@/lib/client/wording";
+import { counted } from "@/lib/model/wording";
 
 type Workload = Verdict["workloads"][number];
 

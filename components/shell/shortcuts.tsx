@@ -1,8 +1,7 @@
 import { type ReactNode, useEffect } from "react";
 import { Modal } from "@/components/ui/dialog";
 import { Kbd, useModifierKey } from "@/components/ui/kbd";
-
-const TAKES_TEXT = "input, textarea, select, [contenteditable], .monaco-editor, [role=dialog]";
+import { layerOf, takesText } from "@/components/ui/keys";
 
 export function useShortcuts(open: (overlay: "palette" | "help") => void): void {
   useEffect(() => {
@@ -10,7 +9,7 @@ export function useShortcuts(open: (overlay: "palette" | "help") => void): void 
       if (event.ctrlKey || event.metaKey) {
         return event.key === "k" ? () => open("palette") : undefined;
       }
-      if (event.target instanceof Element && event.target.closest(TAKES_TEXT)) return undefined;
+      if (takesText(event.target) || layerOf(event.target)) return undefined;
       if (event.key === "?") return () => open("help");
       if (event.key !== "/") return undefined;
       const filter = document.querySelector<HTMLInputElement>("main input[type=search]");
@@ -39,6 +38,10 @@ export function ShortcutHelp({ onClose }: { onClose: () => void }): ReactNode {
     ["Close a panel, or leave the editor's text", "Esc"],
     ["Preview, in the editor", `${modifier} Enter`],
     ["Complete, in the editor", "Ctrl Space"],
+    ["Next and previous revision, in the inbox", "j k"],
+    ["Select a revision, in the inbox", "x"],
+    ["Approve: the preview, then its button", "a"],
+    ["Reject, with a reason", "r"],
     ["Show these shortcuts", "?"],
   ];
   return (

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import { More } from "@/components/ui/pager";
-import { counted } from "@/lib/client/wording";
 import type { Problem, Some } from "@/lib/contract/common";
 import { parseKey } from "@/lib/model/object";
+import { counted } from "@/lib/model/wording";
 
 type Listing = Problem[] | Some<Problem>;
 

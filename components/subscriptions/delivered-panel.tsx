@@ -1,10 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { BlameView } from "@/components/blame/blame-view";
 import { ClusterLink, FeedLink, OverrideLink } from "@/components/objects/links";
 import { Replicas } from "@/components/status/counts";
 import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
-import { Identifier } from "@/components/ui/copy";
+import { ButtonLink } from "@/components/ui/button";
+import { CopyButton, Identifier } from "@/components/ui/copy";
 import { Panel } from "@/components/ui/dialog";
 import { EmptyLine } from "@/components/ui/empty";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -17,10 +19,11 @@ import { Tabs } from "@/components/ui/tabs";
 import { Yaml } from "@/components/ui/yaml";
 import { queries } from "@/lib/client/queries";
 import { useUrlState } from "@/lib/client/url-state";
+import { urls } from "@/lib/client/urls";
 import type { Feed, Named } from "@/lib/contract/common";
 import type { DeliveredObject } from "@/lib/contract/subscriptions";
 import { describe, feedKey } from "@/lib/model/feed";
-import { parseKey } from "@/lib/model/object";
+import { keyOf, parseKey } from "@/lib/model/object";
 
 interface DeliveredPanelProps {
   app: Named;
@@ -37,7 +40,7 @@ export function DeliveredPanel({ app, cluster, feed, onClose }: DeliveredPanelPr
   const { namespace, name } = app;
   const query = useQuery(queries.delivered({ namespace, name, cluster, feed: feedKey(feed) }));
   return (
-    <Panel title={`${describe(feed)} on ${parseKey(cluster).name}`} onClose={onClose}>
+    <Panel title={`${describe(feed)} on ${parseKey(cluster).name}`} onClose={onClose} wide>
       <Loaded query={query} what="the delivered object" skeleton={<PageSkeleton />}>
         {(object) => (
           <>
@@ -45,8 +48,8 @@ export function DeliveredPanel({ app, cluster, feed, onClose }: DeliveredPanelPr
               <Notice tone={TONES[object.health]} title={object.message} />
             )}
             <Vitals object={object} />
+            <Texts app={{ namespace, name }} object={object} />
             <Overrides object={object} />
-            <Texts object={object} />
           </>
         )}
       </Loaded>
@@ -103,26 +106,53 @@ function Overrides({ object: { overrides } }: { object: DeliveredObject }): Reac
   );
 }
 
-function Texts({ object }: { object: DeliveredObject }): ReactNode {
+function Texts({ app, object }: { app: Named; object: DeliveredObject }): ReactNode {
   const status = object.health === "Unknown" ? "Last reported status" : "Live status";
   const options = [
     { value: "", label: "Delivered object" },
     { value: "status", label: status },
   ];
   const showsStatus = useUrlState().get("view") === "status";
-  const text = showsStatus ? object.statusYaml : object.yaml;
+  const delivered = { ...app, cluster: keyOf(object.cluster), feed: feedKey(object.feed) };
   return (
     <div className="space-y-3">
-      <Tabs label="Object views" param="view" options={options} inset />
-      {text ? (
-        <Yaml text={text} label={showsStatus ? status : "Delivered object"} />
+      <div className="relative space-y-2">
+        <Tabs label="Object views" param="view" options={options} inset />
+        {object.yaml && <Actions app={app} object={object} />}
+      </div>
+      {showsStatus ? (
+        <Text
+          text={object.statusYaml}
+          label={status}
+          empty="The member has reported no status for this object."
+        />
       ) : (
-        <EmptyLine>
-          {showsStatus
-            ? "The member has reported no status for this object."
-            : "Nothing has been delivered yet."}
-        </EmptyLine>
+        <BlameView
+          of={delivered}
+          fallback={
+            <Text
+              text={object.yaml}
+              label="Delivered object"
+              empty="Nothing has been delivered yet."
+            />
+          }
+        />
       )}
+    </div>
+  );
+}
+
+function Text({ text, label, empty }: { text?: string; label: string; empty: string }): ReactNode {
+  return text ? <Yaml text={text} label={label} /> : <EmptyLine>{empty}</EmptyLine>;
+}
+
+function Actions({ app, object }: { app: Named; object: DeliveredObject }): ReactNode {
+  const place = { subscription: app, cluster: object.cluster };
+  return (
+    <div className="top-0 right-0 flex items-center gap-2 md:absolute">
+      <CopyButton text={object.yaml} what="the delivered object" />
+      <ButtonLink href={urls.compare(object.feed, place)}>Compare</ButtonLink>
+      <ButtonLink href={urls.example(place, object.feed)}>Override by example</ButtonLink>
     </div>
   );
 }

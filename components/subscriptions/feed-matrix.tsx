@@ -10,7 +10,7 @@ import { Section } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { useUrlState } from "@/lib/client/url-state";
 import { cellParams } from "@/lib/client/urls";
-import { counted, shortImage } from "@/lib/client/wording";
+import { shortImage } from "@/lib/client/wording";
 import type { Feed } from "@/lib/contract/common";
 import type {
   Cell,
@@ -20,6 +20,7 @@ import type {
 } from "@/lib/contract/subscriptions";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
+import { counted } from "@/lib/model/wording";
 
 export function FeedMatrix({ matrix }: Pick<SubscriptionDetail, "matrix">): ReactNode {
   const marked = useUrlState().get("cluster");

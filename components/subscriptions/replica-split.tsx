@@ -2,11 +2,11 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Name } from "@/components/objects/links";
 import { Section } from "@/components/ui/page";
-import { counted } from "@/lib/client/wording";
 import type { Health, ReplicaCount } from "@/lib/contract/common";
 import type { MatrixColumn, MatrixFeed, SubscriptionDetail } from "@/lib/contract/subscriptions";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
+import { counted } from "@/lib/model/wording";
 
 /** One bar for each workload, cut between its clusters, with a block for each replica. */
 export function ReplicaSplit({ matrix }: Pick<SubscriptionDetail, "matrix">): ReactNode {

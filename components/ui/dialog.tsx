@@ -21,7 +21,10 @@ export function Overlay({ onClose, className, children }: OverlayProps): ReactNo
   function enter(event: Event): void {
     event.preventDefault();
     opener.current = document.activeElement;
-    (content.current?.querySelector<HTMLElement>("input, textarea") ?? content.current)?.focus();
+    (
+      content.current?.querySelector<HTMLElement>("input:not([type=checkbox]), textarea") ??
+      content.current
+    )?.focus();
   }
 
   function leave(event: Event): void {
@@ -68,10 +71,10 @@ function Titled({ title, onClose, footer, children }: DialogProps): ReactNode {
 }
 
 /** Slides in from the side, and leaves the page in view. */
-export function Panel(props: DialogProps): ReactNode {
-  const style = "inset-y-0 right-0 w-full max-w-2xl animate-slide border-l border-edge bg-canvas";
+export function Panel({ wide, ...props }: DialogProps & { wide?: boolean }): ReactNode {
+  const style = "inset-y-0 right-0 w-full animate-slide border-l border-edge bg-canvas";
   return (
-    <Overlay onClose={props.onClose} className={style}>
+    <Overlay onClose={props.onClose} className={clsx(style, wide ? "max-w-6xl" : "max-w-2xl")}>
       <Titled {...props} />
     </Overlay>
   );

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { UnfoldVertical } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { type DiffBlock, diffBlocks, type DiffLine } from "@/lib/client/diff-rows";
-import { counted } from "@/lib/client/wording";
+import { counted } from "@/lib/model/wording";
 import { CopyButton } from "./copy";
 import { CODE, hanging, LINE_NUMBER, LINE_TEXT, Lines, REVEAL, YamlLine } from "./yaml";
 

@@ -44,3 +44,7 @@ export function Input({
 export function Select({ className, ...props }: ComponentProps<"select">): ReactNode {
   return <select className={clsx(CONTROL, className)} {...props} />;
 }
+
+export function Checkbox(props: ComponentProps<"input">): ReactNode {
+  return <input type="checkbox" className="size-4 shrink-0 accent-accent-solid" {...props} />;
+}

@@ -2,8 +2,8 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useIsStale } from "@/lib/client/freshness";
 import { useUrlState } from "@/lib/client/url-state";
-import { counted } from "@/lib/client/wording";
 import type { Page as PageOf } from "@/lib/contract/common";
+import { counted } from "@/lib/model/wording";
 import { Button } from "./button";
 import { Empty } from "./empty";
 import { Filter } from "./filter";
@@ -13,8 +13,14 @@ import { Pager } from "./pager";
 import { RowsSkeleton } from "./skeleton";
 import { type Column, type Sorting, Table } from "./table";
 
-interface ListPageProps<Row> {
+/** What lists that are tabs of one page share. */
+export interface ListFrame {
   title: string;
+  actions?: ReactNode;
+  tabs?: ReactNode;
+}
+
+interface ListPageProps<Row> extends ListFrame {
   /** One row, as in "3 clusters". */
   noun: string;
   query: UseQueryResult<PageOf<Row>>;
@@ -24,7 +30,7 @@ interface ListPageProps<Row> {
   /** Shown when there is nothing to list, as opposed to nothing that matches. */
   empty: ReactNode;
   filters?: ReactNode;
-  actions?: ReactNode;
+  footer?: ReactNode;
 }
 
 /** A page that is one table, filtered, sorted and paged by the server, as the URL says. */
@@ -41,7 +47,18 @@ export function ListPage<Row>(props: ListPageProps<Row>): ReactNode {
     </div>
   );
   return (
-    <Page title={title} actions={props.actions} bar={bar} flush>
+    <Page
+      title={title}
+      actions={props.actions}
+      bar={
+        <>
+          {props.tabs}
+          {bar}
+        </>
+      }
+      footer={props.footer}
+      flush
+    >
       <Loaded query={query} what={`the ${noun}s`} skeleton={<RowsSkeleton rows={8} flush />} banner>
         {({ items }) =>
           items.length === 0 ? (

@@ -27,7 +27,8 @@ export function Tabs(props: ChoiceProps & { inset?: boolean }): ReactNode {
       {props.options.map(({ value, label }) => (
         <ParamLink
           key={value}
-          params={{ [props.param]: value }}
+          // A page number belongs to the view that is left, unless the tabs are inside that view.
+          params={{ [props.param]: value, ...(!props.inset && { page: "" }) }}
           aria-current={value === chosen ? "page" : undefined}
           className={clsx(
             "-mb-px flex h-10 items-center border-b-2 font-strong",

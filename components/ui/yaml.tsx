@@ -1,6 +1,6 @@
 import { type CSSProperties, type ReactNode, useState } from "react";
 import { linesOf } from "@/lib/client/diff-rows";
-import { counted } from "@/lib/client/wording";
+import { counted } from "@/lib/model/wording";
 import { CopyButton } from "./copy";
 
 export const CODE = "font-mono text-xs leading-5";

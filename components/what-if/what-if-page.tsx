@@ -16,8 +16,8 @@ import { failureOf } from "@/lib/client/call";
 import { queries } from "@/lib/client/queries";
 import { fromParam, inWords, toParam } from "@/lib/client/suppositions";
 import { useUrlState } from "@/lib/client/url-state";
-import { counted } from "@/lib/client/wording";
 import type { Supposition } from "@/lib/contract/placement";
+import { counted } from "@/lib/model/wording";
 import { Starters } from "./starters";
 import { SuppositionForm } from "./supposition-form";
 

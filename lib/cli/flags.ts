@@ -52,6 +52,15 @@ export function filesOption(): Option {
   return new Option("-f, --filename <path...>", help);
 }
 
+/** It repeats, rather than taking several words, so that it cannot swallow an argument. */
+export function clustersOption(help: string): Option {
+  const collect = (text: string, earlier: string[] = []): string[] => [
+    ...earlier,
+    ...text.split(","),
+  ];
+  return new Option("--cluster <name>", `${help}; repeatable`).argParser(collect);
+}
+
 export function summaryOption(): Option {
   return new Option("--summary", "leave out the objects and their diffs");
 }

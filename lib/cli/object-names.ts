@@ -1,10 +1,18 @@
 import type { Named } from "@/lib/contract/common";
 import type { KubeClient } from "@/lib/kube/client";
+import { uniqueBy } from "@/lib/model/collections";
 import { type Feed, feedOf, isKubeObject, pickFeed } from "@/lib/model/feed";
 import type { Kind } from "@/lib/model/kinds/define";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
-import { parseKey, splitApiVersion } from "@/lib/model/object";
-import { hubKinds, manifests, subscriptions } from "@/lib/model/resources";
+import { keyOf, parseKey, splitApiVersion } from "@/lib/model/object";
+import {
+  globalizations,
+  hubKinds,
+  localizations,
+  manifests,
+  type OverrideName,
+  subscriptions,
+} from "@/lib/model/resources";
 import { UsageError } from "./exit";
 import { SUBSCRIPTION_FORMS } from "./flags";
 
@@ -64,6 +72,40 @@ export function subscriptionNamed(text: string, namespace: string): Named {
   const key = hasKind ? rest.join("/") : text;
   if (/^([^/]+\/)?[^/]+$/.test(key)) return { namespace, ...parseKey(key) };
   throw new UsageError(`"${text}" is not ${SUBSCRIPTION_FORMS}.`);
+}
+
+export function overrideNamed(text: string, defaultNamespace: string): OverrideName {
+  const { type, namespace, name } = parseReference(text, defaultNamespace);
+  const kind = hubKindNamed(type);
+  if (kind === globalizations) return { kind: "Globalization", name };
+  if (kind === localizations) return { kind: "Localization", namespace, name };
+  throw new UsageError(
+    `Only a Globalization (glob) or a Localization (loc) has revisions, not "${type}".`,
+  );
+}
+
+/** `which` says what the clusters are, to follow "the clusters". */
+export function clusterAmong(clusters: Named[], text: string, which: string): Named {
+  const found = uniqueBy(clusters, keyOf).filter((one) => [one.name, keyOf(one)].includes(text));
+  if (found.length > 1)
+    throw new UsageError(`Several clusters are named ${text}. Write NAMESPACE/NAME.`);
+  if (found[0]) return found[0];
+  throw new Error(`${text} is not among the clusters ${which}.`);
+}
+
+/** A feed of a Subscription. Its namespace is needed only to tell two apart. */
+export function feedAmong(feeds: Feed[], text: string, app: Named): Feed {
+  const { type, namespace, name } = parseReference(text, "");
+  const found = feeds.filter(
+    (feed) =>
+      feed.name === name &&
+      (!namespace || feed.namespace === namespace) &&
+      (answersTo(type, feed) || hubKindNamed(type)?.kind === feed.kind),
+  );
+  if (found.length > 1)
+    throw new UsageError(`Several feeds are ${text}. Write KIND.GROUP/NAMESPACE/NAME.`);
+  if (found[0]) return found[0];
+  throw new Error(`${keyOf(app)} has no feed ${text}.`);
 }
 
 /** Finds out which objects are meant. `unknown` are the names that match no stored feed. */

@@ -1,20 +1,30 @@
 import type { Command } from "commander";
 import { confirming, runs } from "./command";
-import { outputOption, SUBSCRIPTION_FORMS, type SuppositionFlag, withHubOptions } from "./flags";
+import {
+  clustersOption,
+  outputOption,
+  SUBSCRIPTION_FORMS,
+  type SuppositionFlag,
+  withHubOptions,
+} from "./flags";
 
 export function addExplain(program: Command): void {
   const command = withHubOptions(program.command("explain"))
-    .summary("Show why a Subscription is where it is")
+    .summary("Show why a Subscription is where it is, or who set a value")
     .description(
       "Shows a Subscription's rules, the funnel from all clusters to the chosen ones, the split " +
-        "by topology domain, and the verdict on every cluster.",
+        "by topology domain, and the verdict on every cluster. With --feed, it shows who set what in that feed.",
     )
     .argument("<SUBSCRIPTION>", SUBSCRIPTION_FORMS)
-    .option("--cluster <name>", "give the verdict on this cluster alone")
+    .addOption(clustersOption("give the verdict, or the feed, on this cluster alone"))
+    .option("--feed <KIND/NAME>", "show who set each line; with two clusters, compare them")
+    .option("--field <pointer>", "show this field of the feed across the fleet")
     .addOption(outputOption());
   runs(command, async () => (await import("./commands/explain")).explain, [
     "berth explain ranker -n recommendations",
     "berth explain shop/storefront --cluster member-3",
+    "berth explain shop/storefront --feed deploy/storefront --cluster member-1",
+    "berth explain shop/storefront --feed deploy/storefront --field /spec/replicas",
   ]);
 }
 

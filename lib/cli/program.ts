@@ -1,4 +1,4 @@
-import { Command, Option } from "commander";
+import { Command } from "commander";
 import { confirming, runs } from "./command";
 import {
   filesOption,
@@ -11,6 +11,7 @@ import {
   withHubOptions,
 } from "./flags";
 import { packageVersion } from "./package";
+import { addApprove, addHistory, addPolicy, addReject, addRestore } from "./program-overrides";
 import { addExplain, addRebalance, addWhatIf } from "./program-placement";
 
 const OVERVIEW = `
@@ -32,7 +33,9 @@ export function createProgram(): Command {
   program.commandsGroup("Run Berth:");
   for (const add of [addSandbox, addInstall, addServe]) add(program);
   program.commandsGroup("Work with a fleet:");
-  for (const add of [addPlan, addApply, addDelete, addStatus, addDecisions]) add(program);
+  for (const add of [addPlan, addApply, addDelete, addStatus]) add(program);
+  program.commandsGroup("Overrides:");
+  for (const add of [addApprove, addReject, addHistory, addRestore, addPolicy]) add(program);
   program.commandsGroup("Placement:");
   for (const add of [addExplain, addWhatIf, addRebalance]) add(program);
   return program.helpCommand("help [command]", "Show the flags and examples of a command");
@@ -137,24 +140,4 @@ function addStatus(program: Command): void {
     "berth status",
     "berth status storefront -n shop -o json",
   ]);
-}
-
-function addDecisions(program: Command): void {
-  const decisions = [
-    ["approve", "Release an override's waiting revision"],
-    ["reject", "Turn down an override's waiting revision"],
-  ] as const;
-  for (const [name, summary] of decisions) {
-    const revision = new Option("--revision <number>", "fail unless this revision is the latest");
-    const command = withHubOptions(program.command(name))
-      .summary(summary)
-      .description(`${summary}, after showing what it would change.`)
-      .argument("<KIND/NAME>", "a Globalization (glob) or a Localization (loc)")
-      .option("--reason <text>", "why, for the record")
-      .addOption(revision.argParser(wholeNumber(1)));
-    runs(confirming(command), async () => (await import("./commands/decide"))[name], [
-      `berth ${name} glob/hello-image`,
-      `berth ${name} loc/banner -n member-1 --revision 3 --reason "Checked in staging"`,
-    ]);
-  }
 }

@@ -4,9 +4,17 @@ import { getCluster, listClusters, listNodes, listPlacements } from "@/lib/contr
 import type { Feed } from "@/lib/contract/common";
 import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
 import { getFeed, getSource, listFeeds } from "@/lib/contract/feeds";
-import { getApproval, getOverride, listApprovals, listOverrides } from "@/lib/contract/overrides";
+import { listReleases } from "@/lib/contract/history";
+import {
+  getApproval,
+  getOverride,
+  listApprovals,
+  listOverrides,
+  previewDecision,
+} from "@/lib/contract/overrides";
 import { getOverview } from "@/lib/contract/overview";
 import { explainPlacement, whatIf } from "@/lib/contract/placement";
+import { getBlame, getFieldAcross } from "@/lib/contract/provenance";
 import { getSession, type Topic } from "@/lib/contract/session";
 import { getDelivered, getSubscription, listSubscriptions } from "@/lib/contract/subscriptions";
 import { type ArgumentsOf, call } from "./call";
@@ -33,6 +41,8 @@ const TOPIC_OF_KIND = new Map<string, Topic>([
   ["Localization", "overrides"],
 ]);
 
+export const DECISION_PREVIEWS = "decision previews";
+
 export const queries = {
   session: read("session", getSession)({}),
   overview: read("overview", getOverview)({}),
@@ -43,6 +53,8 @@ export const queries = {
   subscriptions: paged("subscriptions", listSubscriptions),
   subscription: paged("subscriptions", getSubscription),
   delivered: read("subscriptions", getDelivered),
+  blame: read("subscriptions", getBlame),
+  fieldAcross: read("subscriptions", getFieldAcross),
   explanation: paged("subscriptions", explainPlacement),
   whatIf: read("subscriptions", whatIf),
   feeds: paged("feeds", listFeeds),
@@ -51,6 +63,15 @@ export const queries = {
   override: read("overrides", getOverride),
   approvals: paged("approvals", listApprovals),
   approval: read("approvals", getApproval),
+  releases: paged("overrides", listReleases),
+  /** Under no topic, since it asks the members for dry runs. Another `version` reads it again. */
+  decisionPreview: (choice: ArgumentsOf<typeof previewDecision>, version?: string) =>
+    queryOptions({
+      queryKey: [DECISION_PREVIEWS, choice, version],
+      queryFn: ({ signal }) => call(previewDecision, choice, signal),
+      refetchOnReconnect: false,
+      gcTime: 0,
+    }),
   source: (object: Feed) => read(TOPIC_OF_KIND.get(object.kind) ?? "feeds", getSource)(object),
   /** Under no topic, and never cached: the editor reads it once, and the text is then the user's. */
   sourceToEdit: (object: Feed) =>

@@ -1,6 +1,9 @@
 import type { Feed, Named, OverrideName } from "@/lib/contract/common";
+import type { Place } from "@/lib/contract/provenance";
 import { feedKey, pickFeed } from "@/lib/model/feed";
 import { APPS, CLUSTERS } from "@/lib/model/kinds/define";
+import { overrideRevisions } from "@/lib/model/kinds/history";
+import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
 import type { Supposition } from "@/lib/model/supposition";
 import { toParam } from "./suppositions";
@@ -47,6 +50,14 @@ export const urls = {
   override: ({ kind, namespace, name }: OverrideName): string =>
     path("overrides", kind, namespace, name),
   feed: (feed: Feed): string => withParams("/feeds/object", pickFeed(feed)),
+  field: (feed: Feed, field: string): string =>
+    withParams(urls.feed(feed), { tab: "fields", field }),
+  compare: (feed: Feed, from: Place): string =>
+    withParams(urls.feed(feed), { tab: "compare", from: placeParam(from) }),
+  delivered: ({ subscription, cluster }: Place, feed: Feed): string =>
+    withParams(urls.subscription(subscription), cellParams(cluster, feed)),
+  example: ({ subscription, cluster }: Place, feed: Feed): string =>
+    withParams(`${urls.subscription(subscription)}/example`, cellParams(cluster, feed)),
   approval: (revision: string): string => path("approvals", revision),
   edit: (object: Feed): string => withParams("/editor", pickFeed(object)),
   /** An override's template aims at `feed`, if one is given. */
@@ -59,6 +70,10 @@ export function cellParams(cluster: Named, feed?: Feed): Params {
   return { cluster: keyOf(cluster), feed: feed && feedKey(feed) };
 }
 
+export function placeParam({ subscription, cluster }: Place): string {
+  return `${keyOf(cluster)} ${keyOf(subscription)}`;
+}
+
 /** On any object's page: opens the preview of its deletion. */
 export const DELETE_PANEL = { panel: "delete" };
 
@@ -69,6 +84,8 @@ export const objects = {
   cluster: ({ namespace, name }: Named): Feed =>
     pickFeed({ apiVersion: CLUSTERS, kind: "ManagedCluster", namespace, name }),
   override: (override: OverrideName): Feed => pickFeed({ apiVersion: APPS, ...override }),
+  revision: (name: string): Feed =>
+    pickFeed({ ...overrideRevisions, namespace: RESERVED_NAMESPACE, name }),
 };
 
 /** The page of any stored object. */

@@ -1,11 +1,6 @@
 import type { Some } from "@/lib/contract/common";
 import type { Taint } from "@/lib/model/kinds/fields";
 
-/** `1 cluster`, `3 clusters`. */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** `a, b and 4 more`. */
 export function listed({ items, total }: Some<string>, limit = 3): string {
   const shown = items.slice(0, limit);

@@ -85,6 +85,8 @@ export const approvalDetail = revisionRow.extend({
   runsOn: some(named),
   /** The newest revision's name, if this one has been edited since. */
   supersededBy: z.string().optional(),
+  /** Why the caller may not approve it. */
+  cannotApprove: z.string().optional(),
 });
 export type ApprovalDetail = z.output<typeof approvalDetail>;
 

@@ -35,3 +35,8 @@ export function remember<K, V>(known: Map<K, V>, key: K, compute: () => V): V {
   if (value === undefined) known.set(key, (value = compute()));
   return value;
 }
+
+/** The list without the item if it had it, and with it if not. */
+export function toggled<T>(items: T[], item: T): T[] {
+  return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
+}

@@ -53,7 +53,7 @@ export function latestRevision({ fleet }: Context, override: OverrideName): cont
 }
 
 export function getApproval(
-  { fleet }: Context,
+  { fleet, caller }: Context,
   input: { revision: string },
 ): contract.ApprovalDetail {
   const { state, revisions } = revisionsAt(currentState(fleet), [input.revision]);
@@ -73,6 +73,7 @@ export function getApproval(
     awaitedOn: clustersOf(row.state === "Waiting" ? awaitedBy(state, revision) : []),
     runsOn: clustersOf(usedBy(state, revision)),
     supersededBy: latest === revision ? undefined : latest?.metadata.name,
+    cannotApprove: whyNotApprover(state, revision, caller),
   };
 }
 

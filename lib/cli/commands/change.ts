@@ -24,7 +24,12 @@ interface Outcome {
 }
 
 const ATTEMPTS = 5;
-const QUESTIONS = { apply: "Apply this?", delete: "Delete this?", rebalance: "Rebalance?" };
+const QUESTIONS = {
+  apply: "Apply this?",
+  delete: "Delete this?",
+  rebalance: "Rebalance?",
+  restore: "Restore this?",
+};
 
 export async function apply(flags: ChangeFlags): Promise<Exit> {
   const files = await readFiles(flags.filename ?? []);
@@ -68,7 +73,11 @@ export async function rebalance(flags: ChangeFlags, names: string[]): Promise<Ex
 }
 
 /** Writes only what it has shown. If the hub moves in between, it shows the new plan first. */
-async function carryOut(client: KubeClient, change: Change, flags: ChangeFlags): Promise<Outcome> {
+export async function carryOut(
+  client: KubeClient,
+  change: Change,
+  flags: ChangeFlags,
+): Promise<Outcome> {
   for (let attempt = 1; ; attempt++) {
     let context = await loadContext(client);
     const preview = await previewChange(context, change);
@@ -94,7 +103,7 @@ function writesAnything({ hub }: Preview): boolean {
   return writes || hub.total > hub.items.length;
 }
 
-function report({ results, preview }: Outcome, flags: ChangeFlags): Exit {
+export function report({ results, preview }: Outcome, flags: ChangeFlags): Exit {
   if (flags.output === "json") {
     printJson(flags.summary ? { results } : { results, preview });
     tell(blockerLines(preview));

@@ -1,23 +1,31 @@
 import type { Verdict } from "@/lib/contract/placement";
 import { keyOf } from "@/lib/model/object";
 import { explainPlacement } from "@/lib/service/placement";
-import { EXIT, type Exit } from "../exit";
-import type { HubFlags, OutputFlags } from "../flags";
+import { EXIT, type Exit, UsageError } from "../exit";
+import type { HubFlags } from "../flags";
 import { loadContext, ONE_PAGE, withHub } from "../hub";
 import { subscriptionNamed } from "../object-names";
 import { clusterLines, explanationLines } from "../output/explanation";
 import { print, printJson } from "../output/terminal";
+import { explainFeed, type ProvenanceFlags } from "./provenance";
 
-interface ExplainFlags extends HubFlags, OutputFlags {
-  cluster?: string;
+interface ExplainFlags extends HubFlags, ProvenanceFlags {
+  feed?: string;
 }
 
 export function explain(flags: ExplainFlags, [name = ""]: string[]): Promise<Exit> {
+  if (flags.field !== undefined && flags.feed === undefined)
+    throw new UsageError("--field needs --feed.");
   return withHub(flags, async ({ client, namespace }) => {
-    const input = { ...subscriptionNamed(name, namespace), ...ONE_PAGE, q: "" };
-    const all = explainPlacement(await loadContext(client), input);
+    const app = subscriptionNamed(name, namespace);
+    const context = await loadContext(client);
+    if (flags.feed !== undefined) {
+      explainFeed(context, app, flags.feed, flags);
+      return EXIT.done;
+    }
+    const all = explainPlacement(context, { ...app, ...ONE_PAGE, q: "" });
     const { cluster } = flags;
-    const verdicts = cluster === undefined ? all.verdicts.items : on(cluster, all.verdicts.items);
+    const verdicts = cluster?.flatMap((one) => on(one, all.verdicts.items)) ?? all.verdicts.items;
     const report = { ...all, verdicts };
     if (flags.output === "json") printJson(report);
     else print(cluster === undefined ? explanationLines(report) : clusterLines(report));

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { destination } from "pino";
 import { request } from "undici";
 import { getSession } from "@/lib/contract/session";
+import { counted } from "@/lib/model/wording";
 import { connect } from "@/lib/sandbox/access";
 import { type Folder, folderAt } from "@/lib/sandbox/folder";
 import { MOST_MEMBERS, type Sandbox, startSandbox } from "@/lib/sandbox/sandbox";
@@ -11,7 +12,7 @@ import { applyDemo, awaitMembers } from "../demo";
 import { UsageError } from "../exit";
 import { callerOf } from "../hub";
 import { type Lifetime, runUntilStopped, unlessStopped } from "../lifetime";
-import { counted, indent, table } from "../output/layout";
+import { indent, table } from "../output/layout";
 import { print, quiet, strong, tell } from "../output/terminal";
 import { PACKAGE_ROOT } from "../package";
 import {

@@ -1,6 +1,7 @@
 import type { DomainSplit, Explanation, FunnelStep, Verdict } from "@/lib/contract/placement";
 import { describe } from "@/lib/model/feed";
-import { counted, indent, names, paragraphs, rest, section, table } from "./layout";
+import { counted } from "@/lib/model/wording";
+import { indent, names, paragraphs, rest, section, table } from "./layout";
 import { problemLines, subscriptionTitle } from "./preview";
 import { bad, good, type Line, quiet, strong, warning } from "./terminal";
 

@@ -1,4 +1,4 @@
-import type { Health, Some } from "@/lib/contract/common";
+import type { Health, Named, Some } from "@/lib/contract/common";
 import { bad, busy, good, type Line, type Piece, quiet, strong, textOf } from "./terminal";
 
 export function indent(lines: Line[], by = 2): Line[] {
@@ -40,8 +40,8 @@ export function names({ items, total }: Some<string>, most = 8): string {
   return shown.join(", ") + (total > shown.length ? ` and ${total - shown.length} more` : "");
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+export function clusterNames({ items, total }: Some<Named>, most?: number): string {
+  return names({ items: items.map(({ name }) => name), total }, most);
 }
 
 export function healthWord(health: Health): Piece {

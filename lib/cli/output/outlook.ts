@@ -1,6 +1,7 @@
 import type { Outlook } from "@/lib/contract/placement";
 import { keyOf } from "@/lib/model/object";
-import { counted, indent, paragraphs, rest, section, table } from "./layout";
+import { counted } from "@/lib/model/wording";
+import { indent, paragraphs, rest, section, table } from "./layout";
 import { clusterRow, reach, subscriptionTitle } from "./preview";
 import { bad, good, type Line, quiet, strong } from "./terminal";
 

@@ -10,8 +10,9 @@ import type { Named, Problem, Some, Strategy } from "@/lib/contract/common";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import { formatIssue } from "@/lib/model/source";
+import { counted } from "@/lib/model/wording";
 import { diffLines } from "./diff";
-import { counted, indent, names, paragraphs, rest, section, table } from "./layout";
+import { indent, names, paragraphs, rest, section, table } from "./layout";
 import { bad, busy, good, type Line, type Piece, quiet, strong, warning } from "./terminal";
 
 export interface Detail {
@@ -84,13 +85,13 @@ export function impactLines({ subscriptions }: Impact, detail: Detail): Line[] {
   return paragraphs([...blocks, rest(subscriptions)]);
 }
 
-export function reach({ reach: counts }: Impact): string {
+export function reach({ reach: counts, restarts }: Impact): string {
   const parts = (["removed", "held", "added", "changed", "unchanged"] as const)
     .filter((change) => counts[change] > 0)
     .map((change) => `${counts[change]} ${change}`);
   const split = parts.length > 0 ? ` (${parts.join(", ")})` : "";
   const touched = counts.touched === 0 ? "no cluster" : counted(counts.touched, "cluster");
-  return `${touched} ${counts.touched > 1 ? "change" : "changes"}${split}.`;
+  return `${touched} ${counts.touched > 1 ? "change" : "changes"}${split}.${restarts ? " Pods restart." : ""}`;
 }
 
 function subscriptionLines(subscription: SubscriptionImpact, detail: Detail): Line[] {
@@ -133,9 +134,14 @@ function placementNote({ replicas, note }: ClusterImpact): string {
 }
 
 function changeLines(change: ObjectChange, all: ObjectChange[], { summary }: Detail): Line[] {
-  const { action, feed, clusters, note, variants } = change;
+  const { action, feed, clusters, note, restarts, variants } = change;
   const where = ` ${describe(feed)} on ${names(clusters)}`;
-  const heading = [word(action), where, note ? quiet(` (${note})`) : ""];
+  const heading = [
+    word(action),
+    where,
+    restarts ? warning(" (pods restart)") : "",
+    note ? quiet(` (${note})`) : "",
+  ];
   if (summary || action === "Delete" || action === "Leave") return [heading];
   // All variants get the same change, so one diff tells it.
   const { before, after } = variants.items[0] ?? {};
@@ -155,7 +161,7 @@ export function problemLines(label: Piece, problems: Some<Problem>): Line[] {
   return [...problems.items.map((problem) => problemLine(label, problem)), ...rest(problems)];
 }
 
-function problemLine(label: Piece, { cluster, message, source }: Problem): Line {
+export function problemLine(label: Piece, { cluster, message, source }: Problem): Line {
   const text = source ? formatIssue({ ...source, message }) : message;
   return [label, cluster ? ` on ${cluster}: ` : ": ", text];
 }

@@ -1,0 +1,1 @@
+export { ExamplePage as default } from "@/components/example/example-page";

@@ -1,0 +1,15 @@
+import type { ApprovalPolicy } from "./resources";
+
+/** `1 cluster`, `3 clusters`. */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export const POLICY_MEANINGS: Record<ApprovalPolicy, string> = {
+  OnUpdate:
+    "An ApplyNow override ships at once. An ApplyLater one ships on approval, with the next " +
+    "update of its feed or Subscription, or with a newly placed object.",
+  Required:
+    "Every edit or deletion of an override, ApplyNow too, waits until somebody other than its " +
+    "author approves it. Nothing rides along with an update.",
+};
