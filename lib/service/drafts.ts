@@ -7,9 +7,10 @@ import {
   finalOf,
   type Specimen,
 } from "@/lib/engine/overrides/by-example";
+import { applyMergePatch } from "@/lib/engine/overrides/merge-patch";
+import { mergePatchBetween } from "@/lib/engine/overrides/smallest-patch";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { recipeOf } from "@/lib/engine/provenance/delivered";
-import { sameJson } from "@/lib/model/digest";
 import { isKubeObject, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { overrideNameOf } from "@/lib/model/names";
@@ -94,15 +95,15 @@ function withSecretData(
   { recipe }: Specimen,
 ): AnyObject {
   if (!isSecret(delivered.feed)) return edited;
-  const { apiVersion, kind, metadata, type, immutable, ...values } = edited;
-  const { data } = maskedFeed(state, namedBy(part.cluster).namespace, delivered.object);
-  if (!sameJson(values, { data })) {
+  const masked = maskedFeed(state, namedBy(part.cluster).namespace, delivered.object);
+  const edit = mergePatchBetween(JSON.parse(JSON.stringify(masked)), edited);
+  const { apiVersion, kind, metadata, type, immutable, ...values } = edit as AnyObject;
+  if (Object.keys(values).length > 0) {
     throw refusal(
       "BadRequest",
       "A Secret's values would be readable in an override. Edit the feed, or give these clusters a Secret of their own.",
     );
   }
-  return JSON.parse(
-    JSON.stringify({ ...finalOf(state, recipe), apiVersion, kind, metadata, type, immutable }),
-  ) as AnyObject;
+  // Only the edit counts: what was hidden from its author has not been removed by them.
+  return applyMergePatch(finalOf(state, recipe), edit) as AnyObject;
 }

@@ -28,6 +28,18 @@ test.each<[OverrideEntry, string]>([
   });
 });
 
+test.each([
+  ["copy", "/data/a", "/metadata/generateName", false],
+  ["move", "/data", "/metadata/labels", false],
+  ["copy", "", "/metadata/annotations", false],
+  ["move", "/data/a", "/data/b", true],
+  ["copy", "/metadata/name", "/type", true],
+])("a Secret's values stay in its data: %s %j to %s", (op, from, path, isAllowed) => {
+  const secret = { ...object, kind: "Secret", data: { a: "eA==" } };
+  const value = JSON.stringify([{ op, from, path }]);
+  expect("object" in applyEntries(secret, [{ type: "JSONPatch", value }])).toBe(isAllowed);
+});
+
 test("without an object, only what is wrong with any object is found", () => {
   const missing: OverrideEntry = { type: "JSONPatch", value: "[{op: remove, path: /absent}]" };
   expect(checkEntries([missing, { ...merge("[1]"), name: "list" }])).toMatchObject([

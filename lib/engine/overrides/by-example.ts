@@ -1,4 +1,4 @@
-import { isChart, splitChart, withValues } from "@/lib/model/chart";
+import { isChart, splitChart } from "@/lib/model/chart";
 import { sameJson } from "@/lib/model/digest";
 import { describe, type Feed, feedKey, feedOf } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -15,13 +15,16 @@ import type {
   OverrideSpec,
 } from "@/lib/model/resources";
 import { labelOf } from "@/lib/model/selector";
-import { replicasOf, withReplicas } from "@/lib/model/workload";
+import { replicasOf } from "@/lib/model/workload";
 import { toYaml } from "@/lib/model/yaml-write";
+import { withoutServerFields } from "../feeds";
 import { type Cluster, fleetOf } from "../placement/cluster";
 import { listNames } from "../placement/exclusion";
-import type { Recipe } from "../provenance/replay";
+import { type Recipe, renderRecipe } from "../provenance/recipe";
 import { applyEntries } from "./apply";
-import { historyOf, patchesOf } from "./revisions";
+import { PatchError } from "./json-patch";
+import { type Operation, retarget } from "./retarget";
+import { historyOf } from "./revisions";
 import { mergePatchBetween, smallestPatch } from "./smallest-patch";
 
 const HIGHEST_PRIORITY = 1000;
@@ -53,22 +56,19 @@ export function draftOverrides(
 ): Override[] {
   const [shown] = group;
   const feed = feedOf(shown.recipe.feed);
-  const { entries, subject } = entriesFor(finalOf(state, shown.recipe), edited, shown.recipe);
+  const edit = editOf(finalOf(state, shown.recipe), edited, shown.recipe);
+  const edits = new Map(group.map((each) => [each, editOn(state, each, edit)]));
 
   // A Globalization applies before every Localization, which may undo it or shift what it aims at.
-  const isReachedGlobally = ({ cluster, recipe }: Specimen): boolean => {
-    const wanted = applyEntries(finalOf(state, recipe), entries);
-    if ("failure" in wanted)
-      throw new ExampleError(
-        `The same edit cannot be made on ${cluster.name}: ${wanted.failure.message}.`,
-      );
-    return sameJson(render(state, recipe, entries), wanted.object);
-  };
-  const reached = group.filter(isReachedGlobally);
+  const plainest = group.find(({ recipe }) => !recipe.revisions.some(isLocal)) ?? shown;
+  const entriesOn = (specimen: Specimen): OverrideEntry[] => edits.get(specimen)?.entries ?? [];
+  const reached = group.filter((each) =>
+    sameJson(renderRecipe(state, each.recipe, entriesOn(plainest)), edits.get(each)?.result),
+  );
   const global = reached.length > 1 ? reached : [];
   const draft = (override: OverrideName, more: Partial<OverrideSpec>): Override => {
     const { name, priority } = lastInLine(state, override, feed);
-    const spec = { feed, priority, overridePolicy: policy, overrides: entries, ...more };
+    const spec = { feed, priority, overridePolicy: policy, ...more };
     return {
       apiVersion: APPS,
       kind: override.kind,
@@ -76,7 +76,7 @@ export function draftOverrides(
       spec,
     };
   };
-  const name = stem(`${feed.name}-${subject}`);
+  const name = stem(`${feed.name}-${edit.subject}`);
   const clusterAffinity =
     isEverywhere && global.length === group.length
       ? undefined
@@ -85,44 +85,63 @@ export function draftOverrides(
           global.map(({ cluster }) => cluster),
         );
   return [
-    ...(global.length > 0 ? [draft({ kind: "Globalization", name }, { clusterAffinity })] : []),
+    ...(global.length > 0
+      ? [
+          draft(
+            { kind: "Globalization", name },
+            { clusterAffinity, overrides: entriesOn(plainest) },
+          ),
+        ]
+      : []),
     ...group
       .filter((each) => !global.includes(each))
-      .map(({ cluster }) =>
-        draft({ kind: "Localization", namespace: cluster.namespace, name }, {}),
+      .map((each) =>
+        draft(
+          { kind: "Localization", namespace: each.cluster.namespace, name },
+          { overrides: entriesOn(each) },
+        ),
       ),
   ];
 }
 
-/** With `extra` after the Globalizations. Undefined if a patch then fails. */
-function render(
+function isLocal({ spec }: OverrideRevision): boolean {
+  return spec.override.kind === "Localization";
+}
+
+/** The patches that make an edit on one cluster's final object, and what they make of it. */
+function editOn(
   state: HubState,
-  { feed, revisions, replicas }: Recipe,
-  extra: OverrideEntry[],
-): AnyObject | undefined {
-  const entriesOf = (kind: string): OverrideEntry[] =>
-    revisions
-      .filter(({ spec }) => spec.override.kind === kind)
-      .flatMap((revision: OverrideRevision) => patchesOf(state, revision));
-  const result = applyEntries(isChart(feed) ? withValues(feed) : feed, [
-    ...entriesOf("Globalization"),
-    ...extra,
-    ...entriesOf("Localization"),
-  ]);
-  if ("failure" in result) return undefined;
-  return replicas === undefined ? result.object : withReplicas(result.object, replicas);
+  { cluster, recipe }: Specimen,
+  { before, entries, operations }: Edit,
+): { entries: OverrideEntry[]; result: AnyObject } {
+  const final = finalOf(state, recipe);
+  try {
+    const aimed: OverrideEntry[] = operations
+      ? [{ type: "JSONPatch", value: toYaml(retarget(operations, before, final)) }]
+      : entries;
+    const result = applyEntries(final, aimed);
+    if ("failure" in result) throw new PatchError(result.failure.message);
+    return { entries: aimed, result: result.object };
+  } catch (error) {
+    if (!(error instanceof PatchError)) throw error;
+    throw new ExampleError(`The same edit cannot be made on ${cluster.name}: ${error.message}.`);
+  }
 }
 
 export function finalOf(state: HubState, recipe: Recipe): AnyObject {
-  return render(state, recipe, []) ?? recipe.feed;
+  return renderRecipe(state, recipe) ?? recipe.feed;
 }
 
-/** `subject` is the name of the first field that changes. */
-function entriesFor(
-  before: AnyObject,
-  after: AnyObject,
-  { replicas }: Recipe,
-): { entries: OverrideEntry[]; subject: string } {
+interface Edit {
+  before: AnyObject;
+  entries: OverrideEntry[];
+  /** What the entries say, if they reach into lists. */
+  operations?: Operation[];
+  /** The name of the first field that changes. */
+  subject: string;
+}
+
+function editOf(before: AnyObject, after: AnyObject, { replicas }: Recipe): Edit {
   const title = describe(feedOf(before));
   if (feedKey(feedOf(after)) !== feedKey(feedOf(before)))
     throw new ExampleError(
@@ -133,6 +152,8 @@ function entriesFor(
       `The replicas of ${title} are divided, so no override can set them. Change the feed or the weights.`,
     );
   }
+  if (!sameJson(withoutServerFields(after), after))
+    throw new ExampleError("An override cannot set the status, or metadata that a server keeps.");
   const patch = smallestPatch(before, after);
   if (!patch) throw new ExampleError("The object has not been changed.");
 
@@ -146,7 +167,9 @@ function entriesFor(
     );
   }
   return {
+    before,
     entries,
+    operations: entries[0]?.type === "JSONPatch" ? (patch.value as Operation[]) : undefined,
     subject: patch.paths[0]?.findLast((step) => !/^(\d+|-)$/.test(step)) ?? "patch",
   };
 }

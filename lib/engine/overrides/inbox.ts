@@ -8,6 +8,7 @@ import type { OverrideName, OverrideRevision } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
 import { feedsOfOverride } from "../intent/draft";
 import { labelsOf } from "../placement/cluster";
+import { needsApproval } from "./policy";
 import { isRejected, isReleased } from "./release";
 import { historyOf } from "./revisions";
 
@@ -66,7 +67,17 @@ export function stateOf(state: HubState, revision: OverrideRevision): RevisionSt
   if (!isLatest) return hasShipped ? "Released" : "Superseded";
   if (awaitedBy(state, revision).length > 0) return "Waiting";
   // One that reaches nothing waits too, so that its author sees it, and can see why.
-  return hasShipped || revision.spec.deleted ? "Released" : "Waiting";
+  return hasShipped || isIdleDeletion(state, revision) ? "Released" : "Waiting";
+}
+
+/** A deletion that needs an approval matters even where nothing runs: a new object would get the override. */
+function isIdleDeletion(state: HubState, revision: OverrideRevision): boolean {
+  if (!revision.spec.deleted) return false;
+  if (!needsApproval(state, revision)) return true;
+  const standing = historyOf(state, revision.spec.override).findLast((each) =>
+    isReleased(state, each),
+  );
+  return !standing || standing.spec.deleted === true;
 }
 
 /** Oldest first. */

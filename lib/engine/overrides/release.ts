@@ -72,7 +72,7 @@ function historiesFor(state: HubState, feed: string): OverrideRevision[][] {
 }
 
 /** Globalizations, then Localizations; each by rising priority, then by name. */
-function inOrderOfApplication(
+export function inOrderOfApplication(
   { spec: a }: OverrideRevision,
   { spec: b }: OverrideRevision,
 ): number {

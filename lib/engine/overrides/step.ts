@@ -1,7 +1,7 @@
 import { isChart } from "@/lib/model/chart";
 import { messageOf } from "@/lib/model/errors";
-import type { Feed } from "@/lib/model/feed";
-import { isRecord } from "@/lib/model/object";
+import { type Feed, isSecret } from "@/lib/model/feed";
+import { dig, isRecord } from "@/lib/model/object";
 import type { OverrideEntry } from "@/lib/model/resources";
 import { parseValue } from "@/lib/model/yaml-read";
 import { parsePointer, PatchError } from "./json-patch";
@@ -42,6 +42,7 @@ export function stepOf(
       : { method: "Values", patch: { values: patch } };
 
   const method = type.endsWith("JSONPatch") ? "JSONPatch" : "Merge";
+  if (type === "JSONPatch" && target && isSecret(target)) refuseDisclosure(patch as unknown[]);
   if (!type.startsWith("Field")) return { method, patch };
   return {
     method,
@@ -60,6 +61,18 @@ function readPatch({ type, value }: OverrideEntry): unknown {
   const isList = type.endsWith("JSONPatch");
   if (patch === null || (isList ? Array.isArray(patch) : isRecord(patch))) return patch;
   throw new PatchError(`a ${type} value must be ${isList ? "a list of operations" : "an object"}`);
+}
+
+/** A Secret's metadata is stored and shown in the open, so none of its data may get there. */
+function refuseDisclosure(operations: unknown[]): void {
+  const index = operations.findIndex(
+    (operation) =>
+      ["copy", "move"].includes(String(dig(operation, "op"))) &&
+      !/^\/(metadata|type)(\/|$)/.test(String(dig(operation, "from"))) &&
+      !/^\/(data|stringData)(\/|$)/.test(String(dig(operation, "path"))),
+  );
+  if (index >= 0)
+    throw new PatchError(`operation ${index + 1} would take a Secret's values out of its data`);
 }
 
 /** The API discards changes to which chart it is and where it goes, and a HelmChart has no values. */

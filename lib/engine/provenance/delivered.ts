@@ -2,14 +2,15 @@ import { remember } from "@/lib/model/collections";
 import type { DeliveredObject, ObjectSources, Part } from "@/lib/model/description";
 import { isSecret } from "@/lib/model/feed";
 import { type HubState, reserved } from "@/lib/model/hub-state";
-import { RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import type { AnyObject } from "@/lib/model/object";
 import type { OverrideRevision } from "@/lib/model/resources";
 import { unsealFeed } from "@/lib/model/sealed";
 import { replicasOf } from "@/lib/model/workload";
 import { revisionsOf } from "../rollout/revision";
-import { type Recipe, replay } from "./replay";
-import { childOf, entriesOf, pastOf, stamp, type Trace, walk } from "./trace";
+import type { Recipe } from "./recipe";
+import { keepOnly, replay } from "./replay";
+import { childOf, entriesOf, pastOf, type Trace } from "./trace";
 
 /** Undefined if one of them is no longer on the hub. */
 export function revisionsIn(
@@ -52,44 +53,37 @@ export function tracerFor(
       () => {
         const recipe = recipeOf(state, part, delivered);
         const trace = recipe && replay(state, recipe);
-        return trace && isSecret(delivered.feed) ? withPlainData(trace) : trace;
+        if (!trace || !isSecret(delivered.feed)) return trace;
+        // Sealing drops the annotations that hold a copy of the data.
+        keepOnly(childOf(trace, "metadata") as Trace, ownMetadataOf(delivered.object));
+        return withPlainData(trace);
       },
     );
 }
 
-/** A Secret is delivered with `stringData` folded into `data`. What is inside its values stays unseen. */
-function withPlainData(secret: Trace): Trace {
-  const data = childOf(secret, "data") ?? stamp({}, secret.source);
-  const text = childOf(secret, "stringData");
-  const values = new Map(entriesOf(data));
-  for (const [key, value] of text ? entriesOf(text) : []) {
-    const beaten = values.get(key);
-    values.set(key, { ...value, replaced: [...value.replaced, ...(beaten ? pastOf(beaten) : [])] });
-  }
-  const children = new Map(
-    [...values].map(([key, value]) => [
-      key,
-      {
-        ...value,
-        source: value.inner ? lastSetter(value.inner, value) : value.source,
-        inner: undefined,
-      },
-    ]),
-  );
-  const folded = { ...data, children, removed: [...data.removed, ...(text?.removed ?? [])] };
-  return {
-    ...secret,
-    children: new Map(entriesOf(secret).filter(([key]) => key !== "stringData")).set(
-      "data",
-      folded,
-    ),
-  };
+function ownMetadataOf({ metadata: { annotations, ...metadata } }: AnyObject): object {
+  const { [ANNOTATION.secretRef]: reference, ...own } = annotations ?? {};
+  return Object.keys(own).length > 0 ? { ...metadata, annotations: own } : metadata;
 }
 
-function lastSetter(inner: Trace, { source }: Trace): Trace["source"] {
-  const sources = [...walk(inner)].flatMap(([, part]) => [
-    part.source,
-    ...part.removed.map((removal) => removal.source),
-  ]);
-  return sources.findLast((each) => each !== source) ?? source;
+/** A Secret is delivered with `stringData` folded into `data`. What is inside its values stays unseen. */
+function withPlainData(secret: Trace): Trace {
+  const [data, text] = [childOf(secret, "data"), childOf(secret, "stringData")];
+  const holder = data ?? text;
+  if (!holder) return secret;
+  const values = new Map<string, Trace>(
+    (data ? entriesOf(data) : []).map(([key, value]) => [key, { ...value, inner: undefined }]),
+  );
+  for (const [key, part] of text ? entriesOf(text) : []) {
+    const beaten = values.get(key);
+    values.set(key, {
+      source: part.source,
+      replaced: [...part.replaced, ...(beaten ? pastOf(beaten) : [])],
+      removed: [],
+      value: Buffer.from(String(part.value ?? "")).toString("base64"),
+    });
+  }
+  const removed = [...(data?.removed ?? []), ...(text?.removed ?? [])];
+  const children = new Map(entriesOf(secret).filter(([key]) => key !== "stringData"));
+  return { ...secret, children: children.set("data", { ...holder, children: values, removed }) };
 }

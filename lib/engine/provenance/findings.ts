@@ -1,4 +1,5 @@
 import { groupBy, uniqueBy } from "@/lib/model/collections";
+import { sameJson } from "@/lib/model/digest";
 import { describe, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { overrideKey } from "@/lib/model/names";
@@ -8,8 +9,9 @@ import { listNames } from "../placement/exclusion";
 import type { Plan } from "../plan";
 import type { ProblemCode } from "../problem";
 import { revisionsIn } from "./delivered";
+import { renderRecipe } from "./recipe";
 import { replay } from "./replay";
-import { entriesOf, type Source, type Trace, walk } from "./trace";
+import { entriesOf, type Source, type Trace, valueOf, walk } from "./trace";
 
 /** Something about overrides that applies cleanly, and is probably not what was meant. */
 export interface Finding {
@@ -30,6 +32,8 @@ interface Rendering {
   title: string;
   revisions: OverrideRevision[];
   contests: Contest[];
+  /** Whether the object would be the same without a revision. */
+  canSpare: (revision: OverrideRevision) => boolean;
 }
 
 /** `state` is the hub that the plans have settled on. `about`: only these overrides are of interest. */
@@ -56,13 +60,16 @@ function renderingsOf(state: HubState, { found, targets }: Plan): Rendering[] {
     return uniqueBy(overridden, ({ sources }) => `${sources.overrides}`).map(
       ({ sources, replicas }) => {
         const revisions = revisionsIn(state, sources) ?? [];
+        const recipe = { feed: object, revisions, replicas };
+        const trace = replay(state, recipe);
         return {
           title: describe(feed),
           revisions,
-          contests: contestsIn(
-            replay(state, { feed: object, revisions, replicas }),
-            isSecret(feed),
-          ),
+          contests: contestsIn(trace, isSecret(feed)),
+          canSpare: (revision) => {
+            const others = revisions.filter((each) => each !== revision);
+            return sameJson(renderRecipe(state, { ...recipe, revisions: others }), valueOf(trace));
+          },
         };
       },
     );
@@ -113,6 +120,8 @@ function shadowed(renderings: Rendering[]): Finding[] {
       const contests = all.flatMap(({ rendering }) => rendering.contests);
       if (contests.some(({ sources }) => revisionsAmong(sources.slice(0, 1)).includes(revision)))
         return [];
+      // A later override may build on it: fill the map that it adds, or move the value that it sets.
+      if (!all.every(({ rendering }) => rendering.canSpare(revision))) return [];
       const lost = contests.filter(({ sources }) => revisionsAmong(sources).includes(revision));
       if (lost.length > 0 && lost.every(({ sources }) => sources[0]?.type === "Placement"))
         return [];
@@ -145,15 +154,14 @@ function shadowed(renderings: Rendering[]): Finding[] {
 
 /** Two overrides of one kind and priority that set the same field: only their names decide. */
 function ties({ title, contests }: Rendering): Finding[] {
-  const pairs = contests.flatMap(({ path, sources }) =>
-    revisionsAmong(sources).flatMap((winner, place, all) => {
-      const loser = all[place + 1];
-      const isTie =
-        loser?.spec.override.kind === winner.spec.override.kind &&
-        loser.spec.content.priority === winner.spec.content.priority;
-      return isTie ? [{ winner, loser, path }] : [];
-    }),
-  );
+  const pairs = contests.flatMap(({ path, sources }) => {
+    const [winner, loser] = sources[0]?.type === "Override" ? revisionsAmong(sources) : [];
+    if (!winner || !loser) return [];
+    const isTie =
+      loser.spec.override.kind === winner.spec.override.kind &&
+      loser.spec.content.priority === winner.spec.content.priority;
+    return isTie ? [{ winner, loser, path }] : [];
+  });
   return [
     ...groupBy(
       pairs,

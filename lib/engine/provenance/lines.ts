@@ -32,6 +32,7 @@ export function spansOf(
       return child ? visit(part, child, [...here, key], partStart) : [];
     });
     const last = parts.length > 0 ? first : lineAt(Math.max(start, (node?.range?.[1] ?? 0) - 1));
+    const isBlock = at.inner && isScalar(node) && node.type === Scalar.BLOCK_LITERAL;
     const span = {
       path: here,
       first,
@@ -40,11 +41,12 @@ export function spansOf(
       replaced: at.replaced,
       removed: [...at.removed, ...(at.inner?.removed ?? [])],
     };
-    const isBlock = at.inner && isScalar(node) && node.type === Scalar.BLOCK_LITERAL;
     return [
       span,
       ...parts,
-      ...(isBlock && at.inner ? spansOf(String(node.value), at.inner, here, first).slice(1) : []),
+      ...(isBlock && at.inner
+        ? spansOf(String(node.value), at.inner, here, lineAt(node.range?.[0])).slice(1)
+        : []),
     ];
   };
   return visit(root, trace, path, 0);
@@ -58,8 +60,9 @@ function partsOf(node: Node | null): [key: string, node: Node | null, start: num
     : [];
 }
 
+/** A string that a Field patch wrote back is that patch's, since it has set the layout too. */
 function soleSource(trace: Trace): Source | undefined {
-  const [first, ...others] = entriesOf(trace.inner ?? trace).map(([, child]) => soleSource(child));
-  if (entriesOf(trace.inner ?? trace).length === 0) return (trace.inner ?? trace).source;
-  return others.every((source) => source === first) ? first : undefined;
+  const sources = entriesOf(trace).map(([, child]) => soleSource(child));
+  if (sources.length === 0) return trace.source;
+  return sources.every((source) => source === sources[0]) ? sources[0] : undefined;
 }

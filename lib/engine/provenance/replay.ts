@@ -1,12 +1,13 @@
 import { isChart, withValues } from "@/lib/model/chart";
 import type { HubState } from "@/lib/model/hub-state";
 import { type AnyObject, isRecord } from "@/lib/model/object";
-import type { OverrideRevision } from "@/lib/model/resources";
+import { withoutServerFields } from "../feeds";
 import { patched } from "../overrides/apply";
 import { readEmbedded, writeEmbedded } from "../overrides/embedded";
 import { parsePointer } from "../overrides/json-patch";
 import { patchesOf } from "../overrides/revisions";
 import { type Step, stepOf } from "../overrides/step";
+import type { Recipe } from "./recipe";
 import {
   childOf,
   removeChild,
@@ -17,15 +18,6 @@ import {
   traceAt,
   valueOf,
 } from "./trace";
-
-export interface Recipe {
-  /** The feed, with a Secret open. */
-  feed: AnyObject;
-  /** In the order of application. They are known to apply. */
-  revisions: OverrideRevision[];
-  /** A divided count. */
-  replicas?: number;
-}
 
 /** Renders an object again, this time noting who sets each field. Only those who ask pay for it. */
 export function replay(state: HubState, { feed, revisions, replicas }: Recipe): Trace {
@@ -42,9 +34,19 @@ export function replay(state: HubState, { feed, revisions, replicas }: Recipe): 
         });
     });
   }
+  keepOnly(trace, withoutServerFields(valueOf(trace) as AnyObject));
   return replicas === undefined
     ? trace
     : follow(trace, { method: "Merge", patch: { spec: { replicas } } }, { type: "Placement" });
+}
+
+/** Drops the fields that delivery leaves out, whoever set them. */
+export function keepOnly({ children }: Trace, kept: unknown): void {
+  if (!(children instanceof Map) || !isRecord(kept)) return;
+  for (const [key, child] of children) {
+    if (Object.hasOwn(kept, key)) keepOnly(child, kept[key]);
+    else children.delete(key);
+  }
 }
 
 function follow(trace: Trace, step: Step, source: Source): Trace {
@@ -113,6 +115,7 @@ function followInside(
     { ...step, field: undefined },
     source,
   );
+  holder.source = source;
   holder.value = writeEmbedded(patched(document, step), field);
   return root;
 }

@@ -1,5 +1,6 @@
 import { isRecord } from "@/lib/model/object";
 import type { OverrideRevision } from "@/lib/model/resources";
+import { inOrderOfApplication } from "../overrides/release";
 
 /** What set a value. `entry` is the place of the patch in the override's list. */
 export type Source =
@@ -29,7 +30,7 @@ export interface Trace {
   value?: unknown;
   children?: Map<string, Trace> | Trace[];
   removed: Removal[];
-  /** For a string that a Field patch has read as a document. */
+  /** For a string that a Field patch has read as a document. The last to write it back is its source. */
   inner?: Trace;
 }
 
@@ -52,9 +53,34 @@ export function traceAt(trace: Trace | undefined, path: readonly string[]): Trac
   return path.reduce((at, key) => at && childOf(at, key), trace);
 }
 
-/** A value's whole past, itself first. A container that was set as a whole has its own entry. */
+/** A value's whole past, itself first. Of a container, each source is named with the parts that it set. */
 export function pastOf(trace: Trace): Earlier[] {
-  return [{ source: trace.source, value: valueOf(trace) }, ...trace.replaced];
+  const sources = [...new Set(leavesOf(trace).map(({ source }) => source))].sort(lastFirst);
+  return [
+    ...sources.map((source) => ({ source, value: shareOf(trace, source) })),
+    ...trace.replaced,
+  ];
+}
+
+function leavesOf(trace: Trace): Trace[] {
+  const parts = entriesOf(trace);
+  return parts.length > 0 ? parts.flatMap(([, part]) => leavesOf(part)) : [trace];
+}
+
+function shareOf(trace: Trace, source: Source): unknown {
+  if (!trace.children) return trace.value;
+  const parts = entriesOf(trace)
+    .filter(([, part]) => leavesOf(part).some((leaf) => leaf.source === source))
+    .map(([key, part]) => [key, shareOf(part, source)]);
+  return Array.isArray(trace.children) ? parts.map(([, part]) => part) : Object.fromEntries(parts);
+}
+
+const TURNS = ["Feed", "Override", "Placement"];
+
+function lastFirst(a: Source, b: Source): number {
+  if (a.type !== "Override" || b.type !== "Override")
+    return TURNS.indexOf(b.type) - TURNS.indexOf(a.type);
+  return inOrderOfApplication(b.revision, a.revision) || b.entry - a.entry;
 }
 
 /** Everything in `value` comes from one source. Part by part, it replaces what `old` held. */
