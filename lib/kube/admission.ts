@@ -1,7 +1,7 @@
 import { builtIn } from "@/lib/model/core-resources";
 import type { Kind } from "@/lib/model/kinds/define";
-import { ANNOTATION } from "@/lib/model/labels";
-import { type Resource, splitApiVersion } from "@/lib/model/object";
+import { ANNOTATION, FINALIZER, RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { type ObjectName, type Resource, splitApiVersion } from "@/lib/model/object";
 import {
   approvals,
   bases,
@@ -33,6 +33,11 @@ export const admissionBindings = builtIn(
   false,
 );
 
+export const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
+
+/** A ConfigMap that exists while the approval policy is Required. */
+export const REQUIRED_MARKER = { namespace: RESERVED_NAMESPACE, name: "berth-approval-required" };
+
 interface Validation {
   expression: string;
   reason: "Forbidden" | "Invalid";
@@ -43,8 +48,9 @@ interface Validation {
 interface Policy {
   name: string;
   rules: object[];
-  /** It is in force only under the approval policy Required. */
-  whenRequired?: true;
+  /** It is in force only while this object exists, and meets the condition. */
+  parameter?: { kind: { apiVersion: string; kind: string }; at: ObjectName; condition?: string };
+  failurePolicy?: "Ignore";
   variables?: { name: string; expression: string }[];
   validations: Validation[];
 }
@@ -74,6 +80,10 @@ function setsAnnotation(key: string): string {
   return `(${value} != '' && ${value} != ${annotation("oldObject", key)})`;
 }
 
+function isHeld(object: "object" | "oldObject"): string {
+  return `('${FINALIZER}' in ${object}.metadata.?finalizers.orValue([]))`;
+}
+
 const SAME_SPEC = "object.spec == oldObject.spec";
 const ONLY_BERTH = 'It takes the verb "reconcile" on hubs.berth.dev.';
 const isBerth = {
@@ -100,10 +110,9 @@ const author: Policy = {
 const SIGN = `Under the approval policy Required, set the annotation ${ANNOTATION.author} to your user name`;
 
 /** An author may not approve, so there must be no way to change an override without being named. */
-const signature: Policy = {
-  name: "berth-signature",
-  whenRequired: true,
+const signature: Omit<Policy, "name"> = {
   rules: [globalizations, localizations].map((kind) => rule(kind, ["CREATE", "UPDATE", "DELETE"])),
+  variables: [isBerth],
   validations: [
     {
       expression: [
@@ -126,7 +135,34 @@ const signature: Policy = {
       reason: "Forbidden",
       message: `${SIGN} before you delete an override.`,
     },
+    {
+      // It keeps a deleted override until its deleter is on record.
+      expression: `object == null || oldObject == null || !${isHeld("oldObject")} || ${isHeld("object")} || variables.isBerth`,
+      reason: "Forbidden",
+      message: `Only Berth removes the finalizer ${FINALIZER}. ${ONLY_BERTH}`,
+    },
   ],
+};
+
+/*
+ * After it starts, an API server may take 30 s to learn of a custom kind, and a policy that failed
+ * closed meanwhile would stop every write of an override. So the rule is there twice: one reads the
+ * Hub, and holds even while Berth is down; one reads a built-in kind, and holds from the start.
+ */
+const signatureByHub: Policy = {
+  ...signature,
+  name: "berth-signature",
+  parameter: {
+    kind: hubs,
+    at: { name: HUB_NAME },
+    condition: "params.spec.approvalPolicy == 'Required'",
+  },
+  failurePolicy: "Ignore",
+};
+const signatureByMarker: Policy = {
+  ...signature,
+  name: "berth-signature-marker",
+  parameter: { kind: configMaps, at: REQUIRED_MARKER },
 };
 
 const history = [feedSnapshots, subscriptionRevisions, overrideRevisions];
@@ -192,25 +228,29 @@ const approver: Policy = {
 };
 
 /** The approver's comes last: an install tries that one out to learn that all are in force. */
-const POLICIES = [author, immutableHistory, generated, releases, approver];
+const POLICIES = [author, immutableHistory, generated, releases, signatureByMarker, approver];
 
-function objectsOf({ name, rules, whenRequired, variables, validations }: Policy): Owned[] {
-  const conditional = {
-    paramKind: { apiVersion: hubs.apiVersion, kind: hubs.kind },
-    matchConditions: [{ name: "required", expression: "params.spec.approvalPolicy == 'Required'" }],
-  };
+function objectsOf({
+  name,
+  rules,
+  parameter,
+  failurePolicy,
+  variables,
+  validations,
+}: Policy): Owned[] {
+  const { kind, at, condition } = parameter ?? {};
   const policy = {
-    failurePolicy: "Fail",
+    failurePolicy: failurePolicy ?? "Fail",
     matchConstraints: { resourceRules: rules },
-    ...(whenRequired && conditional),
+    ...(kind && { paramKind: { apiVersion: kind.apiVersion, kind: kind.kind } }),
+    ...(condition && { matchConditions: [{ name: "parameter", expression: condition }] }),
     ...(variables && { variables }),
     validations,
   };
-  const paramRef = { name: HUB_NAME, parameterNotFoundAction: "Allow" };
   const binding = {
     policyName: name,
     validationActions: ["Deny"],
-    ...(whenRequired && { paramRef }),
+    ...(at && { paramRef: { ...at, parameterNotFoundAction: "Allow" } }),
   };
   const owned = (resource: Resource, spec: object): Owned => ({
     resource,
@@ -225,5 +265,5 @@ export function hubPolicies(): Owned[] {
 
 /** These read the Hub object. A server that meets them before it serves that kind takes 30 s to look again. */
 export function conditionalPolicies(): Owned[] {
-  return objectsOf(signature);
+  return objectsOf(signatureByHub);
 }

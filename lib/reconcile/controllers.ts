@@ -2,6 +2,7 @@ import { startPushAgents } from "./agent/push";
 import { startClusterMonitor } from "./hub/cluster-monitor";
 import { OverrideRecorder } from "./hub/override-recorder";
 import { startSubscriptionController } from "./hub/subscriptions";
+import { startPolicyMarker } from "./hub/policy-marker";
 import { startSweeper } from "./hub/sweeper";
 import { DEFAULT_SETTINGS, type Runtime, type Settings } from "./runtime";
 
@@ -12,6 +13,7 @@ export async function startControllers(
   const runtime = { ...options, settings: { ...DEFAULT_SETTINGS, ...options.settings } };
   startSubscriptionController(runtime, new OverrideRecorder(runtime));
   startClusterMonitor(runtime);
+  startPolicyMarker(runtime);
   startSweeper(runtime);
   await startPushAgents(runtime);
 }

@@ -16,10 +16,14 @@ export function needsApproval(state: HubState, { spec }: OverrideRevision): bool
   return spec.needsApproval === true || policyOf(state) === "Required";
 }
 
+/** Berth marks an approval that does not count, so that no later change of the Hub can revive it. */
+export const VOID = "berth.dev/void";
+
 /** An author's own approval counts only if it was given before one from somebody else was required. */
 export function counts(state: HubState, revision: OverrideRevision, approval: Approval): boolean {
-  if (approval.spec.approver !== revision.spec.author || !needsApproval(state, revision))
-    return true;
+  if (approval.spec.approver !== revision.spec.author) return true;
+  if (approval.metadata.annotations?.[VOID]) return false;
+  if (!needsApproval(state, revision)) return true;
   const hub = state.hubs.get(HUB_NAME);
   return (
     !revision.spec.needsApproval && hub !== undefined && writeOrder(approval) < writeOrder(hub)

@@ -1,14 +1,16 @@
 import { deleterOf, namedAuthorOf } from "@/lib/engine/authorship";
-import { policyOf } from "@/lib/engine/overrides/policy";
+import { counts, policyOf, VOID } from "@/lib/engine/overrides/policy";
+import { decisionsOn } from "@/lib/engine/overrides/release";
 import { historyOf, liveOverride, nextRevision } from "@/lib/engine/overrides/revisions";
 import { expiredOverrideRevisions } from "@/lib/engine/retention";
 import type { Caches } from "@/lib/fleet/fleet";
 import { createOnce, patchMetadata } from "@/lib/kube/cached-writes";
 import { uniqueBy } from "@/lib/model/collections";
+import { reserved } from "@/lib/model/hub-state";
 import { ANNOTATION, FINALIZER } from "@/lib/model/labels";
 import { overrideKey, overrideNameOf } from "@/lib/model/names";
 import { keyOf } from "@/lib/model/object";
-import type { Override, OverrideName, OverrideRevision } from "@/lib/model/resources";
+import type { Approval, Override, OverrideName, OverrideRevision } from "@/lib/model/resources";
 import { KeyedLock } from "../keyed-lock";
 import { queueFor, type Runtime, whenFresh } from "../runtime";
 import { removeRevisions } from "./sweeper";
@@ -40,6 +42,10 @@ export class OverrideRecorder {
     state.overrideRevisions.onChange(
       (now, before) => !now && before && enqueue(before.spec.override),
     );
+    state.approvals.onChange((approval) => {
+      const revision = approval && state.overrideRevisions.get(reserved(approval.spec.revision));
+      if (revision) enqueue(revision.spec.override);
+    });
     const resync = (): void => this.names((table) => table.all()).forEach(enqueue);
     state.hubs.onChange(resync);
     whenFresh(runtime, resync);
@@ -90,8 +96,23 @@ export class OverrideRecorder {
       if (next) await createOnce(fleet.state.overrideRevisions, dated(next.revision, asOf));
       this.lastSeen.delete(key);
       if (stored) await this.holdForDeleter(name, stored);
+      await this.voidOwnApprovals(name);
       await removeRevisions(fleet.state, expiredOverrideRevisions(fleet.state, name));
     });
+  }
+
+  private async voidOwnApprovals(name: OverrideName): Promise<void> {
+    const { state } = this.runtime.fleet;
+    const unmarked = (): Approval[] =>
+      historyOf(state, name).flatMap((revision) =>
+        decisionsOn(state, revision, "Approved").filter(
+          (each) => !counts(state, revision, each) && !each.metadata.annotations?.[VOID],
+        ),
+      );
+    // The mark is for good, so it must not rest on a policy that has just been lifted.
+    if (unmarked().length > 0) await state.hubs.catchUp();
+    for (const approval of unmarked())
+      await patchMetadata(state.approvals, approval, { annotations: { [VOID]: "true" } });
   }
 
   private deleterOf(override: Override | undefined): string | undefined {
