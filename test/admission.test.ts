@@ -1,12 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { builtIn, namespaces, secrets } from "@/lib/model/core-resources";
+import { namespaces, secrets } from "@/lib/model/core-resources";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { approvals, bases, descriptions, hubKinds, overrideRevisions } from "@/lib/model/resources";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
-
-const RBAC = "rbac.authorization.k8s.io";
-const roles = builtIn(`${RBAC}/v1`, "ClusterRole", "clusterroles", false);
-const bindings = builtIn(`${RBAC}/v1`, "ClusterRoleBinding", "clusterrolebindings", false);
+import { grant } from "./support/grant";
 
 const { hub: admin, reviewer } = fleet;
 const feed = { apiVersion: "v1", kind: "ConfigMap", name: "settings", namespace: "shop" };
@@ -65,32 +62,6 @@ function draft(name, body, metadata = {}) {
 
 const annotated = (annotations) => ({ metadata: { annotations } });
 const refusedBy = (policy) => ({ message: expect.stringContaining(`'${policy}'`) });
-
-async function reviewerMay(group, resource, verb) {
-  const { status } = await reviewer.json({
-    method: "POST",
-    path: "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
-    body: { spec: { resourceAttributes: { group, resource, verb } } },
-  });
-  return status.allowed;
-}
-
-/** Gives the reviewer one more rule. Resolves to a function that takes it back. */
-async function grant(rule) {
-  const metadata = { name: uniqueName("grant") };
-  const mayNow = () => reviewerMay(rule.apiGroups[0], rule.resources[0], rule.verbs[0]);
-  await admin.create(roles, { metadata, rules: [rule] });
-  await admin.create(bindings, {
-    metadata,
-    roleRef: { apiGroup: RBAC, kind: "ClusterRole", name: metadata.name },
-    subjects: [{ apiGroup: RBAC, kind: "User", name: "reviewer" }],
-  });
-  await vi.waitUntil(mayNow);
-  return async () => {
-    await Promise.all([admin.delete(bindings, metadata), admin.delete(roles, metadata)]);
-    await vi.waitUntil(async () => !(await mayNow()));
-  };
-}
 
 test("a viewer reads every hub kind but no Secret, and writes nothing", async () => {
   for (const kind of hubKinds) await reviewer.list(kind);

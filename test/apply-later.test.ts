@@ -3,33 +3,12 @@ import { subscriptions } from "@/lib/model/resources";
 import { App, fieldOnMembers, store } from "./support/app";
 import { on, setLabel } from "./support/clusters";
 import { useControllers } from "./support/controllers";
-import { fleet, uniqueName } from "./support/fleet";
+import { fleet } from "./support/fleet";
 import { configMap } from "./support/objects";
-import { NOW, override } from "./support/overrides";
+import { override } from "./support/overrides";
+import { deliverSettings, everywhere, from } from "./support/settings";
 
 const controllers = useControllers();
-
-const from = (value: string) => ({ data: { from: value } });
-const everywhere = (value: string) => [value, value, value];
-
-async function deliverSettings(spec: Parameters<App["edit"]>[0] = {}) {
-  const app = await App.create();
-  const settings = configMap(app.space, "settings");
-  await app.deliver([settings], spec);
-  await app.ready();
-  const values = () => fieldOnMembers(settings, "data", "from");
-
-  /** The values once a later ApplyNow override has arrived, and so all that came before it. */
-  async function settled() {
-    const mark = uniqueName();
-    await override(settings, { data: { [mark]: "set" } }, NOW);
-    await expect.poll(() => fieldOnMembers(settings, "data", mark)).toEqual(everywhere("set"));
-    return values();
-  }
-  const updateFeed = () =>
-    store(configMap(app.space, "settings", { from: "feed", new: uniqueName() }));
-  return { app, settings, values, settled, updateFeed };
-}
 
 test("it waits through another override, a change of status and a restart, until approved", async () => {
   const { app, settings, values, settled } = await deliverSettings();

@@ -1,22 +1,16 @@
 import { expect, test } from "vitest";
 import { feedOf } from "@/lib/model/feed";
+import { getBlame } from "@/lib/service/provenance";
 import { App, fieldOnMembers, replicasOf, store } from "./support/app";
 import { on, setLabel } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { configMap, deployment } from "./support/objects";
 import { NOW, override } from "./support/overrides";
+import { deliveryOf, useService } from "./support/service";
+import { deliverSettings, from } from "./support/settings";
 
-useControllers();
-
-async function deliverSettings() {
-  const app = await App.create();
-  const settings = configMap(app.space, "settings");
-  await app.deliver([settings]);
-  await app.ready();
-  return { app, settings, values: () => fieldOnMembers(settings, "data", "from") };
-}
-
-const from = (value: string) => ({ data: { from: value } });
+const controllers = useControllers();
+const { as } = useService(controllers);
 
 test.each([
   [0, 1, 2],
@@ -25,7 +19,7 @@ test.each([
 ])(
   "priority decides, with Localizations last, when created in the order %i %i %i",
   async (...order) => {
-    const { settings, values } = await deliverSettings();
+    const { app, settings, values } = await deliverSettings();
     const creations = [
       () => override(settings, from("low"), { ...NOW, priority: 0 }),
       () => override(settings, from("high"), { ...NOW, priority: 900 }),
@@ -38,6 +32,18 @@ test.each([
       .poll(() => fieldOnMembers(settings, "data", "last"))
       .toEqual(["yes", "yes", "yes"]);
     expect(await values()).toEqual(["high", "local", "high"]);
+
+    const { yaml, spans } = getBlame(as(), deliveryOf(app, settings, 2));
+    const span = spans.find(({ path }) => path === "/data/from");
+    expect(yaml.split("\n")[span.first - 1]).toBe("  from: local");
+    expect(span).toMatchObject({
+      source: { override: { kind: "Localization" }, priority: 50 },
+      replaced: [
+        { source: { priority: 900 }, value: "high" },
+        { source: { priority: 0 }, value: "low" },
+        { source: { type: "Feed" }, value: "feed" },
+      ],
+    });
   },
 );
 
@@ -73,7 +79,7 @@ test("a patch that fails on one cluster holds that one only", async () => {
   const missing = [{ op: "replace", path: "/data/absent", value: "x" }];
   const patch = await override(settings, missing, { ...NOW, member: 3 });
   const { message } = await app.until({ reason: "OverrideFailed" });
-  expect(message).toMatch(new RegExp(`^member-3: .*${patch.name}.*/data/absent`));
+  expect(message).toMatch(new RegExp(`^member-3: .*${patch.name}.*replace /data/absent`));
 
   await store(configMap(app.space, "settings", { from: "update" }));
   await app.until({ revision: 2, completedReleases: 2, clusters: { Ready: 2, Failed: 1 } });
@@ -98,10 +104,13 @@ test("a divided count beats an override of it", async () => {
   expect(await replicasOf(web)).toEqual([1, 1, undefined]);
 });
 
-test("a Field patch is reported as unsupported, and changes nothing", async () => {
-  const { app, settings, values } = await deliverSettings();
-  const overrides = [{ type: "FieldMergePatch" as const, fieldPath: "/data/from", value: "a: 1" }];
-  await override(settings, {}, { ...NOW, overrides });
-  expect((await app.until({ reason: "Unsupported" })).message).toContain("FieldMergePatch");
-  expect(await values()).toEqual(["feed", "feed", "feed"]);
+test("a Field patch changes a document inside a string", async () => {
+  const app = await App.create();
+  const settings = configMap(app.space, "settings", { conf: "a: 1\nb: 1\n" });
+  await app.deliver([settings]);
+  const overrides = [{ type: "FieldMergePatch" as const, fieldPath: "/data/conf", value: "b: 2" }];
+  await override(settings, {}, { ...NOW, overrides, member: 2 });
+  await expect
+    .poll(() => fieldOnMembers(settings, "data", "conf"))
+    .toEqual(["a: 1\nb: 1\n", "a: 1\nb: 2\n", "a: 1\nb: 1\n"]);
 });

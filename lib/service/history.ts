@@ -34,7 +34,8 @@ export function listReleases(
       text: ({ revision: { spec }, event }) =>
         `${overrideKey(spec.override)} ${spec.content.feed ? feedKey(spec.content.feed) : ""} ${event.who ?? ""} ${event.why}`,
       order: ({ revision: { spec }, event, place }) => [
-        Date.parse(event.when ?? "") || 0,
+        // To the second, which is all that the hub's own times tell.
+        Math.floor(Date.parse(event.when ?? "") / 1000) || 0,
         overrideKey(spec.override),
         spec.sequence,
         place,

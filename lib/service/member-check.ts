@@ -43,11 +43,12 @@ export async function checkOnMembers(hub: KubeClient, forecasts: Forecast[]): Pr
   );
   const members = new Members(hub);
   const timer = setTimeout(() => members.close(), PATIENCE_MS);
-  const verdicts = await pLimit(8).map(trials.slice(0, MOST_RESULTS), ({ forecast, trial }) =>
-    tryOut(members, forecast, trial),
-  );
-  clearTimeout(timer);
-  members.close();
+  const verdicts = await pLimit(8)
+    .map(trials.slice(0, MOST_RESULTS), ({ forecast, trial }) => tryOut(members, forecast, trial))
+    .finally(() => {
+      clearTimeout(timer);
+      members.close();
+    });
 
   const unchecked = trials.length - verdicts.filter((verdict) => verdict !== "Unchecked").length;
   const message = `${unchecked} of ${trials.length} distinct objects were not tried on a member: none could be asked in time, or there are over ${MOST_RESULTS}.`;

@@ -184,7 +184,7 @@ export async function revisionsOf(override: string) {
 }
 
 /** The deletion must be on record and go last, or the controllers would record it again. */
-async function forgetHistory(override: string) {
+export async function forgetHistory(override: string) {
   const history = await vi.waitFor(async () => {
     const revisions = await revisionsOf(override);
     expect(revisions.at(-1)?.spec.deleted).toBe(true);
