@@ -52,7 +52,7 @@ function pooled(pool: string, name: string, replicas: number, cpu: string, pod: 
 }
 
 /** Creates a pod, and resolves to the real scheduler's verdict on it. */
-async function schedules(member: Member, { metadata, spec }, fields: object = {}) {
+async function schedules(member: Member, { metadata, spec }, fields: object = {}, labels?: object) {
   const at = {
     namespace: metadata.namespace,
     name: `probe-${Math.random().toString(36).slice(2)}`,
@@ -60,7 +60,7 @@ async function schedules(member: Member, { metadata, spec }, fields: object = {}
   await clientOf(member).create(pods, {
     apiVersion: "v1",
     kind: "Pod",
-    metadata: at,
+    metadata: { ...at, labels },
     spec: { ...spec.template.spec, ...fields },
   });
   const verdict = async () =>
@@ -277,4 +277,24 @@ test("a Subscription that names another scheduler is delivered from the binding 
   expect(await replicasOf(web)).toEqual([undefined, 1, 4]);
   await bind([1], [5]);
   await expect.poll(() => replicasOf(web)).toEqual([5, undefined, undefined]);
+});
+
+test("replicas that keep apart get one node each, also when they are scaled up", async () => {
+  const app = await App.create();
+  await Promise.all(["2", "2", "8"].map((cpu) => addNode(1, app.space, cpu)));
+  const term = {
+    topologyKey: "kubernetes.io/hostname",
+    labelSelector: { matchLabels: { app: "web" } },
+  };
+  const affinity = { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } };
+  const web = (replicas: number) => pooled(app.space, "web", replicas, "1500m", { affinity });
+  await app.deliver([web(2)], { ...dynamic(), subscribers: [on(1)] });
+  await app.ready();
+  const occupied = () =>
+    controllers.view.state.inventories.get(clusterKey(1)).spec.nodes.filter(({ apart }) => apart);
+  await expect.poll(occupied).toHaveLength(2);
+
+  await store(web(5));
+  await app.until({ unplaced: { [feedKey(feedOf(web(5)))]: 2 }, clusters: { Ready: 1 } });
+  expect((await schedules(1, web(5), {}, { app: "web" })).bound).toBe(false);
 });

@@ -8,9 +8,10 @@ import { labelOf } from "@/lib/model/selector";
 import { isDivisible, withReplicas } from "@/lib/model/workload";
 import { labelsOf } from "../placement/cluster";
 import { askingForRebalance } from "../placement/rebalance";
-import { goesByRoom } from "../placement/turns";
+import { goesByRoom, shortOfRoom } from "../placement/turns";
 import { concernedWith, FUTURE, inOrder, usersOf } from "./draft";
 import { type Forecast, forecast } from "./forecast";
+import { afterScalingDown } from "./freed-room";
 
 /** A supposition that names something that is not there. */
 export class SuppositionError extends Error {
@@ -42,7 +43,25 @@ export function whatIf(
   for (const subscription of rebalances ? affectedIn(draft).filter(goesByRoom) : []) {
     draft.subscriptions.put(askingForRebalance(subscription, subscription));
   }
-  return { before, after: forecast(draft, affectedIn(draft)) };
+  const first = forecast(draft, affectedIn(draft));
+
+  // Room that these give up goes to those who are waiting for some.
+  const planned = new Set(first.subscriptions.map(({ plan }) => plan.key));
+  const waiting = shortOfRoom(state).filter(({ metadata }) => !planned.has(keyOf(metadata)));
+  if (waiting.length === 0) return { before, after: first };
+  const second = forecast(afterScalingDown(first), waiting);
+  const subscriptions = [
+    ...before.subscriptions,
+    ...forecast(before.settled, waiting).subscriptions,
+  ];
+  return {
+    before: { ...before, subscriptions },
+    after: {
+      ...second,
+      state: first.state,
+      subscriptions: [...first.subscriptions, ...second.subscriptions],
+    },
+  };
 }
 
 function suppose(draft: DraftState, suppositions: Supposition[]): Touched {
@@ -128,7 +147,8 @@ function add(draft: DraftState, like: string, name: string): ManagedCluster {
   draft.clusters.put(twin);
 
   const inventory = draft.inventories.get(keyOf(model.metadata));
-  const nodes = inventory?.spec.nodes.map((node) => ({ ...node, requested: {} })) ?? [];
+  const nodes =
+    inventory?.spec.nodes.map((node) => ({ ...node, requested: {}, apart: undefined })) ?? [];
   if (inventory) draft.inventories.put({ ...inventory, metadata, spec: { nodes, requested: {} } });
   return twin;
 }

@@ -4,6 +4,7 @@ import { type AnyObject, byText, dig } from "@/lib/model/object";
 import { addAmounts, type Amounts, formatAmounts, parseAmounts } from "@/lib/model/quantity";
 import type { ClusterInventory, ClusterStatus, InventoryNode } from "@/lib/model/resources";
 import { fieldsOf, isDivisible, itemsOf, podRequests } from "@/lib/model/workload";
+import { mayKeepApart } from "../placement/capacity/needs";
 
 /** Together these keep a ClusterInventory well below an API server's limit on one object. */
 const MOST_NODE_BYTES = 900 * 1024;
@@ -21,6 +22,7 @@ export function trimPod(pod: AnyObject): AnyObject {
     node: dig(pod, "spec", "nodeName"),
     phase: dig(pod, "status", "phase"),
     workload: workloadOf(pod),
+    apart: mayKeepApart(fieldsOf(pod.spec)),
     requests,
   };
   return { apiVersion, kind, metadata: { name, namespace, resourceVersion }, facts };
@@ -67,6 +69,19 @@ function countByWorkload(
   );
 }
 
+function apartAmong(
+  trimmedPods: AnyObject[],
+  isDelivered: (workload: string) => boolean,
+): string[] | undefined {
+  const workloads = Object.keys(
+    countByWorkload(
+      trimmedPods.filter((pod) => dig(pod, "facts", "apart")),
+      isDelivered,
+    ),
+  );
+  return workloads.length > 0 ? workloads.sort() : undefined;
+}
+
 function readinessOf(node: AnyObject): InventoryNode["ready"] | undefined {
   const ready = itemsOf(dig(node, "status", "conditions")).find(({ type }) => type === "Ready");
   return ready?.status as InventoryNode["ready"] | undefined;
@@ -90,6 +105,7 @@ export function inventoryOf(
       unschedulable: dig(node, "spec", "unschedulable") === true || undefined,
       labels: node.metadata.labels,
       taints: dig(node, "spec", "taints") as InventoryNode["taints"],
+      apart: apartAmong(podsOn(node.metadata.name), isDelivered),
       allocatable: formatAmounts(amountsOf(node, "allocatable")),
       requested: formatAmounts(requestedBy(podsOn(node.metadata.name))),
     }));

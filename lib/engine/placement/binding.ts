@@ -83,3 +83,14 @@ export function assignCounts(bound: Bound[], divided: [feed: string, counts: num
     });
   }
 }
+
+/** A workload that was replicated until now has no count in the binding, but runs all the same. */
+export function countSoFar(
+  previous: Counts,
+  delivered: Counts | undefined,
+  cluster: string,
+  feed: string,
+): number {
+  const bound = previous.get(cluster);
+  return bound ? (bound.get(feed) ?? delivered?.get(cluster)?.get(feed) ?? 0) : 0;
+}

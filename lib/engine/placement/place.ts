@@ -8,6 +8,7 @@ import {
   type Bound,
   type Counts,
   type Excluded,
+  countSoFar,
   NO_REPLICAS,
   type Placement,
   placementOf,
@@ -60,7 +61,7 @@ export function place(input: PlacementInput): Placement {
     ? takeSubgroups(spec, filtered.bound, previous)
     : { bound: filtered.bound, excluded: [] };
   const excluded = filtered.excluded.concat(chosen.excluded);
-  if (chosen.bound.every((entry) => entry.leaving))
+  if (filtered.bound.every((entry) => entry.leaving))
     return placementOf(chosen.bound, excluded, { blockers: [nowhereToGo(input, excluded)] });
 
   const dynamic = dynamicOf(spec);
@@ -148,13 +149,13 @@ function nowhereToGo({ clusters }: PlacementInput, excluded: Excluded[]): Proble
 
 /** Under Replication there is nothing to divide. */
 function placeByWeight(
-  { spec, totals }: PlacementInput,
+  { spec, totals, delivered }: PlacementInput,
   bound: Bound[],
   previous: Counts,
 ): Placement {
   const divided = [...totals].map(([feed, total]): [string, number[]] => [
     feed,
-    divideByWeight(feed, total, bound, previous),
+    divideByWeight(total, bound, ({ key }) => countSoFar(previous, delivered, key, feed)),
   ]);
   assignCounts(bound, divided);
   const unplaced = new Map(

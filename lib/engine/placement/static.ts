@@ -1,18 +1,15 @@
 import { sum } from "@/lib/model/collections";
-import type { Bound, Counts } from "./binding";
+import type { Bound } from "./binding";
+import type { Cluster } from "./cluster";
 import { type Share, webster } from "./webster";
 
 /** Each cluster's count of one feed. The counts fall short of the total where clusters take nothing new. */
 export function divideByWeight(
-  feed: string,
   total: number,
   bound: Bound[],
-  previous: Counts,
+  countOn: (cluster: Cluster) => number,
 ): number[] {
-  const held = ({ cluster }: Bound): number => {
-    const counts = previous.get(cluster.key);
-    return counts ? (counts.get(feed) ?? total) : 0;
-  };
+  const held = ({ cluster }: Bound): number => countOn(cluster);
   const unweighted = bound.every(({ leaving, weight }) => leaving || weight === 0);
   const byWeight = (entry: Bound): Share => ({
     weight: entry.leaving ? 0 : unweighted ? 1 : entry.weight,

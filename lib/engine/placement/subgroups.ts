@@ -19,9 +19,12 @@ export function takeSubgroups(
     );
   const isNew = ({ cluster }: Bound): boolean => !previous.has(cluster.key);
   const leaving = candidates.filter((entry) => entry.leaving);
+  // Whatever subgroup it was in, its label may be back in a moment, so no newcomer takes a place meanwhile.
+  const isMislabelled = ({ closed }: Bound): boolean => closed?.code === "NoSubscriberMatches";
+  const waits = leaving.some(isMislabelled);
   // The candidates come by name, and the sort keeps that order among equals.
   const ranked = candidates
-    .filter((entry) => !entry.leaving)
+    .filter((entry) => !isMislabelled(entry))
     .map((entry) => ({ entry, rank: 2 * shunnedOn(entry).length + Number(isNew(entry)) }))
     .sort((a, b) => a.rank - b.rank)
     .map(({ entry }) => entry);
@@ -31,10 +34,10 @@ export function takeSubgroups(
   spec.subscribers.forEach(({ clusterAffinity, subGroupStrategy }, subscriber) => {
     const miss = firstMiss(clusterAffinity);
     const members = ranked.filter(({ cluster }) => !miss(cluster.labels));
-    const size = subGroupStrategy?.minClusters || members.length;
-    // A cluster that is leaving may be back in a moment, so nothing takes its place before it has gone.
-    const waits = leaving.length > 0 && Boolean(subGroupStrategy?.minClusters);
-    const chosen = members.filter((entry) => !(waits && isNew(entry))).slice(0, size);
+    const size = subGroupStrategy?.minClusters;
+    const chosen = size
+      ? members.filter((entry) => !(waits && isNew(entry))).slice(0, size)
+      : members;
     const clusters = chosen.map(({ cluster }) => cluster);
     for (const entry of chosen) taken.add(entry);
     for (const entry of members) {

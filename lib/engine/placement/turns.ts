@@ -1,5 +1,7 @@
+import type { HubState } from "@/lib/model/hub-state";
 import { compareText, keyOf } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
+import type { ProblemCode } from "../problem";
 import { strategyOf } from "../support";
 
 export function goesByRoom({ spec }: Subscription): boolean {
@@ -16,4 +18,11 @@ export function inTurn(a: Subscription, b: Subscription): number {
     Number(goesByRoom(a)) - Number(goesByRoom(b)) ||
     compareText(keyOf(a.metadata), keyOf(b.metadata))
   );
+}
+
+const SHORT_OF_ROOM: ProblemCode[] = ["Unplaced", "TooFewClusters", "SearchGaveUp"];
+
+/** The Subscriptions that new room may help. */
+export function shortOfRoom({ subscriptions }: HubState): Subscription[] {
+  return SHORT_OF_ROOM.flatMap((reason) => subscriptions.by("reason", reason)).sort(inTurn);
 }

@@ -26,9 +26,10 @@ export function planHandover(plan: Plan): Handover {
         )
       : [];
   // A cluster whose replicas have no place to go keeps them too.
-  const isShort = [...plan.unplaced.values()].some((count) => count > 0);
+  const isShort = ({ objects }: Delivery): boolean =>
+    [...plan.unplaced].some(([feed, count]) => count > 0 && countIn(objects.get(feed)));
   const waiting = giving.filter(
-    ({ cluster }) => arriving.length > 0 || (isShort && !targets.has(cluster)),
+    (delivery) => arriving.length > 0 || (!targets.has(delivery.cluster) && isShort(delivery)),
   );
   return { arriving, giving: new Set(waiting.map(({ cluster }) => cluster)) };
 }

@@ -101,6 +101,10 @@ const inventoryNode = z.strictObject({
   unschedulable: z.boolean().optional(),
   labels: stringMap.optional(),
   taints: z.array(taint).optional(),
+  apart: z
+    .array(z.string())
+    .optional()
+    .describe("Workloads with anti-affinity or a host port that have a pod here."),
   allocatable: stringMap,
   requested: stringMap.describe("What its unfinished pods ask for, with their number as pods."),
 });

@@ -1,6 +1,5 @@
 import { clusterOf } from "@/lib/engine/placement/cluster";
-import { inTurn } from "@/lib/engine/placement/turns";
-import type { ProblemCode } from "@/lib/engine/problem";
+import { inTurn, shortOfRoom } from "@/lib/engine/placement/turns";
 import type { Caches } from "@/lib/fleet/fleet";
 import type { Informer } from "@/lib/kube/informer";
 import { readPart } from "@/lib/model/description";
@@ -12,8 +11,6 @@ import { overrideKey } from "@/lib/model/names";
 import { keyOf, type KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, OverrideRevision } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
-
-const SHORT_OF_ROOM: ProblemCode[] = ["Unplaced", "TooFewClusters", "SearchGaveUp"];
 
 /** Tells which Subscriptions each change on the hub may affect, and no others. */
 export function watchForSubscriptions(
@@ -68,8 +65,7 @@ export function watchForSubscriptions(
   ]);
 
   const roomMayHaveAppeared = (): void => {
-    for (const reason of SHORT_OF_ROOM)
-      for (const { metadata } of state.subscriptions.by("reason", reason)) enqueue(keyOf(metadata));
+    for (const { metadata } of shortOfRoom(state)) enqueue(keyOf(metadata));
   };
   state.inventories.onChange(roomMayHaveAppeared);
   // Replicas that were promised and never scheduled give their room back without a new inventory.

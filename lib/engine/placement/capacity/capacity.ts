@@ -1,4 +1,4 @@
-import { oncePerObject } from "@/lib/model/collections";
+import { oncePerObject, sum } from "@/lib/model/collections";
 import { readPart } from "@/lib/model/description";
 import { describe, type Feed, feedKey, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -8,7 +8,7 @@ import { replicasOf } from "@/lib/model/workload";
 import type { Replicas } from "../binding";
 import type { Cluster } from "../cluster";
 import { type Needs, needsOf } from "./needs";
-import { afterScheduling, type Node, nodesOf, roomOn, standInFor } from "./nodes";
+import { afterDraining, afterScheduling, type Node, nodesOf, roomOn, standInFor } from "./nodes";
 
 /** A workload of the Subscription that is being placed. */
 export interface Workload {
@@ -87,16 +87,22 @@ export class Capacity {
   /** Undefined for a cluster that has reported neither nodes nor a size. */
   outlook(cluster: Cluster, own: Replicas): Outlook | undefined {
     const inventory = this.state.inventories.get(cluster.key);
-    let nodes = inventory ? nodesOf(inventory) : standInFor(cluster);
-    if (!nodes) return undefined;
-    let promised = 0;
-    for (const { identity, needs, replicas } of this.claims(cluster, own)) {
+    const reported = inventory ? nodesOf(inventory) : standInFor(cluster);
+    if (!reported) return undefined;
+    const promises = this.claims(cluster, own).flatMap(({ identity, needs, replicas }) => {
       const pending = replicas - this.scheduled(cluster, identity);
-      if (pending <= 0) continue;
+      return pending > 0 ? [{ needs, pending, alone: roomOn(reported, needs, 0) }] : [];
+    });
+    let nodes = reported;
+    // Those with the fewest places go first. One that others have crowded out was promised its
+    // resources all the same, under some other packing.
+    for (const { needs, pending, alone } of promises.sort((a, b) => a.alone - b.alone)) {
+      const crowdedOut =
+        nodes === reported ? 0 : Math.min(pending, alone) - roomOn(nodes, needs, 0);
       nodes = afterScheduling(nodes, needs, pending);
-      promised += pending;
+      if (crowdedOut > 0) nodes = afterDraining(nodes, needs, crowdedOut);
     }
-    return { nodes, promised };
+    return { nodes, promised: sum(promises.map(({ pending }) => pending)) };
   }
 
   private scheduled({ key }: Cluster, identity: string): number {

@@ -1,4 +1,5 @@
 import { oncePerObject } from "@/lib/model/collections";
+import { feedOf, objectIdentity } from "@/lib/model/feed";
 import { labelSelector, type Taint, type Toleration } from "@/lib/model/kinds/fields";
 import { type AnyObject, dig } from "@/lib/model/object";
 import type { Amounts } from "@/lib/model/quantity";
@@ -22,6 +23,8 @@ export type Rejection = "NotReady" | "Cordoned" | "Tainted" | "NotSelected";
 
 /** What one replica of a workload asks of a node. */
 export interface Needs {
+  /** The workload, as inventories name it. */
+  identity: string;
   /** In the scheduler's units, with one `pods`. */
   requests: [resource: string, amount: number][];
   rejects(node: NodeFacts): Rejection | undefined;
@@ -53,6 +56,7 @@ export const needsOf = oncePerObject((workload: AnyObject): Needs => {
     ({ whenUnsatisfiable }) => whenUnsatisfiable === "DoNotSchedule",
   );
   return {
+    identity: objectIdentity(feedOf(workload)),
     requests: [...requests, ["pods", 1]],
     rejects: rejecterFor(pod),
     onePer: keys.find((key) => key !== HOSTNAME) ?? keys[0],
@@ -82,6 +86,11 @@ function selectsItself(
     namespaces.length > 0 &&
     !namespaces.includes(workload.metadata.namespace);
   return selector !== undefined && !isElsewhere && matches(selector, labels);
+}
+
+/** Whether a pod may have a rule that keeps its like off its node. */
+export function mayKeepApart(pod: Fields): boolean {
+  return hasHostPort(pod) || required(pod, "podAntiAffinity").length > 0;
 }
 
 function hasHostPort(pod: Fields): boolean {

@@ -3,6 +3,7 @@ import { parseAmounts } from "@/lib/model/quantity";
 import type { ClusterInventory } from "@/lib/model/resources";
 import { labelOf } from "@/lib/model/selector";
 import type { Cluster } from "../cluster";
+import { skim } from "../skim";
 import { HOSTNAME, inSchedulerUnits, type Needs, type NodeFacts } from "./needs";
 
 /** No workload has more replicas, so more room than this changes nothing. */
@@ -11,6 +12,8 @@ export const MOST_ROOM = 2 ** 31 - 1;
 export interface Node extends NodeFacts {
   /** In the scheduler's units. */
   free: ReadonlyMap<string, number>;
+  /** The workloads that keep their replicas apart and have one here. */
+  apart: readonly string[];
 }
 
 function unitsOf(list: Record<string, unknown>): Map<string, number> {
@@ -19,11 +22,28 @@ function unitsOf(list: Record<string, unknown>): Map<string, number> {
 
 export const nodesOf = oncePerObject(({ spec }: ClusterInventory): Node[] =>
   spec.nodes.map(
-    ({ name, ready, unschedulable = false, labels = {}, taints = [], allocatable, requested }) => {
+    ({
+      name,
+      ready,
+      unschedulable = false,
+      labels = {},
+      taints = [],
+      allocatable,
+      requested,
+      apart = [],
+    }) => {
       const free = unitsOf(allocatable);
       for (const [resource, amount] of unitsOf(requested))
         free.set(resource, (free.get(resource) ?? 0) - amount);
-      return { name, ready: ready === "True", cordoned: unschedulable, labels, taints, free };
+      return {
+        name,
+        ready: ready === "True",
+        cordoned: unschedulable,
+        labels,
+        taints,
+        free,
+        apart,
+      };
     },
   ),
 );
@@ -32,7 +52,7 @@ export const nodesOf = oncePerObject(({ spec }: ClusterInventory): Node[] =>
 export const standInFor = oncePerObject(({ name, allocatable }: Cluster): Node[] | undefined => {
   if (!allocatable) return undefined;
   const free = unitsOf({ pods: MOST_ROOM, ...allocatable });
-  return [{ name, ready: true, cordoned: false, taints: [], free }];
+  return [{ name, ready: true, cordoned: false, taints: [], free, apart: [] }];
 });
 
 /** How many replicas a node's free resources hold. */
@@ -43,19 +63,30 @@ export function fitOn(node: Node, needs: Needs): number {
   return fit >= 1 && !needs.rejects(node) ? Math.floor(fit) : 0;
 }
 
-/** `running`: the workload's replicas in this cluster, each of which may close a domain to more. */
-export function roomOn(nodes: Node[], needs: Needs, running: number): number {
-  const { onePer } = needs;
-  let room = 0;
-  if (onePer === undefined || !nodes[0]?.labels) {
-    for (const node of nodes) room += fitOn(node, needs);
-    return Math.min(room, MOST_ROOM);
-  }
-  const open = nodes.filter((node) => fitOn(node, needs) > 0);
-  const domains = new Set(
-    open.map(({ name, labels }) => (onePer === HOSTNAME ? name : labelOf(labels, onePer))),
+/** How many replicas each node takes. Where a domain takes only one, its first node that has room does. */
+function fitsOn(nodes: Node[], needs: Needs): number[] {
+  const { onePer, identity } = needs;
+  if (onePer === undefined || !nodes[0]?.labels)
+    return nodes.map((node) => Math.min(fitOn(node, needs), MOST_ROOM));
+  const domainOf = ({ name, labels }: Node): string | undefined =>
+    onePer === HOSTNAME ? name : labelOf(labels, onePer);
+  const taken = new Set(nodes.filter(({ apart }) => apart.includes(identity)).map(domainOf));
+  return nodes.map((node) =>
+    Number(
+      fitOn(node, needs) > 0 && !taken.has(domainOf(node)) && Boolean(taken.add(domainOf(node))),
+    ),
   );
-  return Math.max(0, domains.size - running);
+}
+
+/** `running`: the workload's replicas in this cluster. One whose node is not known may close any domain. */
+export function roomOn(nodes: Node[], needs: Needs, running: number): number {
+  const room = Math.min(sum(fitsOn(nodes, needs)), MOST_ROOM);
+  if (needs.onePer === undefined || !nodes[0]?.labels) return room;
+  return Math.max(
+    0,
+    room -
+      Math.max(0, running - nodes.filter(({ apart }) => apart.includes(needs.identity)).length),
+  );
 }
 
 /**
@@ -63,32 +94,35 @@ export function roomOn(nodes: Node[], needs: Needs, running: number): number {
  * default, it takes the emptiest node each time.
  */
 export function afterScheduling(nodes: Node[], needs: Needs, replicas: number): Node[] {
-  const most = needs.onePer !== undefined && nodes[0]?.labels ? 1 : MOST_ROOM;
-  const taken = skim(
-    nodes.map((node) => Math.min(fitOn(node, needs), most)),
-    replicas,
-  );
+  const taken = skim(fitsOn(nodes, needs), replicas);
   return nodes.map((node, index) => {
     const count = taken[index];
     if (!count) return node;
-    const free = new Map(node.free);
-    for (const [resource, amount] of needs.requests)
-      free.set(resource, (free.get(resource) ?? 0) - amount * count);
-    return { ...node, free };
+    const apart = needs.onePer === undefined ? node.apart : [...node.apart, needs.identity];
+    return { ...withFree(node, needs, (_, amount) => -amount * count), apart };
   });
 }
 
-/** Takes units off the highest piles, and tells how many came off each. */
-function skim(piles: number[], units: number): number[] {
-  const above = (level: number): number[] => piles.map((pile) => Math.max(0, pile - level));
-  let [tooLow, level] = [-1, piles.reduce((a, b) => Math.max(a, b), 0)];
-  while (level - tooLow > 1) {
-    const middle = Math.floor((level + tooLow) / 2);
-    if (sum(above(middle)) <= units) level = middle;
-    else tooLow = middle;
-  }
-  let rest = level > 0 ? units - sum(above(level)) : 0;
-  return above(level).map(
-    (count, index) => count + ((piles[index] ?? 0) >= level && rest-- > 0 ? 1 : 0),
+/** The nodes, less the resources of some replicas, from wherever they are free. */
+export function afterDraining(nodes: Node[], needs: Needs, replicas: number): Node[] {
+  const owed = new Map(needs.requests.map(([resource, amount]) => [resource, amount * replicas]));
+  const drain = (node: Node, resource: string): number => {
+    const taken = Math.max(0, Math.min(node.free.get(resource) ?? 0, owed.get(resource) ?? 0));
+    owed.set(resource, (owed.get(resource) ?? 0) - taken);
+    return -taken;
+  };
+  return nodes.map((node) =>
+    needs.rejects(node) ? node : withFree(node, needs, (resource) => drain(node, resource)),
   );
+}
+
+function withFree(
+  node: Node,
+  { requests }: Needs,
+  change: (resource: string, amount: number) => number,
+): Node {
+  const free = new Map(node.free);
+  for (const [resource, amount] of requests)
+    free.set(resource, (free.get(resource) ?? 0) + change(resource, amount));
+  return { ...node, free };
 }

@@ -1,20 +1,16 @@
-import { sum } from "@/lib/model/collections";
+import { oncePerObject, sum } from "@/lib/model/collections";
 import { byClusterName } from "../cluster";
-import {
-  type Demand,
-  divide,
-  type Division,
-  flawsOf,
-  roomAt,
-  type Rules,
-  type Site,
-} from "./divide";
+import { acrossDomains, laterChoices, likelyChoices, type Pool } from "./choices";
+import { type Demand, divide, holds, roomAt, type Rules, type Site } from "./divide";
+import { type Division, isBetter, isSound, unplacedIn } from "./division";
+import { byDomain, emptiest, mostPlaceable } from "./task";
 
-/** Up to this many clusters to choose from, every choice is tried. */
+/** Up to this many clusters to choose from, every choice is looked at. */
 const EXACT_UP_TO = 12;
-/** Beyond it, the search ends after so many clusters, summed over the choices tried. */
-const MOST_VISITS = 100_000;
 const MOST_CHOICES = 1000;
+/** For the choices that must be divided in full: clusters, times the replicas that go one by one. */
+const MOST_WORK = 3_000_000;
+const FEWEST_TRIES = 20;
 
 export interface Choice {
   division: Division;
@@ -22,133 +18,143 @@ export interface Choice {
   gaveUp: boolean;
 }
 
-export function holds({ current }: Site): number {
-  return sum(current.values());
-}
-
 /** Divides over at most `maxClusters`: the best-ranked choice of clusters that places the most. */
 export function divideWithinBound(sites: Site[], rules: Rules, demand: Demand): Choice {
-  if (sites.length <= rules.maxClusters)
-    return { division: divide(sites, rules, demand), gaveUp: false };
   const unbounded = divide(sites, rules, demand);
-  const used = sites.filter((_, place) =>
-    [...unbounded.shares.values()].some(({ counts }) => counts[place]),
-  );
-  if (rules.binpack && used.length <= rules.maxClusters)
-    return { division: unbounded, gaveUp: false };
+  const isUsed = (_: Site, place: number): boolean =>
+    [...unbounded.shares.values()].some(({ counts }) => counts[place]);
+  const isWithin =
+    sites.length <= rules.maxClusters ||
+    (rules.binpack && sites.filter(isUsed).length <= rules.maxClusters);
+  return isWithin
+    ? { division: unbounded, gaveUp: false }
+    : new Search(sites, rules, demand).run(unbounded);
+}
 
-  const holders = sites.filter((site) => holds(site) > 0);
-  const fixed = rules.mode === "Keep" && holders.length <= rules.maxClusters ? holders : [];
-  const room = new Map(sites.map((site) => [site, roomOf(site, rules, demand)]));
-  const pool = sites
-    .filter((site) => fixed.length === 0 || holds(site) === 0)
-    .sort(byRank(rules, demand, sites, room));
-  const size = rules.maxClusters - fixed.length;
-  const isExact = pool.length <= EXACT_UP_TO || size === 0;
-  const attempt = (chosen: Site[]): Division =>
-    divide(
-      [...fixed, ...chosen].sort((a, b) => byClusterName(a.cluster, b.cluster)),
-      rules,
-      demand,
+class Search {
+  private readonly pool: Pool;
+  /** A cluster's room for each workload, in the order of the totals. */
+  private readonly roomsOf: (site: Site) => number[];
+
+  constructor(
+    sites: Site[],
+    private readonly rules: Rules,
+    private readonly demand: Demand,
+  ) {
+    const feeds = [...demand.totals.keys()];
+    this.roomsOf = oncePerObject((site: Site) =>
+      feeds.map((feed) => roomAt(site, feed, site.current, rules, demand.capacity)),
     );
-
-  let best = attempt(pool.slice(0, size));
-  let budget = isExact ? Infinity : Math.min(MOST_CHOICES, MOST_VISITS / rules.maxClusters + 8);
-  for (const chosen of choices(
-    pool,
-    size,
-    isExact ? [] : promising(pool, size, fixed, rules, room),
-  )) {
-    if (flawsOf(best) <= flawsOf(unbounded)) break;
-    if (budget-- <= 0) return { division: best, gaveUp: !isProvenBest(best, rules, demand) };
-    const division = attempt(chosen);
-    if (flawsOf(division) < flawsOf(best)) best = division;
+    const holders = sites.filter((site) => holds(site) > 0);
+    const fixed = rules.mode === "Keep" && holders.length <= rules.maxClusters ? holders : [];
+    this.pool = {
+      fixed,
+      ranked: sites.filter((site) => fixed.length === 0 || holds(site) === 0).sort(this.byRank()),
+      size: rules.maxClusters - fixed.length,
+      sizeOf: (site) => sum(this.roomsOf(site)) + (rules.mode === "Rebalance" ? 0 : holds(site)),
+    };
   }
-  return { division: best, gaveUp: false };
-}
 
-function roomOf(site: Site, rules: Rules, { totals, capacity }: Demand): number {
-  return sum([...totals.keys()].map((feed) => roomAt(site, feed, site.current, rules, capacity)));
-}
+  /** No choice does better than `unbounded`, if that is sound. */
+  run(unbounded: Division): Choice {
+    const { pool, rules, demand } = this;
+    const isExact = pool.ranked.length <= EXACT_UP_TO || pool.size === 0;
+    const hard = rules.constraints.filter((constraint) => constraint.hard);
+    const isUnbeatable = (division: Division): boolean =>
+      !division.flaws.some(Boolean) || (isSound(unbounded) && !isBetter(unbounded, division));
+    const steps = rules.constraints.length > 0 ? sum(demand.totals.values()) : 0;
+    let tries = Math.max(FEWEST_TRIES, MOST_WORK / (rules.maxClusters * (steps + 30)));
+    let looks = MOST_CHOICES;
 
-function byRank(
-  { mode }: Rules,
-  { totals }: Demand,
-  sites: Site[],
-  room: Map<Site, number>,
-): (a: Site, b: Site) => number {
-  const isSettled = [...totals].every(
-    ([feed, total]) => sum(sites.map(({ current }) => current.get(feed) ?? 0)) >= total,
-  );
-  const tenure = (a: Site, b: Site): number =>
-    mode === "Rebalance" ? 0 : Number(b.wasBound) - Number(a.wasBound) || holds(b) - holds(a);
-  // With nothing to place, a preference is no reason to swap clusters.
-  return (a, b) =>
-    (isSettled && tenure(a, b)) ||
-    b.tier - a.tier ||
-    tenure(a, b) ||
-    (room.get(b) ?? 0) - (room.get(a) ?? 0);
-}
-
-/** The likely choices first, then all of them, the best-ranked first. */
-function* choices(pool: Site[], size: number, likely: Iterable<Site[]>): Generator<Site[]> {
-  yield* likely;
-  const places = Array.from({ length: size }, (_, place) => place);
-  for (;;) {
-    const last = places.findLastIndex((place, index) => place < pool.length - size + index);
-    if (last < 0) return;
-    const start = (places[last] ?? 0) + 1;
-    for (let index = last; index < size; index++) places[index] = start + index - last;
-    yield places.map((place) => pool[place] as Site);
+    let best = this.divideOver(pool.ranked.slice(0, pool.size));
+    for (const choices of [isExact ? [] : likelyChoices(pool, hard), laterChoices(pool)]) {
+      for (const chosen of choices) {
+        if (isUnbeatable(best)) break;
+        const isHopeless = isSound(best) && this.fewestUnplaced(chosen) >= unplacedIn(best);
+        if (looks-- <= 0 || (!isHopeless && tries-- <= 0)) {
+          return {
+            division: this.spreadOut(best),
+            gaveUp: isExact || !isProvenBest(best, rules, demand),
+          };
+        }
+        const division = isHopeless ? best : this.divideOver(chosen);
+        if (isBetter(division, best)) best = division;
+      }
+    }
+    return { division: this.spreadOut(best), gaveUp: false };
   }
-}
 
-/** The best-ranked clusters, with more and more of them replaced by the roomiest. */
-function* promising(
-  pool: Site[],
-  size: number,
-  fixed: Site[],
-  rules: Rules,
-  room: Map<Site, number>,
-): Generator<Site[]> {
-  const sizeOf = (site: Site): number =>
-    (room.get(site) ?? 0) + (rules.mode === "Rebalance" ? 0 : holds(site));
-  const roomiest = pool.toSorted((a, b) => sizeOf(b) - sizeOf(a));
-  const usable = pool.filter((site) => sizeOf(site) > 0);
-  yield evenly([...new Set([...usable, ...pool])], size, fixed, rules, () => 1);
-  for (let replaced = 1; replaced < size; replaced *= 2) {
-    yield [...new Set([...pool.slice(0, size - replaced), ...roomiest])].slice(0, size);
+  private byRank(): (a: Site, b: Site) => number {
+    const { totals, running } = this.demand;
+    const isSettled = [...totals].every(([feed, total]) => (running.get(feed) ?? 0) >= total);
+    const tenure = (a: Site, b: Site): number =>
+      this.rules.mode === "Rebalance"
+        ? 0
+        : Number(b.wasBound) - Number(a.wasBound) || holds(b) - holds(a);
+    // With nothing to place, a preference is no reason to swap clusters.
+    return (a, b) =>
+      (isSettled && tenure(a, b)) ||
+      b.tier - a.tier ||
+      tenure(a, b) ||
+      sum(this.roomsOf(b)) - sum(this.roomsOf(a));
   }
-  yield evenly(roomiest, size, fixed, rules, sizeOf);
-  yield roomiest.slice(0, size);
-}
 
-/** Takes clusters in order, but each time from the domains that have been given the least. */
-function evenly(
-  ordered: Site[],
-  size: number,
-  fixed: Site[],
-  { constraints }: Rules,
-  worth: (site: Site) => number,
-): Site[] {
-  const tallies = constraints
-    .filter(({ hard }) => hard)
-    .map(({ index }) => ({ index, given: new Map<string | undefined, number>() }));
-  if (tallies.length === 0) return ordered.slice(0, size);
-  const givenTo = ({ domains }: Site): number =>
-    sum(tallies.map(({ index, given }) => given.get(domains[index]) ?? 0));
-  const give = (site: Site): void => {
-    for (const { index, given } of tallies)
-      given.set(site.domains[index], (given.get(site.domains[index]) ?? 0) + worth(site));
-  };
-  fixed.forEach(give);
-  const left = [...ordered];
-  return Array.from({ length: size }, () => {
-    const next = left.reduce((a, b) => (givenTo(b) < givenTo(a) ? b : a));
-    left.splice(left.indexOf(next), 1);
-    give(next);
-    return next;
-  });
+  private divideOver(chosen: Site[]): Division {
+    const sites = [...this.pool.fixed, ...chosen].sort((a, b) =>
+      byClusterName(a.cluster, b.cluster),
+    );
+    return divide(sites, this.rules, this.demand);
+  }
+
+  /** By arithmetic alone, which spares most choices a division. */
+  private fewestUnplaced(chosen: Site[]): number {
+    const { mode, constraints, binpack } = this.rules;
+    const shortfalls = [...this.demand.totals].map(([feed, total], workload) => {
+      const slots = [...this.pool.fixed, ...chosen].map((site) => {
+        const current = site.current.get(feed) ?? 0;
+        const [base, own] = mode === "Keep" ? [current, 0] : [0, current];
+        return {
+          base,
+          own,
+          room: this.roomsOf(site)[workload] ?? 0,
+          tier: 0,
+          held: 0,
+          domains: site.domains,
+        };
+      });
+      const wanted = Math.max(0, total - sum(slots.map(({ base }) => base)));
+      return wanted - mostPlaceable({ slots, wanted, seeds: 0, binpack, constraints });
+    });
+    return sum(shortfalls);
+  }
+
+  /** Soft constraints outrank room, so a choice across their domains wins if it is no worse otherwise. */
+  private spreadOut(best: Division): Division {
+    const { constraints } = this.rules;
+    if (constraints.every(({ hard }) => hard)) return best;
+    const other = this.divideOver(acrossDomains(this.pool, constraints, true));
+    const tiersOf = ({ sites }: Division): number => sum(sites.map(({ tier }) => tier));
+    return !isBetter(best, other) &&
+      tiersOf(other) >= tiersOf(best) &&
+      this.softExcess(other) < this.softExcess(best)
+      ? other
+      : best;
+  }
+
+  private softExcess({ sites, shares }: Division): number {
+    const soft = this.rules.constraints.filter(({ hard }) => !hard);
+    const excesses = [...shares.values()].flatMap(({ counts }) =>
+      soft.flatMap((constraint) => {
+        const totals = byDomain(constraint, sites, (_, place) => counts[place] ?? 0);
+        const ceiling = emptiest(constraint, totals) + constraint.maxSkew;
+        return [
+          sum(counts) - sum(totals.values()),
+          ...[...totals.values()].map((total) => Math.max(0, total - ceiling)),
+        ];
+      }),
+    );
+    return sum(excesses);
+  }
 }
 
 /** Whether arithmetic alone shows that no choice does better than the likely ones. */

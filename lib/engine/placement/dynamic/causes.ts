@@ -3,7 +3,8 @@ import type { Capacity } from "../capacity/capacity";
 import { mostCommon, reportRoom } from "../capacity/shortage";
 import { listNames } from "../exclusion";
 import { type Choice, divideWithinBound } from "./bounded";
-import type { Demand, Rules, Share, Site } from "./divide";
+import type { Demand, Rules, Site } from "./divide";
+import type { Share } from "./division";
 import { describeConstraint } from "./rules";
 import { byDomain, type Constraint } from "./task";
 

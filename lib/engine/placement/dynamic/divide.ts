@@ -2,6 +2,7 @@ import { sum } from "@/lib/model/collections";
 import type { Replicas } from "../binding";
 import type { Capacity } from "../capacity/capacity";
 import type { Cluster } from "../cluster";
+import { type Division, divisionOf, isBetter, type Share } from "./division";
 import { fill, type Filling } from "./fill";
 import { byDomain, type Constraint, emptiest, seededBy, type Slot, type Task } from "./task";
 
@@ -14,6 +15,10 @@ export interface Site {
   current: Replicas;
   tier: number;
   domains: Slot["domains"];
+}
+
+export function holds({ current }: Site): number {
+  return sum(current.values());
 }
 
 export interface Rules {
@@ -31,34 +36,8 @@ export interface Rules {
 export interface Demand {
   /** By feed key. */
   totals: Map<string, number>;
+  running: Map<string, number>;
   capacity: Pick<Capacity, "room">;
-}
-
-export interface Share {
-  /** In the order of the sites. */
-  counts: number[];
-  unplaced: number;
-  /** It is in fewer clusters than `minClusters` asks for. */
-  tooNarrow: boolean;
-  /** Running replicas stay against a hard constraint, for want of a better place. */
-  skewed: boolean;
-  gaveUp: boolean;
-}
-
-export interface Division {
-  sites: Site[];
-  /** By feed key. */
-  shares: Map<string, Share>;
-}
-
-/** Lower is better, and 0 is perfect. A broken rule outweighs any number of unplaced replicas. */
-export function flawsOf({ shares }: Division): number {
-  return sum(
-    [...shares.values()].map(
-      ({ unplaced, tooNarrow, skewed }) =>
-        unplaced + (tooNarrow ? 2 ** 44 : 0) + (skewed ? 2 ** 38 : 0),
-    ),
-  );
 }
 
 function costsNoneAReplica({ shares }: Division, before: Division): boolean {
@@ -71,7 +50,7 @@ function costsNoneAReplica({ shares }: Division, before: Division): boolean {
 export function divide(sites: Site[], rules: Rules, demand: Demand): Division {
   let order = [...demand.totals.keys()];
   let best = divideInOrder(sites, rules, demand, order);
-  for (let latest = best, tries = 1; flawsOf(best) > 0 && tries < order.length; tries++) {
+  for (let latest = best, tries = 1; best.flaws.some(Boolean) && tries < order.length; tries++) {
     const { shares } = latest;
     const short = order.findLast(
       (feed) => shares.get(feed)?.unplaced || shares.get(feed)?.tooNarrow,
@@ -79,7 +58,7 @@ export function divide(sites: Site[], rules: Rules, demand: Demand): Division {
     if (!short || short === order[0]) break;
     order = [short, ...order.filter((feed) => feed !== short)];
     latest = divideInOrder(sites, rules, demand, order);
-    if (flawsOf(latest) < flawsOf(best) && costsNoneAReplica(latest, best)) best = latest;
+    if (isBetter(latest, best) && costsNoneAReplica(latest, best)) best = latest;
   }
   return best;
 }
@@ -87,7 +66,7 @@ export function divide(sites: Site[], rules: Rules, demand: Demand): Division {
 function divideInOrder(
   sites: Site[],
   rules: Rules,
-  { totals, capacity }: Demand,
+  { totals, running, capacity }: Demand,
   order: string[],
 ): Division {
   const shares = new Map<string, Share>();
@@ -105,7 +84,7 @@ function divideInOrder(
       return count > (replicas.get(feed) ?? 0) ? new Map(replicas).set(feed, count) : replicas;
     });
   }
-  return { sites, shares };
+  return divisionOf(sites, shares, running);
 }
 
 /** In a rebalance, the room of the workload's own replicas counts too. */

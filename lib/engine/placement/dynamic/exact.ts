@@ -1,17 +1,10 @@
 import { type Constraint as Bound, solve } from "yalps";
-import { groupBy, sum } from "@/lib/model/collections";
-import { fillFreely } from "./strategy";
-import { byDomain, cellKey, type Constraint, emptiest, type Slot, type Task } from "./task";
+import { sum } from "@/lib/model/collections";
+import { type Cell, cellsOf, fillCells } from "./cells";
+import { byDomain, type Constraint, emptiest, type Slot, type Task } from "./task";
 
 const MOST_CELLS = 200;
 const MOST_BRANCHES = 4000;
-
-interface Cell {
-  domains: Slot["domains"];
-  slots: Slot[];
-  /** Its slots that a seed could go to. */
-  openings: number;
-}
 
 /** A linear program in whole numbers, written row by row. */
 class Program {
@@ -39,13 +32,7 @@ class Program {
  * "Impossible" means that the seeds cannot be placed.
  */
 export function fillExactly(task: Task): number[] | "Impossible" | "GaveUp" {
-  const cells = [...groupBy(task.slots, (slot) => cellKey(slot, task.constraints)).values()].map(
-    (slots): Cell => ({
-      domains: slots[0].domains,
-      slots,
-      openings: slots.filter(({ base, own, room }) => base === 0 && own + room > 0).length,
-    }),
-  );
+  const cells = cellsOf(task);
   if (cells.length > MOST_CELLS) return "GaveUp";
 
   const { rows, variables } = programFor(task, cells);
@@ -61,17 +48,11 @@ export function fillExactly(task: Task): number[] | "Impossible" | "GaveUp" {
   if (solution.status !== "optimal") return "GaveUp";
 
   const totals = new Map(solution.variables);
-  const counts = new Map<Slot, number>();
-  let unseeded = task.seeds;
-  cells.forEach(({ slots, openings }, cell) => {
-    const wanted = Math.round(totals.get(`replicas ${cell}`) ?? 0);
-    const seeds = Math.min(unseeded, wanted, openings);
-    unseeded -= seeds;
-    fillFreely({ ...task, slots, wanted, seeds }).forEach((count, slot) =>
-      counts.set(slots[slot] as Slot, count),
-    );
-  });
-  const result = task.slots.map((slot) => counts.get(slot) ?? 0);
+  const result = fillCells(
+    task,
+    cells,
+    cells.map((_, cell) => Math.round(totals.get(`replicas ${cell}`) ?? 0)),
+  );
   // The solver works in floating point, which the largest totals can defeat.
   return sum(result) <= task.wanted &&
     task.constraints.every((each) => keepsTo(each, task.slots, result))
@@ -86,10 +67,8 @@ function programFor(task: Task, cells: Cell[]): Program {
     cells.map((_, cell) => [`replicas ${cell}`, 1]),
     "placed",
   );
-  cells.forEach(({ slots, openings }, cell) => {
-    program.require({ max: Math.min(task.wanted, sum(slots.map(({ own, room }) => own + room))) }, [
-      [`replicas ${cell}`, 1],
-    ]);
+  cells.forEach(({ size, openings }, cell) => {
+    program.require({ max: Math.min(task.wanted, size) }, [[`replicas ${cell}`, 1]]);
     if (task.seeds === 0) return;
     program.require({ max: openings }, [[`seeds ${cell}`, 1]]);
     program.require({ min: 0 }, [

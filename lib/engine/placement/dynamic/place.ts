@@ -5,6 +5,7 @@ import {
   type Bound,
   type Counts,
   type Excluded,
+  countSoFar,
   NO_REPLICAS,
   type Placement,
   placementOf,
@@ -12,9 +13,9 @@ import {
 import { reportRoom } from "../capacity/shortage";
 import type { Exclusion } from "../exclusion";
 import type { PlacementInput } from "../place";
-import { divideWithinBound, holds } from "./bounded";
+import { divideWithinBound } from "./bounded";
 import { type Outcome, problemsOf } from "./causes";
-import { isSkewed, type Rules, type Site } from "./divide";
+import { holds, isSkewed, type Rules, type Site } from "./divide";
 import {
   constraintsOf,
   contradictionsIn,
@@ -39,7 +40,10 @@ export function placeDynamically(
   if (blockers.length > 0) return placementOf(candidates, [], { blockers });
 
   const sites = candidates.map((entry) => siteOf(entry, input, dynamic, rules, previous));
-  const demand = { totals: input.totals, capacity: input.capacity };
+  const runningOf = (feed: string): number =>
+    sites.reduce((all, { current }) => all + (current.get(feed) ?? 0), 0);
+  const running = new Map([...input.totals.keys()].map((feed) => [feed, runningOf(feed)]));
+  const demand = { totals: input.totals, running, capacity: input.capacity };
   const outcome: Outcome = { sites, rules, demand, ...divideWithinBound(sites, rules, demand) };
   const problems = [...input.totals.keys()].flatMap((feed) =>
     problemsOf(outcome, feed, input.capacity.titleOf(feed)),
@@ -90,9 +94,7 @@ function siteOf(
   previous: Counts,
 ): Site {
   const bound = previous.get(cluster.key);
-  // A workload that was replicated until now has no count in the binding, but runs all the same.
-  const countOf = (feed: string): number =>
-    bound?.get(feed) ?? delivered?.get(cluster.key)?.get(feed) ?? 0;
+  const countOf = (feed: string): number => countSoFar(previous, delivered, cluster.key, feed);
   return {
     cluster,
     open: !closed,

@@ -185,3 +185,25 @@ test("a rebalance gives what a first placement would, if that places everything"
     200,
   );
 });
+
+test("an edit of the rules or a rebalance stops no replica that maxClusters has room for, and then settles", () => {
+  check(
+    fc.property(
+      ...scenarios,
+      rulebooks,
+      fc.boolean(),
+      (fleet, replicas, rules, edited, rebalances) => {
+        const app = appOn(fleet, replicas, rules);
+        const running = sum(listed(fleet, app.place()));
+        app.edit({ ...edited, maxClusters: rules.maxClusters, minClusters: undefined });
+        const counts = (rebalances ? app.rebalance() : app).place();
+        expect(sum(listed(fleet, counts))).toBeGreaterThanOrEqual(running);
+        const again = app.place();
+        expect(
+          listed(fleet, again).filter((count, index) => count < listed(fleet, counts)[index]),
+        ).toEqual([]);
+        expect(app.place()).toEqual(again);
+      },
+    ),
+  );
+});
