@@ -5,6 +5,7 @@ import { expect, test } from "./support/test";
 
 const STOREFRONT = "/subscriptions/shop/storefront";
 const RANKER = "/subscriptions/recommendations/ranker?tab=placement";
+const CELL = "cluster=member-1/member-1&feed=apps/v1/Deployment/shop/storefront";
 const DEPLOYMENT = "apiVersion=apps/v1&kind=Deployment&namespace=shop&name=storefront";
 
 /** Each address, and words that show that it has loaded. */
@@ -15,7 +16,8 @@ const PAGES = [
   ["/subscriptions", "Static dividing"],
   [STOREFRONT, "weight 2"],
   [`${STOREFRONT}?tab=yaml`, "schedulingStrategy"],
-  [`${STOREFRONT}?cluster=member-1/member-1&feed=apps/v1/Deployment/shop/storefront`, "EUR"],
+  [`${STOREFRONT}?${CELL}`, "prices-in-euros #1"],
+  [`${STOREFRONT}/example?${CELL}`, "apiVersion"],
   [`${STOREFRONT}?panel=delete`, "2 removed"],
   [`${RANKER}&step=1`, "env=staging"],
   [`${RANKER}&panel=rebalance`, "Everything would fit"],
@@ -26,9 +28,13 @@ const PAGES = [
   ],
   ["/feeds", "StatefulSet"],
   [`/feeds/object?${DEPLOYMENT}`, "prices-in-euros"],
+  [`/feeds/object?${DEPLOYMENT}&tab=fields&field=/spec/replicas`, "divides the replicas"],
+  [`/feeds/object?${DEPLOYMENT}&tab=compare`, "USD"],
   ["/overrides", "ApplyLater"],
   ["/overrides/Globalization/storefront-release", "Revision 1"],
+  ["/overrides/Localization/member-1/prices-in-euros?tab=history", "All its clusters"],
   ["/editor", "Paste or type YAML"],
+  ["/approvals?tab=history", "prices-in-euros"],
   ["/approvals", "storefront-release"],
 ];
 
@@ -42,8 +48,19 @@ async function visitEveryView(page: Page, check: (view: string) => Promise<void>
     await page.goto(address);
     await loaded(address, words);
   }
+  await page.getByRole("button", { name: /^Policy/ }).click();
+  await loaded("the policy", "Switch to Required");
+  await page.keyboard.press("Escape");
+  await page.getByRole("checkbox", { name: /storefront-release/ }).check();
+  await page.keyboard.press("a");
+  await loaded("a joint preview", "2 clusters change");
+  await page.keyboard.press("Escape");
   await page.getByRole("link", { name: "storefront-release" }).click();
   await loaded("an approval", "2 clusters change");
+  await page.getByRole("button", { name: "Choose clusters…" }).click();
+  await page.getByRole("checkbox", { name: "member-1" }).check();
+  await loaded("a partial approval", "1 cluster changes");
+  await page.keyboard.press("Escape");
   await page.keyboard.press("ControlOrMeta+k");
   await loaded("the palette", "Enter to open");
   await page.goto("/clusters/member-1/member-1?panel=labels");

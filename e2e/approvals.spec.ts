@@ -1,12 +1,5 @@
-import type { Page } from "@playwright/test";
-import { navigate, pageStatus, row, setHidden } from "./support/locators";
+import { navigate, pageStatus, review, row, setHidden } from "./support/locators";
 import { expect, test } from "./support/test";
-
-async function review(page: Page, name: string) {
-  if (!page.url().endsWith("/approvals")) await page.goto("/approvals");
-  await row(page, name).getByRole("link", { name: "Review" }).click();
-  await expect(page.getByRole("button", { name: "Approve for 2 clusters" })).toBeEnabled();
-}
 
 test("the reviewer approves in two clicks from the overview", async ({ page, fleet }) => {
   const app = await fleet.runApp("reviewed");
@@ -58,10 +51,7 @@ for (const listening of [true, false]) {
     await setHidden(page, !listening);
     await review(page, app.name);
 
-    const pin = app.release("nginx:pinned");
-    const metadata = { name: app.name, namespace: "member-2" };
-    const spec = { ...pin.spec, overridePolicy: "ApplyNow" };
-    await fleet.apply({ ...pin, kind: "Localization", metadata, spec });
+    await fleet.apply(app.pin("member-2", "nginx:pinned"));
     await expect.poll(() => fleet.image("member-2", app.name)).toBe("nginx:pinned");
     if (!listening) {
       expectFailure(/409/);

@@ -14,7 +14,7 @@ import { POLICY_MEANINGS } from "@/lib/model/wording";
 
 const GISTS = {
   OnUpdate: "Waiting revisions also ship with their app's next update.",
-  Required: "Nothing ships without a second person's approval.",
+  Required: "No override ships without a second person's approval.",
 };
 
 /** The hub's policy, and the way to change it. */

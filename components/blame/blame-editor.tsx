@@ -33,6 +33,7 @@ const OPTIONS: EditorOptions = {
   fontSize: 12,
   wordWrap: "off",
   folding: false,
+  renderLineHighlightOnlyWhenFocus: true,
   contextmenu: false,
   guides: { indentation: false },
   lineNumbersMinChars: 3,
@@ -67,7 +68,8 @@ export function BlameEditor({ handle, lines, fields, ...events }: BlameEditorPro
     if (shown.getValue() !== text) shown.setValue(text);
     const marks = shown.createDecorationsCollection([...labels(lines), ...removals(fields)]);
     const override = fields.find(({ source }) => source?.type === "Override");
-    if (isFirst && override) shown.revealLineInCenterIfOutsideViewport(override.first, 1);
+    if (isFirst && override)
+      shown.revealLineInCenterIfOutsideViewport(override.first, monaco.editor.ScrollType.Immediate);
     return () => marks.clear();
   }, [lines, fields]);
 
@@ -92,7 +94,8 @@ function labels(lines: BlameLine[]): monaco.editor.IModelDeltaDecoration[] {
   const width = lines.reduce((most, { source }) => Math.max(most, labelOf(source).length), 0);
   return lines.map(({ source }, index) => {
     const { label, line } = LOOKS[source?.type ?? "Feed"];
-    const before = injected(`${labelOf(source).padEnd(width)}  `, label);
+    const margin = `${label} mr-3 inline-block border-r border-line`;
+    const before = injected(`${labelOf(source).padEnd(width)} `, margin);
     return {
       range: new monaco.Range(index + 1, 1, index + 1, 1),
       options: { before, className: line, isWholeLine: true, showIfCollapsed: true },
@@ -112,5 +115,6 @@ function removals(fields: ChangedField[]): monaco.editor.IModelDeltaDecoration[]
 }
 
 function injected(content: string, inlineClassName: string): monaco.editor.InjectedTextOptions {
-  return { content, inlineClassName, cursorStops: monaco.editor.InjectedTextCursorStops.None };
+  const cursorStops = monaco.editor.InjectedTextCursorStops.None;
+  return { content, inlineClassName, inlineClassNameAffectsLetterSpacing: true, cursorStops };
 }

@@ -25,7 +25,7 @@ export function Value(props: { of?: string; absent: string; lost?: boolean }): R
   if (props.of === undefined)
     return <span className="block text-muted italic">{props.absent}</span>;
   const style = "block text-xs leading-5 whitespace-pre-wrap wrap-anywhere";
-  return <code className={clsx(style, props.lost && "text-muted line-through")}>{props.of}</code>;
+  return <code className={clsx(style, props.lost && "text-muted")}>{props.of}</code>;
 }
 
 /** A JSON Pointer, which wraps at its slashes. */

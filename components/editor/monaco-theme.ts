@@ -27,6 +27,7 @@ const COLORS = {
   "editorSuggestWidget.selectedIconForeground": "ink",
   "editorSuggestWidget.highlightForeground": "accent",
   "editorSuggestWidget.focusHighlightForeground": "accent",
+  "scrollbarSlider.background": "edge",
   "textLink.foreground": "accent",
   focusBorder: "accent",
 };

@@ -49,7 +49,7 @@ function Where({ release: { clusters, subscription } }: { release: Release }): R
   return subscription ? (
     <SubscriptionLink of={subscription} />
   ) : (
-    <span className="text-muted">Everywhere</span>
+    <span className="text-muted">All its clusters</span>
   );
 }
 

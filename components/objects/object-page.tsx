@@ -29,8 +29,6 @@ interface ObjectPageProps<T> {
   tabs?: { value: string; label: string; content: ReactNode }[];
   /** Besides editing and deleting. */
   actions?: ReactNode;
-  /** Across the whole width, under the summary and the YAML. */
-  below?: ReactNode;
   children: (data: T) => ReactNode;
 }
 
@@ -77,7 +75,6 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
       bar={stored && tabs.length > 1 && <Tabs label="Views" param="tab" options={tabs} />}
     >
       {(stored && tabs.find(({ value }) => value === url.get("tab"))?.content) || both || summary}
-      {data !== undefined && props.below}
       {url.get("panel") === DELETE_PANEL.panel && (
         <ChangePanel
           action="delete"

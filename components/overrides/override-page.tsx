@@ -29,34 +29,35 @@ export function OverridePage(): ReactNode {
   const { kind, key = "" } = usePathParams();
   const name = overrideName.safeParse({ kind, ...parseKey(key) }).data ?? notFound();
   const query = useQuery(queries.override(name));
+  const history = <Releases override={name} />;
   return (
-    <ObjectPage
-      title={keyOf(name)}
-      parent={PAGES.overrides}
-      object={objects.override(name)}
-      query={query}
-      badge={() => <Tag>{name.kind}</Tag>}
-      sideBySide
-      below={
-        <>
-          <Revisions rows={query.data?.revisions ?? []} />
-          <Releases override={name} />
-          <RestorePanel />
-        </>
-      }
-      isStored={({ deleted }) => !deleted}
-    >
-      {(detail) => (
-        <>
-          <Alerts detail={detail} />
-          <Vitals detail={detail} />
-          <DeliveredBy
-            subscriptions={detail.subscriptions}
-            empty="No Subscription delivers its feed, so it changes nothing."
-          />
-        </>
-      )}
-    </ObjectPage>
+    <>
+      <ObjectPage
+        title={keyOf(name)}
+        parent={PAGES.overrides}
+        object={objects.override(name)}
+        query={query}
+        badge={() => <Tag>{name.kind}</Tag>}
+        sideBySide
+        tabs={[{ value: "history", label: "History", content: history }]}
+        isStored={({ deleted }) => !deleted}
+      >
+        {(detail) => (
+          <>
+            <Alerts detail={detail} />
+            <Vitals detail={detail} />
+            <DeliveredBy
+              subscriptions={detail.subscriptions}
+              empty="No Subscription delivers its feed, so it changes nothing."
+            />
+            <Revisions rows={detail.revisions} />
+            {/* A deleted override has no tabs. */}
+            {detail.deleted && history}
+          </>
+        )}
+      </ObjectPage>
+      <RestorePanel />
+    </>
   );
 }
 

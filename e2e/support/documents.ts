@@ -44,6 +44,10 @@ export function uniqueName(prefix: string) {
   return `${prefix}-${randomBytes(3).toString("hex")}`;
 }
 
+function setImage(value: string) {
+  return { op: "replace", path: "/spec/template/spec/containers/0/image", value };
+}
+
 /** A web app under a name of its own: six replicas, split 2:1 between member-1 and member-2. */
 export function newApp(prefix: string, namespace = "default") {
   const name = uniqueName(prefix);
@@ -87,12 +91,10 @@ export function newApp(prefix: string, namespace = "default") {
     service,
     placed,
     /** A Globalization that waits for an approval. */
-    release: (image: string) =>
-      override("Globalization", {}, "ApplyLater", {
-        op: "replace",
-        path: "/spec/template/spec/containers/0/image",
-        value: image,
-      }),
+    release: (image: string) => override("Globalization", {}, "ApplyLater", setImage(image)),
+    /** A Localization that ships at once. */
+    pin: (cluster: string, image: string) =>
+      override("Localization", { namespace: cluster }, "ApplyNow", setImage(image)),
     /** A Localization whose patch cannot apply. */
     badPatch: (cluster: string) =>
       override("Localization", { namespace: cluster }, "ApplyNow", {

@@ -34,6 +34,11 @@ export class Fleet {
     return this.deployed(member, name, ".spec.template.spec.containers[0].image");
   }
 
+  /** On member-1 and member-2. */
+  images(name: string) {
+    return Promise.all([this.image("member-1", name), this.image("member-2", name)]);
+  }
+
   /** How many replicas of a Deployment each of these members has been given. */
   replicas(name: string, ...members: string[]) {
     return Promise.all(

@@ -1,4 +1,4 @@
-import type { Locator, Page } from "@playwright/test";
+import { expect, type Locator, type Page } from "@playwright/test";
 
 export function navigate(page: Page, section: string) {
   return page
@@ -27,4 +27,11 @@ export function setHidden(page: Page, hidden: boolean) {
     Object.defineProperty(document, "hidden", { value, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
   }, hidden);
+}
+
+/** Opens the waiting revision of an override that reaches two clusters. */
+export async function review(page: Page, name: string) {
+  if (!page.url().endsWith("/approvals")) await page.goto("/approvals");
+  await row(page, name).getByRole("link", { name: "Review" }).click();
+  await expect(page.getByRole("button", { name: "Approve for 2 clusters" })).toBeEnabled();
 }

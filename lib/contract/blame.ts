@@ -42,11 +42,14 @@ export function changedFields({ yaml, spans }: Blame): ChangedField[] {
   const texts = yaml.split("\n");
   const fields: ChangedField[] = [];
   let whole: ChangedField | undefined;
-  for (const [index, span] of spans.entries()) {
+  for (const span of spans) {
     const { path, first, source, replaced } = span;
-    const isNews = source !== undefined && source.type !== "Feed" && !isPartOf(whole, span);
-    if (replaced.length > 0 || (isNews && !onlyHolds(span, spans[index + 1]))) {
-      const last = lastLineOf(span, spans.slice(index + 1));
+    const isNew = source !== undefined && source.type !== "Feed" && !isPartOf(whole, span);
+    const parts =
+      isNew || replaced.length > 0 ? spans.filter((part) => isInside(part.path, path)) : [];
+    // A container has the source of its parts, but if one of them replaced a value, it was there before.
+    if (replaced.length > 0 || (isNew && parts.every((part) => part.replaced.length === 0))) {
+      const last = parts.reduce((most, part) => Math.max(most, part.last), span.last);
       const value = valueIn(texts.slice(first - 1, last), path);
       const field = { path, first, last, value, source, replaced };
       fields.push(field);
@@ -64,16 +67,6 @@ function isInside(path: string, outer: string): boolean {
 function isPartOf(whole: ChangedField | undefined, { path, source }: BlameSpan): boolean {
   if (!whole?.source || !source) return false;
   return isInside(path, whole.path) && sourceName(whole.source) === sourceName(source);
-}
-
-/** A container has the source of its parts, but if the next of them replaced a value, it was there before. */
-function onlyHolds(span: BlameSpan, next: BlameSpan | undefined): boolean {
-  return next !== undefined && isInside(next.path, span.path) && next.replaced.length > 0;
-}
-
-function lastLineOf(span: BlameSpan, following: BlameSpan[]): number {
-  const parts = following.filter(({ path }) => isInside(path, span.path));
-  return parts.reduce((last, part) => Math.max(last, part.last), span.last);
 }
 
 /** A field's lines without its key or its dash, and without their indentation. */

@@ -43,7 +43,7 @@ function rowOf(release: Release): Piece[] {
 
 function whereOf({ clusters, subscription }: Release): Piece {
   if (clusters) return clusterNames(clusters, 3);
-  return subscription ? keyOf(subscription) : quiet("everywhere");
+  return subscription ? keyOf(subscription) : quiet("all its clusters");
 }
 
 export function restore(
