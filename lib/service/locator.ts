@@ -7,7 +7,8 @@ import type { Problem } from "@/lib/engine/problem";
 import { groupBy, uniqueBy } from "@/lib/model/collections";
 import { describe, feedKey, feedOf } from "@/lib/model/feed";
 import { APPS } from "@/lib/model/kinds/define";
-import type { OverrideName, OverrideSpec } from "@/lib/model/resources";
+import { overrideKey } from "@/lib/model/names";
+import type { OverrideName, OverrideRevision, OverrideSpec } from "@/lib/model/resources";
 import type { InputIssue, InputObject, Path, Position } from "@/lib/model/source";
 import { problemView } from "./standings";
 
@@ -21,7 +22,11 @@ function patchPath(entry: number | undefined): Path {
 export class Locator {
   private readonly inputs: Map<string, InputObject | undefined>;
 
-  constructor(private readonly writes: HubWrite[]) {
+  /** `waiting` are the revisions that the writes leave waiting. */
+  constructor(
+    private readonly writes: HubWrite[],
+    private readonly waiting: OverrideRevision[] = [],
+  ) {
     this.inputs = new Map(writes.map(({ subject, input }) => [feedKey(subject), input]));
   }
 
@@ -74,7 +79,13 @@ export class Locator {
   }
 
   private locateOverride({ override }: Problem): Position | undefined {
-    return override && this.inputOf(override)?.locate(patchPath(override.entry));
+    if (!override) return undefined;
+    // While the submitted text waits, an earlier revision runs. Its failure must not block its repair.
+    const isEarlier = this.waiting.some(
+      ({ spec }) =>
+        overrideKey(spec.override) === overrideKey(override) && spec.sequence > override.sequence,
+    );
+    return isEarlier ? undefined : this.inputOf(override)?.locate(patchPath(override.entry));
   }
 
   private locate(problem: Problem, { subscription }: Plan): Position | undefined {

@@ -91,7 +91,7 @@ export function rehearse(
   const now = forecast(draft, affectedBy(draft, writes));
   adjust?.(now);
   const waiting = leftWaiting(now.settled, writes);
-  const locator = new Locator(writes);
+  const locator = new Locator(writes, waiting);
   const viewProblem = locator.view.bind(locator);
 
   // A patch that waits must be right too, or its approver would be the one to find out.
