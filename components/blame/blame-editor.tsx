@@ -55,7 +55,11 @@ export function BlameEditor({ handle, lines, fields, ...events }: BlameEditorPro
     if (!container.current) return;
     const mounted = mountEditor(container.current, OPTIONS);
     mounted.onMouseMove(({ target }) => target.position && onLine(target.position.lineNumber));
-    mounted.onDidChangeCursorPosition(({ position }) => onLine(position.lineNumber));
+    // New text moves the cursor too, which is none of the user's doing.
+    mounted.onDidChangeCursorPosition(
+      ({ position }) => mounted.hasTextFocus() && onLine(position.lineNumber),
+    );
+    mounted.onDidFocusEditorText(() => onLine(mounted.getPosition()?.lineNumber ?? 1));
     editor.current = mounted;
     return () => mounted.dispose();
   }, []);
