@@ -3,8 +3,9 @@ import { parse } from "yaml";
 import { feedOf } from "@/lib/model/feed";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { globalizations, manifests } from "@/lib/model/resources";
-import { decideApproval, getApproval, latestRevision } from "@/lib/service/approvals";
+import { getApproval, latestRevision } from "@/lib/service/approvals";
 import { commitChange, previewChange } from "@/lib/service/changes";
+import { decide } from "@/lib/service/decisions";
 import { toApiError } from "@/lib/service/failures";
 import { getSource } from "@/lib/service/feeds";
 import {
@@ -121,17 +122,17 @@ test("a revision can be approved the moment it is applied, but not once it has b
     .toBeDefined();
   await apply(overrideOf(name.name, settings, { data: { from: "second" } }));
   expect(
-    await failureOf(decideApproval(as("reviewer"), { ...first, decision: "Approved" })),
+    await failureOf(decide(as("reviewer"), { revisions: [first.revision], decision: "Approved" })),
   ).toMatchObject({ code: "Stale" });
 
   const { revision, impact, author } = getApproval(as("reviewer"), latestRevision(as(), name));
   expect(author).toBe("admin");
-  const decided = await decideApproval(as("reviewer"), {
-    revision,
+  const { decided } = await decide(as("reviewer"), {
+    revisions: [revision],
     decision: "Approved",
     impactId: impact.id,
   });
-  expect(decided).toMatchObject({ state: "Released", outcome: "Approved by reviewer" });
+  expect(decided).toMatchObject([{ state: "Released", outcome: "Approved by reviewer" }]);
   await expect
     .poll(() => fieldOnMembers(settings, "data", "from"))
     .toEqual(Array(3).fill("second"));

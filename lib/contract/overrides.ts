@@ -94,17 +94,6 @@ const revision = z.object({ revision: z.string() });
 
 export const getApproval = get("/api/approvals/:revision", revision, approvalDetail);
 
-/** Fails as Stale if the revision no longer waits, or if its impact is no longer `impactId`. */
-export const decideApproval = post(
-  "/api/approvals/:revision",
-  revision.extend({
-    decision: z.enum(["Approved", "Rejected"]),
-    reason: z.string().max(2000).optional(),
-    impactId: z.string().optional(),
-  }),
-  revisionRow,
-);
-
 const choice = z.object({
   revisions: z.array(z.string()).min(1).max(200),
   /** Approve only for these, as `namespace/name`. The revisions go on waiting for the others. */

@@ -12,7 +12,7 @@ import { overrideKey } from "@/lib/model/names";
 import { writeOrder } from "@/lib/model/object";
 import type { OverrideName, OverrideRevision, OverrideSpec } from "@/lib/model/resources";
 import type { Context } from "./context";
-import { decide, revisionsAt, whyNotApprover } from "./decisions";
+import { revisionsAt, whyNotApprover } from "./decisions";
 import { found } from "./failures";
 import { currentState, visibleState } from "./hub-view";
 import { impactOf, restartsAnywhere } from "./impact";
@@ -91,12 +91,4 @@ function contentOf(
   return isReadable
     ? { ...revision.spec.content, overrides: patchesOf(state, revision) }
     : revision.spec.content;
-}
-
-export async function decideApproval(
-  context: Context,
-  { revision, ...input }: InputOf<typeof contract.decideApproval>,
-): Promise<contract.RevisionRow> {
-  const { decided } = await decide(context, { ...input, revisions: [revision] });
-  return decided[0] as contract.RevisionRow;
 }

@@ -1,6 +1,5 @@
 import * as contract from "@/lib/contract/overrides";
 import { route } from "@/lib/http/route";
-import { decideApproval, getApproval } from "@/lib/service/approvals";
+import { getApproval } from "@/lib/service/approvals";
 
 export const GET = route(contract.getApproval, getApproval);
-export const POST = route(contract.decideApproval, decideApproval);
