@@ -46,6 +46,18 @@ const anyStep = fc.record({
   overridePolicy: fc.constantFrom("ApplyNow", "ApplyLater", "ApplyLater"),
 });
 
+/**
+ * Where Dynamic replicas land depends on what else the members run, so random steps may never find
+ * a revision that waits on several clusters. These always do.
+ */
+const CLOSING_STEPS = [
+  { kind: "subscription", strategy: {}, members: MEMBERS },
+  { kind: "approve" },
+  { kind: "override", overridePolicy: "ApplyLater" },
+  { kind: "approve", isPartial: true },
+  { kind: "approve" },
+].map((step) => ({ app: "one", feed: 0, slot: 0, number: 5, ...step }));
+
 /** All that the steps can change in an object. */
 function essence({ data, spec }) {
   return { data, replicas: spec?.replicas, marks: spec?.template.metadata.annotations };
@@ -163,7 +175,7 @@ test("after each of many random changes and decisions, members hold what the pre
 
   const steps = fc.sample(anyStep, { seed: 4, numRuns: 70, unbiased: true });
   const openings = APPS.map((app, index) => ({ ...steps[index], app, kind: "subscription" }));
-  for (const [turn, step] of [...openings, ...steps].entries()) {
+  for (const [turn, step] of [...openings, ...steps, ...CLOSING_STEPS].entries()) {
     await run.take(step);
     await expect
       .poll(() => run.held(), { message: `Step ${turn}: ${JSON.stringify(step)}` })

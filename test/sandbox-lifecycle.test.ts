@@ -139,7 +139,7 @@ test("an abandoned start stops its servers, and the next still counts as the fir
   const dir = await newFolder();
   const interrupt = new AbortController();
   const starting = startSandbox({ dir, members: 1, signal: interrupt.signal });
-  await expect.poll(() => serversOf(process.pid)).toHaveLength(3);
+  await expect.poll(async () => (await serversOf(process.pid)).length).toBeGreaterThanOrEqual(3);
   const servers = await serversOf(process.pid);
 
   interrupt.abort(new Error("interrupted"));

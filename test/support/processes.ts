@@ -19,7 +19,9 @@ async function livingProcesses(): Promise<Process[]> {
 /** The sandbox's servers among the children of a process. */
 export async function serversOf(parent: number) {
   const children = (await livingProcesses()).filter((child) => child.parent === parent);
-  return children.filter(({ command }) => /\/(etcd|kube-[a-z-]+) --/.test(command));
+  // Between fork and exec a child is still in its parent's group, under its parent's command line.
+  const leaders = children.filter(({ pid, group }) => pid === group);
+  return leaders.filter(({ command }) => /\/(etcd|kube-[a-z-]+) --/.test(command));
 }
 
 /** What still lives of these servers' process groups. */
