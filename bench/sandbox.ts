@@ -40,8 +40,9 @@ export async function benchSandbox(): Promise<void> {
 
 async function startBare(dir: string): Promise<{ ms: number; megabytes: number }> {
   const { ms, result: sandbox } = await timed(() => startSandbox({ dir, members: 3 }));
-  const megabytes = await residentMegabytes(process.pid).finally(() => sandbox.stop());
-  return { ms, megabytes };
+  const withUs = await residentMegabytes(process.pid).finally(() => sandbox.stop());
+  // This process may still hold the fleets of other benchmarks.
+  return { ms, megabytes: withUs - process.memoryUsage.rss() / 1e6 };
 }
 
 interface Latencies {
