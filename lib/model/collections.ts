@@ -2,8 +2,9 @@
 export function oncePerObject<K extends object, V>(compute: (object: K) => V): (object: K) => V {
   const known = new WeakMap<K, V>();
   return (object) => {
-    if (!known.has(object)) known.set(object, compute(object));
-    return known.get(object) as V;
+    let value = known.get(object);
+    if (value === undefined && !known.has(object)) known.set(object, (value = compute(object)));
+    return value as V;
   };
 }
 

@@ -53,7 +53,10 @@ export class Store<T extends KubeObject, Name extends string = never> implements
     const filing: Filing<T> = { valuesOf, buckets: new Map() };
     this.filings.push(filing);
     for (const object of this.objects.values()) file(filing, object);
-    return (value) => [...(filing.buckets.get(value) ?? [])];
+    return (value) => {
+      const bucket = filing.buckets.get(value);
+      return bucket ? [...bucket] : [];
+    };
   }
 
   put(object: T): void {

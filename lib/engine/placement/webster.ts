@@ -15,20 +15,15 @@ export interface Share {
  * less than the total only where the limits leave no room.
  */
 export function webster(total: number, shares: Share[]): number[] {
-  const ranges = shares.map(({ weight, limit = total, least = 0 }) => ({
-    weight,
-    least,
-    limit: weight > 0 ? Math.min(limit, total) : 0,
-  }));
-  if (totalAt(ranges, Number.MAX_VALUE) <= total) return ranges.map(({ limit }) => limit);
-  if (totalAt(ranges, 0) >= total) return ranges.map(({ least }) => least);
+  if (totalAt(shares, BOUNDLESS) <= total) return shares.map((each) => countAt(each, BOUNDLESS));
+  if (totalAt(shares, 0) >= total) return shares.map((each) => countAt(each, 0));
 
-  const [below, above] = bracket(total, ranges);
+  const [below, above] = bracket(total, shares);
   const contested: (Claim & { share: number })[] = [];
-  const counts = ranges.map((range, share) => {
-    const sure = countAt(range, below);
-    for (let count = countAt(range, above) - 1; count >= sure; count--)
-      contested.push({ share, weight: range.weight, divisor: 2 * count + 1 });
+  const counts = shares.map((each, share) => {
+    const sure = countAt(each, below);
+    for (let count = countAt(each, above) - 1; count >= sure; count--)
+      contested.push({ share, weight: each.weight, divisor: 2 * count + 1 });
     return sure;
   });
   contested.sort((a, b) => compareClaims(a, b) || b.weight - a.weight || a.share - b.share);
@@ -37,15 +32,16 @@ export function webster(total: number, shares: Share[]): number[] {
   return counts;
 }
 
-type Range = Required<Share>;
+/** A scale at which every share reaches its limit. */
+const BOUNDLESS = Number.MAX_VALUE;
 
-function countAt({ weight, least, limit }: Range, scale: number): number {
-  return Math.min(Math.max(Math.floor(weight * scale + 0.5), least), limit);
+function countAt({ weight, least = 0, limit = Infinity }: Share, scale: number): number {
+  return weight > 0 ? Math.min(Math.max(Math.floor(weight * scale + 0.5), least), limit) : 0;
 }
 
-function totalAt(ranges: Range[], scale: number): number {
+function totalAt(shares: Share[], scale: number): number {
   let total = 0;
-  for (const range of ranges) total += countAt(range, scale);
+  for (const share of shares) total += countAt(share, scale);
   return total;
 }
 
@@ -57,22 +53,22 @@ const FINE_STEPS = 5;
  * instead of handing out units one by one, makes the cost independent of the total. It lies between
  * the two that this returns.
  */
-function bracket(total: number, ranges: Range[]): [below: number, above: number] {
+function bracket(total: number, shares: Share[]): [below: number, above: number] {
   const at = (scale: number): { scale: number; total: number } => ({
     scale,
-    total: totalAt(ranges, scale),
+    total: totalAt(shares, scale),
   });
   // Rounding moves each share by at most a half, so these two hold the total, unless a limit or a least binds.
-  const weights = ranges.reduce((all, { weight }) => all + weight, 0);
-  let below = at(Math.max(0, total - ranges.length / 2 - 1) / weights);
-  let above = at((total + ranges.length / 2) / weights);
+  const weights = shares.reduce((all, { weight }) => all + weight, 0);
+  let below = at(Math.max(0, total - shares.length / 2 - 1) / weights);
+  let above = at((total + shares.length / 2) / weights);
   if (below.total >= total) below = at(0);
   while (above.total < total) [below, above] = [above, at(above.scale * 2)];
 
   for (
     let fine = 0;
     fine < FINE_STEPS;
-    fine += Number(above.total - below.total <= ranges.length)
+    fine += Number(above.total - below.total <= shares.length)
   ) {
     const middle = at((below.scale + above.scale) / 2);
     if (middle.total < total) below = middle;

@@ -89,7 +89,13 @@ export class Capacity {
     const inventory = this.state.inventories.get(cluster.key);
     const reported = inventory ? nodesOf(inventory) : standInFor(cluster);
     if (!reported) return undefined;
-    const promises = this.claims(cluster, own).flatMap(({ identity, needs, replicas }) => {
+    const claims = this.claims(cluster, own);
+    if (claims.length === 0) return { nodes: reported, promised: 0 };
+    return this.afterClaims(cluster, reported, claims);
+  }
+
+  private afterClaims(cluster: Cluster, reported: Node[], claims: Claim[]): Outlook {
+    const promises = claims.flatMap(({ identity, needs, replicas }) => {
       const pending = replicas - this.scheduled(cluster, identity);
       return pending > 0 ? [{ needs, pending, alone: roomOn(reported, needs, 0) }] : [];
     });

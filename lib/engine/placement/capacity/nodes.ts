@@ -63,11 +63,16 @@ export function fitOn(node: Node, needs: Needs): number {
   return fit >= 1 && !needs.rejects(node) ? Math.floor(fit) : 0;
 }
 
+/** A stand-in has no labels, and so no domains to keep replicas apart in. */
+function keepsApart(nodes: Node[], needs: Needs): needs is Needs & { onePer: string } {
+  return needs.onePer !== undefined && nodes[0]?.labels !== undefined;
+}
+
 /** How many replicas each node takes. Where a domain takes only one, its first node that has room does. */
 function fitsOn(nodes: Node[], needs: Needs): number[] {
-  const { onePer, identity } = needs;
-  if (onePer === undefined || !nodes[0]?.labels)
+  if (!keepsApart(nodes, needs))
     return nodes.map((node) => Math.min(fitOn(node, needs), MOST_ROOM));
+  const { onePer, identity } = needs;
   const domainOf = ({ name, labels }: Node): string | undefined =>
     onePer === HOSTNAME ? name : labelOf(labels, onePer);
   const taken = new Set(nodes.filter(({ apart }) => apart.includes(identity)).map(domainOf));
@@ -80,13 +85,15 @@ function fitsOn(nodes: Node[], needs: Needs): number[] {
 
 /** `running`: the workload's replicas in this cluster. One whose node is not known may close any domain. */
 export function roomOn(nodes: Node[], needs: Needs, running: number): number {
-  const room = Math.min(sum(fitsOn(nodes, needs)), MOST_ROOM);
-  if (needs.onePer === undefined || !nodes[0]?.labels) return room;
-  return Math.max(
-    0,
-    room -
-      Math.max(0, running - nodes.filter(({ apart }) => apart.includes(needs.identity)).length),
-  );
+  if (keepsApart(nodes, needs)) return roomApart(nodes, needs, running);
+  let room = 0;
+  for (const node of nodes) room += fitOn(node, needs);
+  return Math.min(room, MOST_ROOM);
+}
+
+function roomApart(nodes: Node[], needs: Needs, running: number): number {
+  const located = nodes.filter(({ apart }) => apart.includes(needs.identity)).length;
+  return Math.max(0, sum(fitsOn(nodes, needs)) - Math.max(0, running - located));
 }
 
 /**
