@@ -12,7 +12,7 @@ import { Store } from "@/lib/model/table";
 import { median, rounded } from "./figures";
 
 const SIZES = [100, 1000, 10_000];
-const ROUNDS = 9;
+const ROUNDS = 31;
 const ROUND_MS = 60;
 
 const half = { env: "prod" };
