@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode, Ref } from "react";
 import { Outcome } from "@/components/impact/outcome";
-import { commitLabel, PreviewView, writesAnything } from "@/components/impact/preview-view";
+import { commitLabel, PreviewView } from "@/components/impact/preview-view";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
 import { Kbd, useModifierKey } from "@/components/ui/kbd";
@@ -10,6 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import { ActionBar, Scroller, Section } from "@/components/ui/page";
 import { PageSkeleton } from "@/components/ui/skeleton";
 import type { ChangeFlow } from "@/lib/client/change-flow";
+import { writesAnything } from "@/lib/contract/changes";
 import type { InputIssue, Position } from "@/lib/model/source";
 import { counted } from "@/lib/model/wording";
 import { IssueList } from "./issue-list";

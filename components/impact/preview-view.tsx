@@ -6,18 +6,12 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { More } from "@/components/ui/pager";
-import type { Change, Preview } from "@/lib/contract/changes";
+import { type Change, type Preview, writesAnything } from "@/lib/contract/changes";
 import { describe, feedKey } from "@/lib/model/feed";
 import { counted } from "@/lib/model/wording";
 import { ActionTag } from "./action-tag";
 import { ImpactView } from "./impact-view";
 import { MovesView } from "./moves-view";
-
-/** Whether committing would write anything. A list that was cut short may hide a write. */
-export function writesAnything({ hub }: Preview): boolean {
-  const idle = hub.items.filter(({ action }) => action === "Unchanged" || action === "Absent");
-  return idle.length < hub.total;
-}
 
 export function canCommit(preview: Preview | undefined): boolean {
   return preview !== undefined && writesAnything(preview) && preview.blockers.length === 0;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { HubChange } from "@/lib/contract/changes";
+import { until } from "@/lib/kube/until";
 import { managedClusters, subscriptions } from "@/lib/model/resources";
 import { listApprovals } from "@/lib/service/approvals";
 import { commitChange } from "@/lib/service/changes";
@@ -10,7 +10,6 @@ import { readFiles } from "./files";
 import { PACKAGE_ROOT } from "./package";
 
 const PATIENCE_MS = 90_000;
-const POLL_MS = 100;
 const EVERY_ROW = { page: 1, size: 200, q: "", order: "asc" } as const;
 
 /** Applies the demo's apps and then an override, which waits in the inbox. */
@@ -19,7 +18,7 @@ export async function applyDemo(context: Context, signal: AbortSignal): Promise<
     ({ object }) => object.kind === subscriptions.kind,
   );
   // A newly placed object takes waiting overrides along, so the apps must be placed first.
-  await until("the demo's apps to be delivered", signal, async () => {
+  await until("the demo's apps to be delivered", { patienceMs: PATIENCE_MS, signal }, async () => {
     const live = await Promise.all(
       apps.map(({ object }) => context.caller.hub.get(subscriptions, object)),
     );
@@ -29,9 +28,13 @@ export async function applyDemo(context: Context, signal: AbortSignal): Promise<
     });
   });
   await applyExample(context, "demo-waiting");
-  await until("the demo's override to reach the inbox", signal, async () => {
-    return (await listApprovals(context, EVERY_ROW)).total > 0;
-  });
+  await until(
+    "the demo's override to reach the inbox",
+    { patienceMs: PATIENCE_MS, signal },
+    async () => {
+      return (await listApprovals(context, EVERY_ROW)).total > 0;
+    },
+  );
 }
 
 async function applyExample(context: Context, folder: string): Promise<HubChange[]> {
@@ -52,21 +55,9 @@ export async function awaitMembers(
     .filter(({ metadata, spec }) => spec.syncMode !== "Pull" && !metadata.deletionTimestamp)
     .map(({ metadata }) => metadata.name)
     .filter((name) => names.includes(name));
-  await until("the members to report", signal, async () => {
+  await until("the members to report", { patienceMs: PATIENCE_MS, signal }, async () => {
     const rows = await listClusters(context, { ...EVERY_ROW, sort: "name", q: "member-" });
     const ready = rows.items.filter(({ health, nodes }) => health === "Ready" && nodes);
     return pushed.every((name) => ready.some((row) => row.name === name));
   });
-}
-
-async function until(
-  what: string,
-  signal: AbortSignal,
-  holds: () => Promise<boolean>,
-): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
-  while (!(await holds())) {
-    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}.`);
-    await sleep(POLL_MS, undefined, { signal });
-  }
 }

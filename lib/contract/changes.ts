@@ -125,3 +125,9 @@ export const commitChange = post(
 
 /** One JSON Schema for a document in the editor: Berth's kinds, and common ones from the hub. */
 export const getEditorSchema = get("/api/schema", z.object({}), z.record(z.string(), z.unknown()));
+
+/** Whether committing would write anything. A list that was cut short may hide a write. */
+export function writesAnything({ hub }: Preview): boolean {
+  const idle = hub.items.filter(({ action }) => action === "Unchanged" || action === "Absent");
+  return idle.length < hub.total;
+}

@@ -1,9 +1,5 @@
 import type { Condition } from "@/lib/model/kinds/fields";
-
-/** To the second, as an API server's own times are. */
-export function timestamp(milliseconds: number): string {
-  return new Date(milliseconds).toISOString().replace(/\.\d+/, "");
-}
+import { timestamp } from "@/lib/model/time";
 
 /** Sets one condition. Its time moves only when its status does, so a repeat writes nothing. */
 export function withCondition(

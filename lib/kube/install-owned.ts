@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/model/digest";
 import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import { type AnyObject, isRecord, type Resource } from "@/lib/model/object";
 import type { KubeClient } from "./client";
@@ -81,7 +81,7 @@ async function write(
 
 /** The hash shows that a newer Berth has dropped a field, which `contains` alone cannot see. */
 function stamped(object: AnyObject): AnyObject {
-  const hash = createHash("sha256").update(JSON.stringify(object)).digest("hex").slice(0, 32);
+  const hash = sha256(JSON.stringify(object)).slice(0, 32);
   const labels = { [LABEL.managedBy]: OWNER };
   const annotations = { [ANNOTATION.appliedHash]: hash };
   return { ...object, metadata: { ...object.metadata, labels, annotations } };

@@ -1,5 +1,4 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   builtIn,
   customResourceDefinitions,
@@ -15,11 +14,11 @@ import { admissionPolicies, APPROVER_POLICY, conditionalPolicies, hubPolicies } 
 import { apiPath, type KubeClient } from "./client";
 import { isKubeError } from "./errors";
 import { ensureOwned, type Installed, type Owned, refuseForeign } from "./install-owned";
+import { until } from "./until";
 
 export type { Installed };
 
 const PATIENCE_MS = 60_000;
-const POLL_MS = 100;
 
 const clusterRoles = builtIn("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles", false);
 
@@ -41,7 +40,9 @@ export async function installHub(client: KubeClient): Promise<Installed[]> {
   for (const guard of conditionalPolicies()) guarded.push(await ensureOwned(client, guard));
   const storage = await createStorage(client);
   if (guarded.some(({ action }) => action !== "Unchanged")) {
-    await until("the admission policies to take effect", () => refusesForgery(client));
+    await until("the admission policies to take effect", { patienceMs: PATIENCE_MS }, () =>
+      refusesForgery(client),
+    );
   }
   // Last, so that its presence says that an install has run to its end.
   const identity = await createIdentity(client);
@@ -83,7 +84,9 @@ function define(client: KubeClient, kinds: Kind[]): Promise<Installed[]> {
   return Promise.all(
     kinds.map(async (kind) => {
       const installed = await ensureOwned(client, definitionOf(kind));
-      await until(`${crdName(kind)} to be served`, () => isServed(client, kind));
+      await until(`${crdName(kind)} to be served`, { patienceMs: PATIENCE_MS }, () =>
+        isServed(client, kind),
+      );
       return installed;
     }),
   );
@@ -194,13 +197,5 @@ async function createIdentity(client: KubeClient): Promise<Installed> {
   } catch (error) {
     if (!isKubeError(error, 409, 422) || !(await isHubInstalled(client))) throw error;
     return { kind, ...metadata, action: "Unchanged" };
-  }
-}
-
-async function until(what: string, holds: () => Promise<boolean>): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
-  while (!(await holds())) {
-    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}.`);
-    await sleep(POLL_MS);
   }
 }

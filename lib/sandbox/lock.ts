@@ -1,8 +1,9 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
+import { sha256 } from "@/lib/model/digest";
 
 /*
  * A lock is a folder of claims, each an empty file named for the process that made it. A contender
@@ -45,7 +46,7 @@ export async function lockHolder(folder: string, ownClaim?: string): Promise<num
 async function birthmark(pid: number): Promise<string | undefined> {
   const { state, started } = await (process.platform === "linux" ? fromProc(pid) : fromPs(pid));
   if (!state || state.startsWith("Z")) return undefined;
-  return createHash("sha256").update(started).digest("hex").slice(0, 16);
+  return sha256(started).slice(0, 16);
 }
 
 interface ProcessFacts {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/model/digest";
 
 export type Architecture = "amd64" | "arm64";
 
@@ -57,6 +57,6 @@ function furtherTraits(number: number): Traits {
 }
 
 function uuidFrom(name: string): string {
-  const hex = createHash("sha256").update(`berth-sandbox/${name}`).digest("hex");
+  const hex = sha256(`berth-sandbox/${name}`);
   return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
 }

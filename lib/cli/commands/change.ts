@@ -1,4 +1,4 @@
-import type { Change, HubChange, Preview } from "@/lib/contract/changes";
+import { type Change, type HubChange, type Preview, writesAnything } from "@/lib/contract/changes";
 import { isRefusal } from "@/lib/contract/errors";
 import type { KubeClient } from "@/lib/kube/client";
 import { pickFeed } from "@/lib/model/feed";
@@ -96,11 +96,6 @@ export async function carryOut(
       tell([[warning("The hub has changed since that preview. This is the new one.")], []]);
     }
   }
-}
-
-function writesAnything({ hub }: Preview): boolean {
-  const writes = hub.items.some(({ action }) => action !== "Unchanged" && action !== "Absent");
-  return writes || hub.total > hub.items.length;
 }
 
 export function report({ results, preview }: Outcome, flags: ChangeFlags): Exit {

@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/model/collections";
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import type { OverrideRevision } from "@/lib/model/resources";
-import { timestamp } from "../conditions";
+import { timestamp } from "@/lib/model/time";
 import type { Plan } from "../plan";
 import { isReleased } from "./release";
 

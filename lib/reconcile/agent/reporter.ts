@@ -1,4 +1,4 @@
-import { timestamp, withCondition } from "@/lib/engine/conditions";
+import { withCondition } from "@/lib/engine/conditions";
 import { ownedBy } from "@/lib/engine/delivery/metadata";
 import { inventoryOf, statisticsOf, trimPod } from "@/lib/engine/nodes/inventory";
 import { put, putStatus } from "@/lib/kube/cached-writes";
@@ -12,6 +12,7 @@ import { messageOf } from "@/lib/model/errors";
 import type { Condition } from "@/lib/model/kinds/fields";
 import { type AnyObject, dig } from "@/lib/model/object";
 import { clusterInventories, type ClusterStatus } from "@/lib/model/resources";
+import { timestamp } from "@/lib/model/time";
 import { queueFor, type Runtime } from "../runtime";
 
 const PROBE_TIMEOUT_MS = 10_000;

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { timestamp } from "@/lib/model/time";
 import type { MemberProfile } from "../members";
-import { type Node, timestamp } from "./objects";
+import type { Node } from "./objects";
 
 const ARCHITECTURE = "kubernetes.io/arch";
 const DEFAULT_CORES = 8;
@@ -53,7 +54,7 @@ export function readyStatus(
   const size = { cpu: `${cores}`, memory: `${cores * GIB_PER_CORE}Gi`, pods: "250" };
   const capacity = { ...size, "ephemeral-storage": "200Gi", ...node.status?.capacity };
   const digest = createHash("sha256").update(name).digest();
-  const now = timestamp();
+  const now = timestamp(Date.now());
   return {
     capacity,
     allocatable: { ...capacity, ...node.status?.allocatable },

@@ -93,8 +93,3 @@ export const nodes = builtIn<Node>("v1", "Node", "nodes", false);
 export const claims = builtIn<Claim>("v1", "PersistentVolumeClaim", "persistentvolumeclaims", true);
 export const volumes = builtIn("v1", "PersistentVolume", "persistentvolumes", false);
 export const storageClasses = builtIn("storage.k8s.io/v1", "StorageClass", "storageclasses", false);
-
-/** API servers keep whole seconds, and a status must equal itself when it is read back. */
-export function timestamp(): string {
-  return new Date().toISOString().replace(/\.\d+/, "");
-}

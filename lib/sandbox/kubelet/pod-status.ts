@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/model/digest";
 import { soleArchitecture } from "./images";
 import type { Condition, Container, ContainerStatus, Pod, PodStatus } from "./objects";
 
@@ -144,8 +144,4 @@ function whyUnready(
   if (names.length === 0) return undefined;
   const message = `containers with unready status: [${names.join(" ")}]`;
   return { reason: "ContainersNotReady", message };
-}
-
-function sha256(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
 }

@@ -2,9 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Informer } from "@/lib/kube/informer";
 import type { Next } from "@/lib/kube/work-queue";
 import { events } from "@/lib/model/core-resources";
+import { timestamp } from "@/lib/model/time";
 import { createMissing } from "../create-missing";
 import { architectureOf, readiness } from "./nodes";
-import { type Node, type Pod, pods, timestamp } from "./objects";
+import { type Node, type Pod, pods } from "./objects";
 import { hasEnded, podStatus } from "./pod-status";
 
 /** How long a pod takes to start, and a job's pod to finish. */
@@ -56,7 +57,7 @@ export class PodRunner {
       architecture: architectureOf(node),
       hostIP: pod.status?.hostIP ?? address ?? "10.0.0.1",
       podIP: pod.status?.podIP ?? this.freeAddress(),
-      now: timestamp(),
+      now: timestamp(Date.now()),
       finished,
     });
     if (isDeepStrictEqual(status, pod.status)) return;
@@ -82,7 +83,7 @@ export class PodRunner {
     const all = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
     for (const container of all) {
       if (container.state.waiting?.reason !== "CrashLoopBackOff") continue;
-      const now = timestamp();
+      const now = timestamp(Date.now());
       await createMissing(this.pods.client, events, {
         metadata: { namespace, name: `${uid}.${container.name}` },
         involvedObject: { apiVersion: "v1", kind: "Pod", name, namespace, uid },
