@@ -104,6 +104,7 @@ export function isUnusedSecret(state: HubState, { metadata, type }: Secret): boo
       : [];
   return (
     state.descriptions.by("secret", keyOf(metadata)).length === 0 &&
+    state.works.by("secret", keyOf(metadata)).length === 0 &&
     stored.every((table) => table.by("secret", metadata.name).length === 0)
   );
 }

@@ -7,6 +7,7 @@ import { keyOf, type KubeObject, type Resource } from "./object";
 import * as kinds from "./resources";
 import { secretRefOf } from "./sealed";
 import { type Indexes, Overlay, Store, type Table } from "./table";
+import { manifestsOf } from "./work";
 
 export interface TableDefinition<T extends KubeObject = KubeObject, Name extends string = string> {
   resource: Resource<T>;
@@ -95,6 +96,22 @@ export const TABLES = {
         .flatMap(({ object }) => optional(secretRefOf(object)))
         .map((name) => `${metadata.namespace}/${name}`),
     ),
+  }),
+  releases: table(kinds.helmReleases, {
+    namespace: ({ metadata }) => optional(metadata.namespace),
+  }),
+  works: table(kinds.manifestWorks, {
+    namespace: ({ metadata }) => optional(metadata.namespace),
+    /** `<hub namespace> <object identity>` */
+    object: (work) =>
+      manifestsOf(work).map(
+        (object) => `${work.metadata.namespace} ${objectIdentity(feedOf(object))}`,
+      ),
+    /** `namespace/name` of a sealed Secret. */
+    secret: (work) =>
+      manifestsOf(work)
+        .flatMap((object) => optional(secretRefOf(object)))
+        .map((name) => `${work.metadata.namespace}/${name}`),
   }),
   secrets: table(secrets),
 };

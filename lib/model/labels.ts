@@ -9,6 +9,8 @@ export const HUB_KEY_SECRET = "berth-hub-key";
 
 export const FINALIZER = "apps.clusternet.io/finalizer";
 
+export const WORK_FINALIZER = "cluster.open-cluster-management.io/manifest-work-cleanup";
+
 export const LABEL = {
   clusterId: "clusters.clusternet.io/cluster-id",
   clusterName: "clusters.clusternet.io/cluster-name",
@@ -45,6 +47,8 @@ export const ANNOTATION = {
   applying: "berth.dev/applying",
   /** On a Subscription: raising this number places its Dynamic replicas afresh. */
   rebalance: "berth.dev/rebalance",
+  /** On a Subscription, a ManifestWork or a ManagedCluster: "true" stops every write to members. */
+  paused: "berth.dev/paused",
   /** On a stored Secret feed: the name of the sealed Secret that holds its data. */
   secretRef: "berth.dev/secret-ref",
   /** On a Base or Description: `namespace/name` of its Subscription. Labels are too short for it. */

@@ -17,6 +17,7 @@ import {
 } from "./kinds/history";
 import { globalizations, localizations } from "./kinds/override";
 import { subscriptions } from "./kinds/subscription";
+import { manifestWorks } from "./kinds/work";
 import { splitApiVersion } from "./object";
 
 export * from "./kinds/cluster";
@@ -25,6 +26,7 @@ export * from "./kinds/helm";
 export * from "./kinds/history";
 export * from "./kinds/override";
 export * from "./kinds/subscription";
+export * from "./kinds/work";
 
 export const hubKinds: Kind[] = [
   subscriptions,
@@ -36,6 +38,7 @@ export const hubKinds: Kind[] = [
   bases,
   descriptions,
   helmReleases,
+  manifestWorks,
   managedClusters,
   hubs,
   clusterInventories,

@@ -17,6 +17,8 @@ const TOPICS_OF: Record<TableName, readonly Topic[]> = {
   snapshots: [],
   feedInventories: [],
   bases: [],
+  releases: ["subscriptions"],
+  works: [],
   subscriptionRevisions: ["subscriptions"],
   inventories: ["overview", "clusters", "subscriptions"],
   clusters: ["overview", "clusters", "subscriptions"],

@@ -4,6 +4,7 @@ import {
   anyFields,
   bytes,
   count,
+  drift,
   feed,
   feedFields,
   flag,
@@ -96,6 +97,8 @@ const manifestStatus = z.strictObject({
   health: health.optional().describe("Whether the live object is ready, as last applied."),
   message: text("What it waits for, or why it failed."),
   preexisting: flag("The object was on the cluster before Berth, so Berth never deletes it."),
+  autoscaler: text("The HorizontalPodAutoscaler to which its replica count is left."),
+  drift: z.array(drift).optional().describe("The latest changes that others made to it."),
 });
 export type ManifestStatus = z.output<typeof manifestStatus>;
 

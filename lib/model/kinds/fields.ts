@@ -25,6 +25,16 @@ export const immutable = {
   "x-kubernetes-validations": [{ rule: "self == oldSelf", message: "cannot be changed" }],
 };
 
+/** A field of the API that Berth does not carry out. Left out of a CRD, it could be dropped in silence. */
+export function refused<T extends z.ZodType>(schema: T, name: string): z.ZodOptional<T> {
+  const message = `${name} is not supported by Berth`;
+  return schema
+    .refine(() => false, { message })
+    .meta({ "x-kubernetes-validations": [{ rule: "false", message }] })
+    .optional()
+    .describe("Not supported.");
+}
+
 export const clusterId = z.string().regex(/[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}/);
 
 export const feedFields = {
@@ -97,3 +107,17 @@ export const tally = z.strictObject({
   Failed: z.int32(),
 });
 export type Tally = z.output<typeof tally>;
+
+/** A change that someone else made to a delivered object. It never holds a value. */
+export const drift = z.strictObject({
+  time: time.describe("When it was last noticed."),
+  deleted: flag("The whole object was deleted."),
+  fields: z
+    .array(z.string())
+    .optional()
+    .describe("The fields that differed, such as spec.replicas."),
+  manager: text("The field manager that made the change. Kubernetes records none for a removal."),
+  repaired: z.boolean().describe("False while delivery is paused, or the repair is refused."),
+  count: count("How often it has happened in a row, if more than once."),
+});
+export type Drift = z.output<typeof drift>;
