@@ -3,9 +3,10 @@ import { fieldIssue, type FieldIssue, typeOf } from "./field-path";
 import { checkMetadata, checkType } from "./input-metadata";
 import { checkBody, refuseHubKind } from "./input-schema";
 import { stripServerFields } from "./input-strip";
+import { readWork } from "./input-work";
 import { LIMITS, PAST_LIMIT, utf8Length } from "./limits";
-import { type AnyObject, isRecord } from "./object";
-import { hubKindOf, isHubGroup, manifests } from "./resources";
+import { type AnyObject, isRecord, type KubeObject } from "./object";
+import { hubKindOf, isHubGroup, manifests, type ManifestWork, manifestWorks } from "./resources";
 import { checkSecret } from "./secret-check";
 import type { Path } from "./source";
 
@@ -61,6 +62,10 @@ function checkHubObject(written: AnyObject, at: Path): Checked {
   const body = checkBody(kind, written);
   const issues = [...checkMetadata(written), ...body.issues];
   if (issues.length > 0) return { at, issues };
+  if (kind === manifestWorks) {
+    const refused = readWork(body.object as KubeObject as ManifestWork);
+    if (refused.length > 0) return { at, issues: refused };
+  }
   if (kind !== manifests) return { at, object: body.object };
   return checkObject({ value: written.template, at: [...at, "template"] }, true);
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import {
   fieldIssue,
   type FieldIssue,
+  formatPath,
   mustBeText,
   nearest,
   typeOf,
@@ -56,9 +57,11 @@ export function checkBody(
 
 /**
  * Null means absent, as for an API server. Not so in `matchLabels`, where a forgotten value would
- * quietly pick every cluster, nor in a Manifest's template, which is kept as it is.
+ * quietly pick every cluster, nor in a Manifest's template or a work's manifests, which are kept as
+ * they are.
  */
 function withoutNulls(value: unknown, field?: string): unknown {
+  if (field === "manifests") return value;
   if (Array.isArray(value)) return value.map((item) => withoutNulls(item));
   if (!isRecord(value) || field === "matchLabels" || field === "template") return value;
   const present = Object.entries(value).filter(([, at]) => at !== null);
@@ -118,6 +121,8 @@ function explain(issue: z.core.$ZodIssue): FieldIssue {
       return fieldIssue(path, `must ${bound(issue.origin, "at most", issue.maximum)}.`);
     case "invalid_format":
       return fieldIssue(path, `must match ${issue.pattern ?? issue.format}.`);
+    case "custom":
+      return { path, message: `${formatPath(path)}: ${issue.message}.` };
     default:
       return fieldIssue(path, "is not valid.");
   }
