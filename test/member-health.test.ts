@@ -122,14 +122,14 @@ test("a member that refuses Berth's token is not ready, and says why", async () 
 });
 
 test.each([
-  ["Push", "NoCredentials"],
-  ["Pull", "Unsupported"],
+  [{ syncMode: "Push" }, "NoCredentials"],
+  [{ syncMode: "Push", clusterInitBaseName: "first" }, "Unsupported"],
 ])(
-  "a new %s cluster that cannot be served says so, and is given nothing",
-  async (syncMode, reason) => {
+  "a new cluster with %j, which cannot be served, says so, and is given nothing",
+  async (spec, reason) => {
     const at = { namespace: await createNamespace(fleet.hub), name: "stranger" };
     const clusterId = "11111111-2222-4333-8444-555555555555";
-    await write(managedClusters, { metadata: at, spec: { clusterId, syncMode } });
+    await write(managedClusters, { metadata: at, spec: { clusterId, ...spec } });
     await expect
       .poll(() => fleet.hub.get(managedClusters, at))
       .toMatchObject({

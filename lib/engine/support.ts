@@ -74,7 +74,6 @@ export function unsupportedFeeds(found: FoundFeed[]): Problem[] {
 
 export function unsupportedOn({ spec }: ManagedCluster): Problem[] {
   return listed("Unsupported", [
-    [spec.syncMode === "Pull", "syncMode Pull is not supported yet. Use Push."],
     [Boolean(spec.clusterInitBaseName), "clusterInitBaseName is not supported yet."],
   ]);
 }

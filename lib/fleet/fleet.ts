@@ -4,10 +4,11 @@ import { Informer, type ReadFailure } from "@/lib/kube/informer";
 import { noteEditTimes } from "@/lib/model/edit-times";
 import {
   type IndexOf,
-  perTable,
   type RowOf,
   TABLE_NAMES,
+  type TableDefinition,
   type TableName,
+  TABLES,
 } from "@/lib/model/hub-state";
 import { LABEL } from "@/lib/model/labels";
 import type { KubeObject } from "@/lib/model/object";
@@ -22,39 +23,46 @@ export interface StaleKind extends ReadFailure {
   loaded: boolean;
 }
 
-/** The hub, as one process sees it: a cache of each kind, and how fresh each one is. */
-export class Fleet {
-  readonly state: Caches;
+/** Some of the hub's kinds, as one process sees them: a cache of each, and how fresh each one is. */
+export class HubCaches<Name extends TableName> {
+  readonly state: Pick<Caches, Name>;
 
-  constructor(readonly hub: KubeClient) {
-    this.state = perTable(({ resource, indexes }, name) => {
+  constructor(
+    readonly hub: KubeClient,
+    private readonly tables: readonly Name[],
+    /** Without one, the whole hub. */
+    namespace?: string,
+  ) {
+    const caches = tables.map((name) => {
+      const { resource, indexes } = TABLES[name] as unknown as TableDefinition;
       // Of the hub's Secrets, Berth holds only those that it made.
       const labelSelector = name === "secrets" ? `${LABEL.sealed}=true` : undefined;
       const peek = hubKindOf(resource)?.userWritten ? noteEditTimes : undefined;
-      return new Informer(hub, resource, { indexes, labelSelector, peek });
+      return [name, new Informer(hub, resource, { namespace, indexes, labelSelector, peek })];
     });
+    this.state = Object.fromEntries(caches) as Pick<Caches, Name>;
   }
 
   /** Loads, then follows the hub until the signal. Failures show in `stale`. */
   async start(signal: AbortSignal): Promise<void> {
     // Each watch listens to the signal, and Node warns of a leak beyond ten listeners.
     setMaxListeners(0, signal);
-    await Promise.all(TABLE_NAMES.map((name) => this.state[name].start(signal)));
+    await Promise.all(this.tables.map((name) => this.cache(name).start(signal)));
   }
 
   /** Loads once, for a command that then ends. */
   async load(): Promise<void> {
-    await Promise.all(TABLE_NAMES.map((name) => this.state[name].load()));
+    await Promise.all(this.tables.map((name) => this.cache(name).load()));
   }
 
   /** Only then does a missing object mean that there is none. */
   get fresh(): boolean {
-    return TABLE_NAMES.every((name) => this.state[name].fresh);
+    return this.tables.every((name) => this.cache(name).fresh);
   }
 
   get stale(): StaleKind[] {
-    return TABLE_NAMES.flatMap((table) => {
-      const { fresh, loaded, failure, resource } = this.state[table];
+    return this.tables.flatMap((table) => {
+      const { fresh, loaded, failure, resource } = this.cache(table);
       const notYet = {
         message: "It has not been read yet.",
         status: 0,
@@ -65,18 +73,42 @@ export class Fleet {
   }
 
   /** For code that treats all kinds alike. */
-  cache(name: TableName): Informer<KubeObject, string> {
+  cache(name: Name): Informer<KubeObject, string> {
     return this.state[name] as unknown as Informer<KubeObject, string>;
   }
 
   /** Each of these returns the function that ends the subscription. */
-  onChange(listener: (table: TableName) => void): () => void {
-    return all(TABLE_NAMES.map((name) => this.state[name].onChange(() => listener(name))));
+  onChange(listener: (table: Name) => void): () => void {
+    return all(this.tables.map((name) => this.cache(name).onChange(() => listener(name))));
   }
 
   onHealthChange(listener: () => void): () => void {
-    return all(TABLE_NAMES.map((name) => this.state[name].onHealthChange(listener)));
+    return all(this.tables.map((name) => this.cache(name).onHealthChange(listener)));
   }
+}
+
+/** The whole hub. */
+export class Fleet extends HubCaches<TableName> {
+  constructor(hub: KubeClient) {
+    super(hub, TABLE_NAMES);
+  }
+}
+
+/** All that a Pull agent's credential may read, and only in its cluster's namespace. */
+export const AGENT_TABLES = [
+  "clusters",
+  "inventories",
+  "descriptions",
+  "secrets",
+  "releases",
+  "works",
+] as const;
+
+export type AgentCaches = Pick<Caches, (typeof AGENT_TABLES)[number]>;
+
+/** The hub as an agent sees it: a Fleet in Push mode, and one namespace of it in Pull mode. */
+export interface AgentView extends Pick<Fleet, "hub" | "fresh" | "onHealthChange"> {
+  readonly state: AgentCaches;
 }
 
 function all(stops: (() => void)[]): () => void {

@@ -59,6 +59,8 @@ export const ANNOTATION = {
   writtenBy: "berth.dev/written-by-version",
   /** On a delivered object: a hash of what was last applied. */
   appliedHash: "berth.dev/applied-hash",
+  /** On a ManagedCluster: the hub's ID, for a Pull agent, which cannot read the Hub object. */
+  hubId: "berth.dev/hub-id",
   /** On a ManagedCluster: which of its parts are simulated. */
   simulated: "berth.dev/simulated",
 } as const;

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
+import type { Side } from "@/lib/engine/duty";
 import { GRACE_MS } from "@/lib/engine/placement/place";
-import type { Fleet } from "@/lib/fleet/fleet";
+import type { AgentView, Fleet } from "@/lib/fleet/fleet";
 import { isKubeError } from "@/lib/kube/errors";
 import { type Next, type QueueOptions, WorkQueue } from "@/lib/kube/work-queue";
 import { messageOf } from "@/lib/model/errors";
@@ -25,6 +26,14 @@ export interface Runtime {
   log: Logger;
   signal: AbortSignal;
   settings: Settings;
+}
+
+/** What an agent is given, in either mode. Of the hub it may use only its own cluster's namespace. */
+export interface AgentRuntime extends Omit<Runtime, "fleet"> {
+  fleet: AgentView;
+  side: Side;
+  /** Undefined while it is not known. */
+  hubId(): string | undefined;
 }
 
 /** Asks for another try, with backoff. Its cause is already in a status, so it is not logged. */
@@ -54,7 +63,7 @@ export function queueFor(
 }
 
 /** Calls now, and again whenever the caches recover, since nothing is decided while they are stale. */
-export function whenFresh({ fleet }: Runtime, resync: () => void): void {
+export function whenFresh({ fleet }: { fleet: AgentView }, resync: () => void): void {
   const check = (): void => {
     if (fleet.fresh) resync();
   };

@@ -1,12 +1,13 @@
+import { isOnDuty } from "@/lib/engine/duty";
 import type { KubeClient } from "@/lib/kube/client";
 import { KubeError } from "@/lib/kube/errors";
 import { installMember } from "@/lib/kube/install";
 import type { WorkQueue } from "@/lib/kube/work-queue";
 import { readPart } from "@/lib/model/description";
 import { sha256 } from "@/lib/model/digest";
-import { HUB_NAME } from "@/lib/model/resources";
+import type { ManagedCluster } from "@/lib/model/resources";
 import { SealError } from "@/lib/model/sealed";
-import { NotYet, queueFor, type Runtime } from "../runtime";
+import { type AgentRuntime, NotYet, queueFor } from "../runtime";
 import { reconcileDelivery, workName } from "./deliveries";
 import { Member } from "./member";
 import { Reporter } from "./reporter";
@@ -19,12 +20,16 @@ export class Agent {
   /** By the name of its inventory. */
   private readonly subscriptions = new Map<string, string>();
   private isWatching = false;
+  private beatAt = 0;
+  /** Work was turned away for want of a `hubHash`, and must be taken up again. */
+  private isBehind = false;
 
   constructor(
-    private readonly runtime: Runtime,
+    private readonly runtime: AgentRuntime,
     /** As `namespace/name`. */
     private readonly cluster: string,
     private readonly client: KubeClient,
+    private readonly mayReport: (cluster: ManagedCluster) => boolean,
   ) {
     const log = runtime.log.child({ cluster });
     this.queue = queueFor(
@@ -41,7 +46,21 @@ export class Agent {
   }
 
   start(): Promise<void> {
-    return new Reporter(this.runtime, this.cluster, this.client, () => this.prepare()).start();
+    return new Reporter(this.runtime, this.cluster, this.client, {
+      prepare: () => this.prepare(),
+      mayReport: this.mayReport,
+      onBeat: (sentAt) => {
+        this.beatAt = sentAt;
+        this.clusterChanged();
+      },
+    }).start();
+  }
+
+  /** Its ManagedCluster has changed, if only by a heartbeat. */
+  clusterChanged(): void {
+    if (!this.isBehind || !this.hubHash()) return;
+    this.isBehind = false;
+    this.resync();
   }
 
   /** One of this Subscription's Descriptions has changed. */
@@ -69,14 +88,27 @@ export class Agent {
       throw new KubeError(inventories.failure.message, inventories.failure.status);
   }
 
+  /**
+   * Every task that writes to the member starts here, and does nothing without an answer: a cache is
+   * stale, the hub's ID is unknown, or it is not this agent's turn. A resync follows when that is over.
+   */
+  private hubHash(): string | undefined {
+    const { fleet, side } = this.runtime;
+    const cluster = fleet.state.clusters.get(this.cluster);
+    const hubId = this.runtime.hubId();
+    const isSure = fleet.fresh && this.member.inventories.fresh;
+    if (isSure && hubId && cluster && isOnDuty(cluster, side, this.beatAt, Date.now()))
+      return sha256(hubId);
+    this.isBehind = true;
+    return undefined;
+  }
+
   private async deliver(subscription: string): Promise<void> {
     const { fleet } = this.runtime;
-    if (!fleet.fresh || !this.member.inventories.fresh) return;
-    const hubId = fleet.state.hubs.get(HUB_NAME)?.spec.id;
-    if (!hubId) throw new Error("The hub has no Hub object. Run berth install.");
+    const hubHash = this.hubHash();
+    if (!hubHash) return;
 
     const address = { subscription, cluster: this.cluster };
-    const hubHash = sha256(hubId);
     const inventory = inventoryName(hubHash, workName(address));
     this.subscriptions.set(inventory, subscription);
     try {

@@ -1,6 +1,6 @@
 import { contentHash } from "@/lib/engine/delivery/descriptions";
 import { failed, type State, worst } from "@/lib/engine/delivery/health";
-import type { Caches } from "@/lib/fleet/fleet";
+import type { AgentCaches } from "@/lib/fleet/fleet";
 import { putStatus } from "@/lib/kube/cached-writes";
 import { isChart } from "@/lib/model/chart";
 import {
@@ -43,7 +43,7 @@ function holderOf(address: Address): string {
 
 /** Applies one Subscription's Descriptions and reports on them. Throws if it should be tried again. */
 export async function reconcileDelivery(
-  state: Caches,
+  state: AgentCaches,
   member: Member,
   hubHash: string,
   address: Address,
@@ -66,7 +66,7 @@ export async function reconcileDelivery(
   if (progress.health !== "Ready") throw new NotYet(progress.message);
 }
 
-function workFor(state: Caches, hubHash: string, delivery: Delivery): Work {
+function workFor(state: AgentCaches, hubHash: string, delivery: Delivery): Work {
   const { namespace = "" } = parseKey(delivery.cluster);
   const rivalsFor = (feed: Feed): Rival[] =>
     state.descriptions

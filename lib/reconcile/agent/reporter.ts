@@ -11,9 +11,9 @@ import { sameJson } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
 import type { Condition } from "@/lib/model/kinds/fields";
 import { type AnyObject, dig } from "@/lib/model/object";
-import { clusterInventories, type ClusterStatus } from "@/lib/model/resources";
+import { clusterInventories, type ClusterStatus, type ManagedCluster } from "@/lib/model/resources";
 import { timestamp } from "@/lib/model/time";
-import { queueFor, type Runtime } from "../runtime";
+import { type AgentRuntime, queueFor } from "../runtime";
 
 const PROBE_TIMEOUT_MS = 10_000;
 /** Pods come and go in bursts, and each report rewrites the whole inventory. */
@@ -24,7 +24,7 @@ export type Readiness = Pick<Condition, "status" | "reason" | "message">;
 
 /** Writes a cluster's Ready condition, and any other news, over its last status. */
 export async function reportStatus(
-  { fleet }: Runtime,
+  { fleet }: AgentRuntime,
   key: string,
   ready: Readiness,
   news: ClusterStatus = {},
@@ -39,6 +39,16 @@ export async function reportStatus(
   await putStatus(fleet.state.clusters, cluster, { ...cluster.status, ...news, conditions });
 }
 
+/** What a Reporter needs of its agent. */
+export interface Reported {
+  /** Readies the agent to deliver. If that fails, the cluster is not ready, for the same reason. */
+  prepare(): Promise<void>;
+  /** False once the cluster is another agent's to report on. */
+  mayReport(cluster: ManagedCluster): boolean;
+  /** The hub has stored a heartbeat that was sent at this time. */
+  onBeat(sentAt: number): void;
+}
+
 /** Sends a cluster's heartbeats, and keeps its ClusterInventory current. */
 export class Reporter {
   private readonly nodes: Informer<AnyObject>;
@@ -47,11 +57,10 @@ export class Reporter {
   private inventoryTimer?: NodeJS.Timeout;
 
   constructor(
-    private readonly runtime: Runtime,
+    private readonly runtime: AgentRuntime,
     private readonly key: string,
     private readonly client: KubeClient,
-    /** Readies the agent to deliver. If that fails, the cluster is not ready, for the same reason. */
-    private readonly prepare: () => Promise<void>,
+    private readonly agent: Reported,
   ) {
     const node = (pod: AnyObject): string[] => [String(dig(pod, "facts", "node"))];
     this.nodes = new Informer(client, core.nodes);
@@ -92,7 +101,12 @@ export class Reporter {
     const { heartbeatMs } = this.runtime.settings;
     const { ready, news } = await this.probe();
     if (this.runtime.signal.aborted) return undefined;
-    await reportStatus(this.runtime, this.key, ready, news);
+    const cluster = this.runtime.fleet.state.clusters.get(this.key);
+    if (cluster && this.agent.mayReport(cluster)) {
+      const sentAt = Date.now();
+      await reportStatus(this.runtime, this.key, ready, news);
+      if (news) this.agent.onBeat(sentAt);
+    }
     return { afterMs: ready.status === "True" ? heartbeatMs : Math.min(heartbeatMs, RETRY_MS) };
   }
 
@@ -126,7 +140,7 @@ export class Reporter {
           },
           news,
         };
-      await this.prepare();
+      await this.agent.prepare();
       return { ready: { status: "True", reason: "Ready", message: "" }, news };
     } catch (error) {
       const isSilent = isKubeError(error, 0);
@@ -146,7 +160,7 @@ export class Reporter {
       lastObservedTime: timestamp(Date.now()),
       heartbeatFrequencySeconds: Math.ceil(this.runtime.settings.heartbeatMs / 1000),
       apiserverURL: this.client.server,
-      appPusher: true,
+      appPusher: this.runtime.side === "Push",
     };
   }
 

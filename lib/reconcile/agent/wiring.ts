@@ -1,0 +1,21 @@
+import type { AgentView } from "@/lib/fleet/fleet";
+import { readPart } from "@/lib/model/description";
+import { keyOf } from "@/lib/model/object";
+import { whenFresh } from "../runtime";
+import type { Agent } from "./agent";
+
+/**
+ * Tells running agents what has changed on the hub, in Push and Pull mode alike. `agents` goes by
+ * the cluster's `namespace/name`. One listener serves all, so that a change costs the same in any fleet.
+ */
+export function wireAgents(fleet: AgentView, agents: ReadonlyMap<string, Agent>): void {
+  const { state } = fleet;
+  state.clusters.onChange((now) => now && agents.get(keyOf(now.metadata))?.clusterChanged());
+  state.descriptions.onChange((now, before) => {
+    // The deletion of a surplus part is what makes a delivery that has shrunk whole again.
+    const description = now ?? before;
+    const part = description && readPart(description);
+    if (part) agents.get(part.cluster)?.notify(part.subscription);
+  });
+  whenFresh({ fleet }, () => agents.forEach((agent) => agent.resync()));
+}
