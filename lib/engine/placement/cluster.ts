@@ -24,14 +24,15 @@ export interface Cluster {
   allocatable?: Record<string, unknown>;
 }
 
+const NO_TAINTS: Taint[] = [];
 const HEALTH_OF = { True: "Ready", False: "Failed", Unknown: "Unknown" } as const;
 
 export const clusterOf = oncePerObject(({ metadata, spec, status }: ManagedCluster): Cluster => {
   const ready = status?.conditions?.find((condition) => condition.type === "Ready");
   const health = HEALTH_OF[ready?.status ?? "Unknown"];
-  const taints = [...(spec.taints ?? [])];
+  let taints = spec.taints ?? NO_TAINTS;
   if (health !== "Ready" && !taints.some((taint) => taint.key === TAINT.unschedulable)) {
-    taints.push({ key: TAINT.unschedulable, effect: "NoSchedule" });
+    taints = [...taints, { key: TAINT.unschedulable, effect: "NoSchedule" }];
   }
   return {
     key: keyOf(metadata),

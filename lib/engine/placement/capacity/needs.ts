@@ -6,6 +6,7 @@ import type { Amounts } from "@/lib/model/quantity";
 import { labelOf, matches, matchesTerm } from "@/lib/model/selector";
 import { fieldsOf, itemsOf, podRequests, podSpecOf } from "@/lib/model/workload";
 import { tolerates } from "../taints";
+import { type Quota, quotaOf } from "./quota";
 
 export const HOSTNAME = "kubernetes.io/hostname";
 const CORDON: Taint = { key: "node.kubernetes.io/unschedulable", effect: "NoSchedule" };
@@ -27,6 +28,8 @@ export interface Needs {
   identity: string;
   /** In the scheduler's units, with one `pods`. */
   requests: [resource: string, amount: number][];
+  /** The same requests, in the form that is quick to compare. */
+  quota: Quota;
   rejects(node: NodeFacts): Rejection | undefined;
   /** The node label of which each value takes only one replica: by a host port, or anti-affinity. */
   onePer?: string;
@@ -45,6 +48,7 @@ export function inSchedulerUnits(amounts: Amounts): [string, number][] {
 export const needsOf = oncePerObject((workload: AnyObject): Needs => {
   const pod = podSpecOf(workload);
   const requests = inSchedulerUnits(podRequests(pod)).filter(([, amount]) => amount > 0);
+  requests.push(["pods", 1]);
   const apart = required(pod, "podAntiAffinity");
   const fromItself = apart.filter((term) => selectsItself(term, workload));
   // The wider a domain, the fewer there are, and none is narrower than a node.
@@ -57,7 +61,8 @@ export const needsOf = oncePerObject((workload: AnyObject): Needs => {
   );
   return {
     identity: objectIdentity(feedOf(workload)),
-    requests: [...requests, ["pods", 1]],
+    requests,
+    quota: quotaOf(new Map(requests)),
     rejects: rejecterFor(pod),
     onePer: keys.find((key) => key !== HOSTNAME) ?? keys[0],
     hasUncountedRules:

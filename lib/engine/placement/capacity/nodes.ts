@@ -4,14 +4,13 @@ import type { ClusterInventory } from "@/lib/model/resources";
 import { labelOf } from "@/lib/model/selector";
 import type { Cluster } from "../cluster";
 import { skim } from "../skim";
+import { amountIn, amountsIn, type Quota, quotaOf, timesIn } from "./quota";
 import { HOSTNAME, inSchedulerUnits, type Needs, type NodeFacts } from "./needs";
 
 /** No workload has more replicas, so more room than this changes nothing. */
 export const MOST_ROOM = 2 ** 31 - 1;
 
-export interface Node extends NodeFacts {
-  /** In the scheduler's units. */
-  free: ReadonlyMap<string, number>;
+export interface Node extends NodeFacts, Quota {
   /** The workloads that keep their replicas apart and have one here. */
   apart: readonly string[];
 }
@@ -20,47 +19,37 @@ function unitsOf(list: Record<string, unknown>): Map<string, number> {
   return new Map(inSchedulerUnits(parseAmounts(list)));
 }
 
+const NONE: never[] = [];
+
+/** Every node gets one shape, and its free resources in place: a decision reads them all. */
+function nodeWith(facts: NodeFacts, free: Map<string, number>, apart: readonly string[]): Node {
+  const { name, ready, cordoned, labels, taints } = facts;
+  const { cpu, memory, pods, others } = quotaOf(free);
+  return { name, ready, cordoned, labels, taints, apart, cpu, memory, pods, others };
+}
+
 export const nodesOf = oncePerObject(({ spec }: ClusterInventory): Node[] =>
-  spec.nodes.map(
-    ({
-      name,
-      ready,
-      unschedulable = false,
-      labels = {},
-      taints = [],
-      allocatable,
-      requested,
-      apart = [],
-    }) => {
-      const free = unitsOf(allocatable);
-      for (const [resource, amount] of unitsOf(requested))
-        free.set(resource, (free.get(resource) ?? 0) - amount);
-      return {
-        name,
-        ready: ready === "True",
-        cordoned: unschedulable,
-        labels,
-        taints,
-        free,
-        apart,
-      };
-    },
-  ),
+  spec.nodes.map((node) => {
+    const { name, unschedulable = false, labels = {}, taints = NONE, apart = NONE } = node;
+    const free = unitsOf(node.allocatable);
+    for (const [resource, amount] of unitsOf(node.requested))
+      free.set(resource, (free.get(resource) ?? 0) - amount);
+    const facts = { name, ready: node.ready === "True", cordoned: unschedulable, labels, taints };
+    return nodeWith(facts, free, apart);
+  }),
 );
 
 /** A cluster without an inventory counts as one node. Undefined if it has not reported its size either. */
 export const standInFor = oncePerObject(({ name, allocatable }: Cluster): Node[] | undefined => {
   if (!allocatable) return undefined;
   const free = unitsOf({ pods: MOST_ROOM, ...allocatable });
-  return [{ name, ready: true, cordoned: false, taints: [], free, apart: [] }];
+  return [nodeWith({ name, ready: true, cordoned: false, taints: NONE }, free, NONE)];
 });
 
 /** How many replicas a node's free resources hold. */
 export function fitOn(node: Node, needs: Needs): number {
-  let fit = Infinity;
-  for (const [resource, amount] of needs.requests)
-    fit = Math.min(fit, (node.free.get(resource) ?? 0) / amount);
-  return fit >= 1 && !needs.rejects(node) ? Math.floor(fit) : 0;
+  const fit = timesIn(node, needs.quota);
+  return fit >= 1 && !needs.rejects(node) ? fit : 0;
 }
 
 /** A stand-in has no labels, and so no domains to keep replicas apart in. */
@@ -114,7 +103,7 @@ export function afterScheduling(nodes: Node[], needs: Needs, replicas: number): 
 export function afterDraining(nodes: Node[], needs: Needs, replicas: number): Node[] {
   const owed = new Map(needs.requests.map(([resource, amount]) => [resource, amount * replicas]));
   const drain = (node: Node, resource: string): number => {
-    const taken = Math.max(0, Math.min(node.free.get(resource) ?? 0, owed.get(resource) ?? 0));
+    const taken = Math.max(0, Math.min(amountIn(node, resource), owed.get(resource) ?? 0));
     owed.set(resource, (owed.get(resource) ?? 0) - taken);
     return -taken;
   };
@@ -128,8 +117,8 @@ function withFree(
   { requests }: Needs,
   change: (resource: string, amount: number) => number,
 ): Node {
-  const free = new Map(node.free);
+  const free = amountsIn(node);
   for (const [resource, amount] of requests)
     free.set(resource, (free.get(resource) ?? 0) + change(resource, amount));
-  return { ...node, free };
+  return nodeWith(node, free, node.apart);
 }

@@ -5,6 +5,7 @@ import type { Cluster } from "../cluster";
 import type { Capacity } from "./capacity";
 import type { Needs, Rejection } from "./needs";
 import { fitOn, type Node } from "./nodes";
+import { amountIn } from "./quota";
 
 /** A cluster's room for one workload, and what bounds it. */
 export interface RoomReport {
@@ -62,7 +63,7 @@ function limitOf(usable: Node[], needs: Needs, room: number): { limit: string; d
   }
   const [resource = "pods"] = mostCommon(usable.map((node) => scarcestOn(node, needs)));
   const wanted = needs.requests.find(([name]) => name === resource)?.[1] ?? 1;
-  const most = usable.reduce((best, { free }) => Math.max(best, free.get(resource) ?? 0), 0);
+  const most = usable.reduce((best, node) => Math.max(best, amountIn(node, resource)), 0);
   const name = resource === "pods" ? "pod slots" : resource;
   const [one, free] = [wanted, most].map((amount) => formatUnits(resource, amount, wanted));
   const limit = `${name} ran out`;
@@ -77,8 +78,8 @@ function limitOf(usable: Node[], needs: Needs, room: number): { limit: string; d
   };
 }
 
-function scarcestOn({ free }: Node, { requests }: Needs): string {
-  const fit = ([resource, amount]: [string, number]): number => (free.get(resource) ?? 0) / amount;
+function scarcestOn(node: Node, { requests }: Needs): string {
+  const fit = ([resource, amount]: [string, number]): number => amountIn(node, resource) / amount;
   return requests.reduce((a, b) => (fit(b) < fit(a) ? b : a))[0];
 }
 
