@@ -20,7 +20,7 @@ export function validLabels(labels: Record<string, string | undefined>): Record<
   return Object.fromEntries(valid) as Record<string, string>;
 }
 
-function pluralOf(kind: string): string {
+export function pluralOf(kind: string): string {
   const word = kind.toLowerCase();
   if (word === "endpoints") return word;
   if (/(s|x|ch|sh)$/.test(word)) return `${word}es`;
