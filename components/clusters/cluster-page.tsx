@@ -3,6 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Split, Tags } from "lucide-react";
 import type { ReactNode } from "react";
+import { LiveEvents } from "@/components/live/live-events";
+import { LiveObjects } from "@/components/live/live-objects";
 import { ObjectPage } from "@/components/objects/object-page";
 import { PAGES } from "@/components/shell/pages";
 import { Problems } from "@/components/status/problems";
@@ -48,6 +50,10 @@ export function ClusterPage(): ReactNode {
       object={objects.cluster(name)}
       query={query}
       actions={actions}
+      tabs={[
+        { value: "objects", label: "Objects", content: <LiveObjects cluster={name} /> },
+        { value: "events", label: "Events", content: <LiveEvents cluster={name} /> },
+      ]}
       badge={({ health }) => <StatusBadge state={health} />}
     >
       {(cluster) => (

@@ -1,0 +1,51 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { EmptyLine } from "@/components/ui/empty";
+import { Notice } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
+import { SegmentedFilter } from "@/components/ui/tabs";
+import { liveQueries } from "@/lib/client/live";
+import { useUrlQuery } from "@/lib/client/url-state";
+import type { Named } from "@/lib/contract/common";
+import { listLiveEvents } from "@/lib/contract/live";
+import { EventTable } from "./event-table";
+import { NamespaceSelect } from "./namespace-select";
+import { isReached, Reached } from "./reached";
+
+const FILTERS = listLiveEvents.input.pick({ in: true, page: true, type: true });
+const TYPES = [
+  { value: "", label: "All" },
+  { value: "Warning", label: "Warnings" },
+];
+
+export function LiveEvents({ cluster }: { cluster: Named }): ReactNode {
+  const query = useQuery(liveQueries.events({ ...cluster, ...useUrlQuery(FILTERS) }));
+  const { data } = query;
+  return (
+    <div className="space-y-3">
+      {(!data || isReached(data)) && (
+        <div className="flex flex-wrap items-end gap-3">
+          <NamespaceSelect cluster={cluster} />
+          <SegmentedFilter label="Type" param="type" options={TYPES} />
+          <div className="ml-auto">{data && <Pager of={data.events} />}</div>
+        </div>
+      )}
+      <Reached query={query} what={`the events of ${cluster.name}`}>
+        {({ events, partial }) => (
+          <>
+            {partial && (
+              <Notice tone="warn" title="There are too many events to read them all">
+                The latest may be missing. Choose a namespace, or only warnings.
+              </Notice>
+            )}
+            {events.total === 0 ? (
+              <EmptyLine>No events. A cluster keeps them for about an hour.</EmptyLine>
+            ) : (
+              <EventTable events={events.items} cluster={cluster} />
+            )}
+          </>
+        )}
+      </Reached>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import type { UseQueryOptions } from "@tanstack/react-query";
+import type { Feed, Named } from "@/lib/contract/common";
+import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
+import { getLiveObject, listLiveEvents, listLiveKinds, listLiveObjects } from "@/lib/contract/live";
+import { type ArgumentsOf, call } from "./call";
+import { urls, withParams } from "./urls";
+
+/** The hub has no news of these, so they are polled. Under a topic, a slow member would hold up its other reads. */
+function polled<E extends Endpoint>(
+  endpoint: E,
+  refetchInterval: number,
+): (input: ArgumentsOf<E>) => UseQueryOptions<OutputOf<E>> {
+  return (input) => ({
+    queryKey: ["live", endpoint.path, input],
+    queryFn: ({ signal }) => call(endpoint, input, signal),
+    refetchInterval,
+    staleTime: 0,
+    retry: false,
+  });
+}
+
+export const liveQueries = {
+  kinds: polled(listLiveKinds, 60_000),
+  objects: polled(listLiveObjects, 5000),
+  object: polled(getLiveObject, 5000),
+  events: polled(listLiveEvents, 5000),
+};
+
+/** A member's live object, over the list of its kind and namespace. */
+export function liveUrl(cluster: Named, { apiVersion, kind, namespace, name }: Feed): string {
+  const list = { tab: "objects", kind: `${apiVersion}/${kind}`, in: namespace };
+  return withParams(urls.cluster(cluster), {
+    ...list,
+    open: namespace ? `${namespace}/${name}` : name,
+  });
+}
