@@ -81,15 +81,16 @@ test("blame follows the cursor, and lets the focus go", async ({ page }) => {
   await expect(opener).toBeFocused();
 });
 
-test("blame covers a chart's Helm values", async ({ page, fleet }) => {
+test("blame covers a chart's Helm values", async ({ page, fleet, charts }) => {
   const name = uniqueName("chart");
+  charts.publish("cache", "1.0.0");
   const apiVersion = "apps.clusternet.io/v1alpha1";
   const chart = {
     apiVersion,
     kind: "HelmChart",
     metadata: { name, namespace: "default" },
     spec: {
-      repo: "https://charts.example",
+      ...charts.http,
       chart: "cache",
       version: "1.0.0",
       targetNamespace: "default",

@@ -4,7 +4,7 @@ import { sha256 } from "@/lib/model/digest";
 import { feedKey, feedOf } from "@/lib/model/feed";
 import { ANNOTATION, FINALIZER, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import * as kinds from "@/lib/model/resources";
-import { App, fieldOnMembers, holdersOf, live, replicasOf, store, write } from "./support/app";
+import { App, fieldOnMembers, holdersOf, live, replicasOf, store } from "./support/app";
 import { clientOf, clusterKey, clusterOn, MEMBERS, nameOf, on } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { fleet } from "./support/fleet";
@@ -167,20 +167,4 @@ test("a member's refusal shows in the status, and clears with the feed's next up
 
   await store(configMap(app.space, "bad"));
   await app.ready({ completedReleases: 3 });
-});
-
-test("a chart is reported as unsupported, and the other feeds are delivered", async () => {
-  const app = await App.create();
-  const spec = { repo: "https://charts.example.com", chart: "cache", targetNamespace: app.space };
-  const chart = await write(kinds.helmCharts, { metadata: app.at, spec });
-  await store(namespace(app.space));
-  await app.subscribe([namespace(app.space), chart]);
-
-  const { message } = await app.until({
-    reason: "Unsupported",
-    completedReleases: 0,
-    clusters: { Failed: 3 },
-  });
-  expect(message).toContain("HelmChart");
-  expect(await holdersOf(namespace(app.space))).toEqual(MEMBERS);
 });

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { feedOf } from "@/lib/model/feed";
 import { descriptions, helmCharts } from "@/lib/model/resources";
@@ -7,6 +7,7 @@ import { getOverride } from "@/lib/service/overrides";
 import { getBlame, getFieldAcross } from "@/lib/service/provenance";
 import { App, fieldOnMembers, live, write } from "./support/app";
 import { change } from "./support/changes";
+import { serveCharts } from "./support/chart-server";
 import { MEMBERS, on } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { deployment, secret } from "./support/objects";
@@ -103,15 +104,18 @@ test("blame, the field view and drafts show who set a Secret's values, and none 
 
 test("a chart's Description holds its values, and blame tells who set each", async () => {
   const app = await App.create();
+  const charts = await serveCharts();
+  onTestFinished(charts.close);
+  charts.publish("db", "1.0.0");
   const chart = await write(helmCharts, {
     metadata: { namespace: app.space, name: "db" },
-    spec: { repo: "https://charts.example", chart: "db", targetNamespace: app.space },
+    spec: { ...charts.http, chart: "db", targetNamespace: app.space },
   });
   const values = (value: string) => ({ ...NOW, overrides: [{ type: "Helm" as const, value }] });
   await override(chart, {}, values("size: 1\nuser: app"));
   const { name } = await override(chart, {}, { ...values("size: 2"), member: 1 });
   await app.subscribe([chart], { subscribers: [on(1)] });
-  await app.until({ reason: "Unsupported" });
+  await app.until({ desiredReleases: 1 });
 
   const helm = (await app.generated(descriptions)).find(({ spec }) => spec.deployer === "Helm");
   expect(helm.spec.charts).toEqual([{ namespace: app.space, name: "db" }]);

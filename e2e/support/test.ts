@@ -1,10 +1,13 @@
 import { test as base, expect } from "@playwright/test";
+import { serveCharts } from "@/test/support/chart-server";
 import { Editor } from "./editor";
 import { Fleet } from "./fleet";
 
 interface Fixtures {
   fleet: Fleet;
   editor: Editor;
+  /** A chart repository of the test's own. */
+  charts: Awaited<ReturnType<typeof serveCharts>>;
   /** Chromium logs each failed request as an error. A test names the failures that it provokes. */
   expectFailure: (pattern: RegExp) => void;
 }
@@ -15,6 +18,13 @@ export const test = base.extend<Fixtures>({
     const fleet = new Fleet(process.env.BERTH_E2E_SANDBOX!);
     await use(fleet);
     await fleet.cleanUp();
+  },
+
+  // eslint-disable-next-line no-empty-pattern
+  async charts({}, use) {
+    const charts = await serveCharts();
+    await use(charts);
+    await charts.close();
   },
 
   baseURL: ({ fleet }, use) => use(fleet.ready.url),

@@ -5,7 +5,9 @@ import { startNext } from "@/lib/http/next-pages";
 import { ConsoleServer } from "@/lib/http/server";
 import type { KubeClient } from "@/lib/kube/client";
 import { startControllers } from "@/lib/reconcile/controllers";
+import type { Context } from "@/lib/service/context";
 import { DEFAULT_PORT } from "./flags";
+import { newHelm } from "./helm";
 import { callerOf } from "./hub";
 import { type Lifetime, unlessStopped } from "./lifetime";
 import { PACKAGE_ROOT } from "./package";
@@ -16,10 +18,12 @@ export interface User {
   hub: KubeClient;
 }
 
+type RunningHub = Omit<Context, "caller">;
+
 export interface PendingConsole {
   url: string;
   /** Starts to answer. */
-  open(fleet: Fleet, users: User[], log: Logger): Promise<void>;
+  open(hub: RunningHub, users: User[], log: Logger): Promise<void>;
 }
 
 export function newToken(): string {
@@ -48,11 +52,11 @@ export async function prepareConsole(
 
   return {
     url: server.url,
-    async open(fleet, users, log) {
+    async open(running, users, log) {
       const logins = await Promise.all(
         users.map(async ({ token, hub }) => ({
           token,
-          context: { fleet, caller: await callerOf(hub) },
+          context: { ...running, caller: await callerOf(hub) },
         })),
       );
       const onError = (err: unknown): void => log.error({ err }, "a request failed");
@@ -73,9 +77,14 @@ async function listen(server: ConsoleServer, port: number | undefined): Promise<
 }
 
 /** Watches the hub, and runs the controllers on what it sees. */
-export async function startHub({ signal }: Lifetime, hub: KubeClient, log: Logger): Promise<Fleet> {
+export async function startHub(
+  { signal }: Lifetime,
+  hub: KubeClient,
+  log: Logger,
+): Promise<RunningHub> {
   const fleet = new Fleet(hub);
+  const helm = newHelm((message) => log.info(message), signal);
   await unlessStopped(signal, fleet.start(signal));
-  await unlessStopped(signal, startControllers({ fleet, log, signal }));
-  return fleet;
+  await unlessStopped(signal, startControllers({ fleet, helm, log, signal }));
+  return { fleet, helm };
 }

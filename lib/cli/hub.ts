@@ -7,6 +7,8 @@ import { messageOf } from "@/lib/model/errors";
 import { dig } from "@/lib/model/object";
 import type { Caller, Context } from "@/lib/service/context";
 import type { HubFlags } from "./flags";
+import { newHelm } from "./helm";
+import { quiet, tell } from "./output/terminal";
 
 /** The console's lists are paged for the sake of the browser. A command prints all. */
 export const ONE_PAGE: Paging = { page: 1, size: Number.MAX_SAFE_INTEGER };
@@ -57,5 +59,5 @@ export async function loadContext(client: KubeClient): Promise<Context> {
   await requireInstalled(client);
   const fleet = new Fleet(client);
   const [caller] = await Promise.all([callerOf(client), fleet.load()]);
-  return { fleet, caller };
+  return { fleet, caller, helm: newHelm((message) => tell([[quiet(message)]])) };
 }

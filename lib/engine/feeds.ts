@@ -25,6 +25,8 @@ import {
 import { sealFeed, secretRefOf, unsealFeed } from "@/lib/model/sealed";
 import { hasValidReplicas } from "@/lib/model/workload";
 import { writtenPart } from "./authorship";
+import { flawOfChart } from "./helm/flaws";
+import { obstacleTo, withVersion } from "./helm/lookups";
 import type { Problem, ProblemCode } from "./problem";
 
 /** A feed of a Subscription, found and ready to render. */
@@ -49,18 +51,25 @@ export function feedsOf({ spec }: Subscription): Feed[] {
   return uniqueBy(spec.feeds, feedKey).map(pickFeed);
 }
 
+/** `assumed`: a chart that has not been looked up counts as found. */
 export function findFeeds(
   state: HubState,
   subscription: Subscription,
+  assumed = true,
 ): { found: FoundFeed[]; problems: Problem[] } {
-  const results = feedsOf(subscription).map((feed) => findFeed(state, feed, subscription));
+  const results = feedsOf(subscription).map((feed) => findFeed(state, feed, subscription, assumed));
   return {
     found: results.filter((result) => "stored" in result),
     problems: results.filter((result) => "code" in result),
   };
 }
 
-function findFeed(state: HubState, feed: Feed, subscription: Subscription): FoundFeed | Problem {
+function findFeed(
+  state: HubState,
+  feed: Feed,
+  subscription: Subscription,
+  assumed: boolean,
+): FoundFeed | Problem {
   const key = feedKey(feed);
   const problem = (code: ProblemCode, text: string): Problem => ({
     code,
@@ -68,7 +77,10 @@ function findFeed(state: HubState, feed: Feed, subscription: Subscription): Foun
     message: `${describe(feed)} ${text}`,
   });
   const chart = isChart(feed) && state.charts.get(keyOf(feed));
-  if (chart) return { feed, key, stored: chart, ...openChart(chart) };
+  const flaw = chart && flawOfChart(chart);
+  if (flaw) return problem("InvalidFeed", `is invalid: ${flaw}.`);
+  if (chart)
+    return obstacleTo(chart, chart, assumed) ?? { feed, key, stored: chart, ...openChart(chart) };
   if (isChart(feed)) return problem("MissingFeed", "is not stored on the hub.");
 
   // In a request's path, such a name would address the whole kind, or something else.
@@ -107,7 +119,7 @@ const openPlain = oncePerObject(({ template }: Manifest) => {
 });
 
 const openChart = oncePerObject((chart: HelmChart) => {
-  const object = writtenPart(chart as KubeObject as AnyObject);
+  const object = withVersion(chart, writtenPart(chart as KubeObject as AnyObject));
   return { object, snapshot: snapshotOf(object) };
 });
 

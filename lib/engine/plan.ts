@@ -16,16 +16,10 @@ import { Capacity } from "./placement/capacity/capacity";
 import { byClusterName, clusterOf, fleetOf } from "./placement/cluster";
 import { place, type Timing } from "./placement/place";
 import { wantsRebalance } from "./placement/rebalance";
-import type { Problem } from "./problem";
+import { isWait, type Problem } from "./problem";
 import { type RenderedObject, Renderer } from "./render";
 import { type PlannedRevision, planRevision, revisionsOf } from "./rollout/revision";
-import {
-  idleFieldsIn,
-  isOwnScheduler,
-  strategyOf,
-  uncountedRulesIn,
-  unsupportedFeeds,
-} from "./support";
+import { idleFieldsIn, isOwnScheduler, strategyOf, uncountedRulesIn } from "./support";
 
 export interface Target extends Bound {
   /** Absent if the cluster keeps what it has, because of a problem or while it is leaving. */
@@ -56,7 +50,7 @@ export interface Plan {
 
 /**
  * The one function behind previews and controllers. Without `timing`, it gives the state in which
- * things will settle.
+ * things will settle if the charts that have not been looked up yet are found.
  */
 export function planSubscription(state: HubState, stored: Subscription, timing?: Timing): Plan {
   const key = keyOf(stored.metadata);
@@ -67,12 +61,12 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
     return { key, subscription, deliveries, held: false, unplaced: new Map(), ...nothing };
   }
 
-  const { found, problems: feedProblems } = findFeeds(state, subscription);
+  const { found, problems: feedProblems } = findFeeds(state, subscription, !timing);
   const revision =
     feedProblems.length === 0
       ? planRevision(state, subscription, found, timing?.now ?? 0)
       : undefined;
-  const renderers = renderersFor(state, { key, found, revision, deliveries });
+  const renderers = renderersFor(state, { key, found, revision, deliveries }, !timing);
   const placement = placeFeeds(state, subscription, renderers, deliveries, timing);
   const common = { key, subscription, found, revision, deliveries, excluded: placement.excluded };
   const warnings = [
@@ -83,8 +77,7 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
 
   const blockers = [...feedProblems, ...placement.blockers];
   if (blockers.length > 0) {
-    // Waiting for another scheduler holds a plan too, but is nobody's mistake.
-    const waits = blockers.filter(({ code }) => code === "AwaitingScheduler");
+    const waits = blockers.filter(isWait);
     const problems = blockers.filter((blocker) => !waits.includes(blocker));
     return {
       ...common,
@@ -95,19 +88,20 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
       warnings: [...waits, ...warnings],
     };
   }
-  const targets = placement.bound.map((entry) => renderTarget(entry, renderers));
-  const problems = [
-    ...placement.problems,
-    ...targets.flatMap((target) => target.problems),
-    ...unsupportedFeeds(found),
-  ];
+  const rendered = placement.bound.map((entry) => renderTarget(entry, renderers));
+  const waits = rendered.flatMap(({ problems }) => problems.filter(isWait));
+  const targets = rendered.map((target) => ({
+    ...target,
+    problems: target.problems.filter((problem) => !isWait(problem)),
+  }));
+  const problems = [...placement.problems, ...targets.flatMap((target) => target.problems)];
   return {
     ...common,
     held: false,
     targets,
     unplaced: placement.unplaced,
     problems,
-    warnings: [...placement.warnings, ...warnings],
+    warnings: [...waits, ...placement.warnings, ...warnings],
   };
 }
 
@@ -156,9 +150,13 @@ function deliveredCounts(deliveries: Map<string, Delivery>): Counts {
 
 type Sources = Pick<Plan, "key" | "found" | "revision" | "deliveries">;
 
-function renderersFor(state: HubState, { key, found, revision, deliveries }: Sources): Renderer[] {
+function renderersFor(
+  state: HubState,
+  { key, found, revision, deliveries }: Sources,
+  assumed = true,
+): Renderer[] {
   const released = revision ? afterRides(state, revision) : state;
-  return found.map((feed) => new Renderer(released, key, feed, deliveries));
+  return found.map((feed) => new Renderer(released, key, feed, deliveries, assumed));
 }
 
 function capacityWith(state: HubState, subscription: string, renderers: Renderer[]): Capacity {

@@ -1,4 +1,5 @@
 import type { OverrideName } from "@/lib/model/resources";
+import type { Lookup } from "./helm/lookups";
 
 export type ProblemCode =
   | "MissingFeed"
@@ -12,6 +13,9 @@ export type ProblemCode =
   | "Unbalanced"
   | "OverCapacity"
   | "AwaitingScheduler"
+  | "AwaitingChart"
+  | "ChartNotFound"
+  | "ChartUnknown"
   | "InvalidBinding"
   | "OverrideFailed"
   | "Unsupported"
@@ -36,4 +40,11 @@ export interface Problem {
   feed?: string;
   /** The override to blame, and the place in its list of the patch that failed. */
   override?: OverrideName & { sequence: number; entry?: number };
+  /** For a chart: what has not been found. */
+  lookup?: Lookup;
+}
+
+/** Such a problem holds a plan too, but is nobody's mistake. */
+export function isWait({ code }: Problem): boolean {
+  return code === "AwaitingScheduler" || code === "AwaitingChart";
 }

@@ -1,4 +1,4 @@
-import { isChart, withValues } from "@/lib/model/chart";
+import { asChart, isChart, withValues } from "@/lib/model/chart";
 import { remember } from "@/lib/model/collections";
 import type { Secret } from "@/lib/model/core-resources";
 import type { Delivery, ObjectSources } from "@/lib/model/description";
@@ -8,11 +8,13 @@ import { describe, type Feed, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { baseName } from "@/lib/model/names";
 import type { AnyObject } from "@/lib/model/object";
-import { helmCharts, type OverrideRevision } from "@/lib/model/resources";
-import { sealFeed } from "@/lib/model/sealed";
+import type { OverrideRevision } from "@/lib/model/resources";
+import { type SealedFeed, sealFeed } from "@/lib/model/sealed";
 import { checkSecret } from "@/lib/model/secret-check";
 import { fieldsOf, hasValidReplicas, withReplicas } from "@/lib/model/workload";
 import { type FoundFeed, withoutServerFields } from "./feeds";
+import { flawOfChart } from "./helm/flaws";
+import { obstacleTo, pinChart, withOwnLogin } from "./helm/lookups";
 import { applyEntries } from "./overrides/apply";
 import { overridesFor, type Recorded } from "./overrides/release";
 import { patchesOf } from "./overrides/revisions";
@@ -46,6 +48,8 @@ export class Renderer {
     private readonly subscription: string,
     readonly found: FoundFeed,
     private readonly deliveries: Map<string, Delivery>,
+    /** A chart that has not been looked up counts as found. */
+    private readonly assumed = true,
   ) {
     this.inForce = overridesFor(state, subscription, found.key);
     this.isOverridden = state.overrideRevisions.by("feed", found.key).length > 0;
@@ -67,7 +71,20 @@ export class Renderer {
       count === undefined ? rendering.object : withReplicas(rendering.object, count),
     );
     const sources = { snapshot: snapshot.metadata.name, overrides, passed };
-    return { feed, key, sources, ...sealFeed(this.state.secrets, cluster.namespace, object) };
+    const sealed = this.sealedFor(cluster, object);
+    return "code" in sealed
+      ? { ...sealed, cluster: cluster.name }
+      : { feed, key, sources, ...sealed };
+  }
+
+  private sealedFor({ namespace }: Cluster, object: AnyObject): SealedFeed | Problem {
+    const { stored } = this.found;
+    if ("template" in stored) return sealFeed(this.state.secrets, namespace, object);
+    const chart = withOwnLogin(stored, object);
+    return (
+      obstacleTo(stored, asChart(chart), this.assumed) ??
+      pinChart(this.state.secrets, stored, chart, namespace)
+    );
   }
 
   /** Undefined for a newly placed object. A Description that is missing for now does not make it one. */
@@ -169,7 +186,7 @@ function flawOf(object: AnyObject): string | undefined {
     return "the object is over the limit of 1 MiB";
   if (hasRoundedInteger(object))
     return "it holds an integer beyond 2^53, which cannot be kept exact";
-  if (isChart(object)) return flawOfChart(object);
+  if (isChart(object)) return flawOfChart(asChart(object));
   return isSecret(object) ? checkSecret(object)[0]?.message.replace(/\.$/, "") : undefined;
 }
 
@@ -180,11 +197,6 @@ function hasRoundedInteger(value: unknown): boolean {
   return (
     typeof value === "object" && value !== null && Object.values(value).some(hasRoundedInteger)
   );
-}
-
-function flawOfChart({ spec }: AnyObject): string | undefined {
-  const [issue] = helmCharts.body.safeParse({ spec }).error?.issues ?? [];
-  return issue && `${issue.path.join(".")} is not valid for a HelmChart (${issue.message})`;
 }
 
 /** Server-side apply cannot take back a key that it wrote through `stringData`. */

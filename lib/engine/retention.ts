@@ -100,7 +100,7 @@ export function isUnusedSecret(state: HubState, { metadata, type }: Secret): boo
   if (type !== SEALED_TYPE) return false;
   const stored =
     metadata.namespace === RESERVED_NAMESPACE
-      ? [state.manifests, state.snapshots, state.overrideRevisions]
+      ? [state.manifests, state.charts, state.snapshots, state.overrideRevisions]
       : [];
   return (
     state.descriptions.by("secret", keyOf(metadata)).length === 0 &&

@@ -10,6 +10,7 @@ import { failed, progressing, type State, worst } from "./delivery/health";
 import { byClusterName, type Cluster, clusterOf } from "./placement/cluster";
 import { explainExclusion, listNames } from "./placement/exclusion";
 import { type Plan, removalsOf, type Target } from "./plan";
+import { isWait } from "./problem";
 import { type Handover, planHandover } from "./rollout/handover";
 
 export interface Replicas {
@@ -55,7 +56,7 @@ export function standingOf(state: HubState, plan: Plan): Standing {
   ].sort((a, b) => byClusterName(a.cluster, b.cluster));
 
   const [problem] = plan.problems;
-  const wait = plan.warnings.find(({ code }) => code === "AwaitingScheduler");
+  const wait = plan.warnings.find(isWait);
   const overall = worst([
     ...(wait ? [progressing(wait.message)] : []),
     ...(problem

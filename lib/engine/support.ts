@@ -1,4 +1,3 @@
-import { isChart } from "@/lib/model/chart";
 import { describe } from "@/lib/model/feed";
 import type { ManagedCluster, SubscriptionSpec } from "@/lib/model/resources";
 import { isDivisible } from "@/lib/model/workload";
@@ -59,16 +58,6 @@ export function uncountedRulesIn(spec: SubscriptionSpec, found: FoundFeed[]): Pr
       code: "NoEffect",
       feed: key,
       message: `${describe(feed)} has required pod affinity or spread rules, which the count of free room leaves out. Fewer replicas may fit.`,
-    }));
-}
-
-export function unsupportedFeeds(found: FoundFeed[]): Problem[] {
-  return found
-    .filter(({ feed }) => isChart(feed))
-    .map(({ feed, key }) => ({
-      code: "Unsupported",
-      feed: key,
-      message: `${describe(feed)} is rendered with its values, but Berth cannot install charts yet.`,
     }));
 }
 

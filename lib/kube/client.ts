@@ -68,7 +68,7 @@ export class KubeClient {
   private readonly transport: Transport;
   readonly server: string;
 
-  constructor(connection: Connection) {
+  constructor(readonly connection: Connection) {
     this.transport = new Transport(connection);
     this.server = connection.server;
   }

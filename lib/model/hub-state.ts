@@ -1,3 +1,4 @@
+import { asChart, isChart, releaseOf } from "./chart";
 import { secrets } from "./core-resources";
 import { deliveryKey, type Part, readPart } from "./description";
 import { type Feed, feedKey, feedOf, isKubeObject, objectIdentity } from "./feed";
@@ -57,7 +58,9 @@ export const TABLES = {
     identity: fromTemplate(objectIdentity),
     secret: ({ template }) => optional(secretRefOf(template)),
   }),
-  charts: table(kinds.helmCharts),
+  charts: table(kinds.helmCharts, {
+    secret: ({ status }) => status?.secrets?.flatMap(({ sealed }) => optional(sealed)) ?? [],
+  }),
   globalizations: table(kinds.globalizations, { feed: ({ spec }) => target(spec.feed) }),
   localizations: table(kinds.localizations, { feed: ({ spec }) => target(spec.feed) }),
   overrideRevisions: table(kinds.overrideRevisions, {
@@ -87,6 +90,12 @@ export const TABLES = {
     object: fromPart(({ cluster, objects }) =>
       objects.map(({ feed }) => `${cluster} ${objectIdentity(feed)}`),
     ),
+    /** `<cluster> <namespace>/<name>` of a Helm release. */
+    release: fromPart(({ cluster, objects }) =>
+      objects
+        .filter(({ feed }) => isChart(feed))
+        .map(({ object }) => `${cluster} ${keyOf(releaseOf(asChart(object)))}`),
+    ),
     overrideRevision: fromPart(({ objects }) =>
       objects.flatMap(({ overrides = [], passed = [] }) => [...overrides, ...passed]),
     ),
@@ -98,6 +107,11 @@ export const TABLES = {
     ),
   }),
   releases: table(kinds.helmReleases, {
+    /** `namespace/name` of the Description that it was made from. */
+    description: ({ metadata: { namespace, ownerReferences = [] } }) =>
+      ownerReferences
+        .filter(({ kind }) => kind === kinds.descriptions.kind)
+        .map(({ name }) => keyOf({ namespace, name })),
     namespace: ({ metadata }) => optional(metadata.namespace),
   }),
   works: table(kinds.manifestWorks, {

@@ -1,5 +1,7 @@
 import { startPushAgents } from "./agent/push";
+import { ChartController } from "./hub/charts";
 import { startClusterMonitor } from "./hub/cluster-monitor";
+import { startHelmReleases } from "./hub/helm-releases";
 import { OverrideRecorder } from "./hub/override-recorder";
 import { startSubscriptionController } from "./hub/subscriptions";
 import { startPolicyMarker } from "./hub/policy-marker";
@@ -11,7 +13,8 @@ export async function startControllers(
   options: Omit<Runtime, "settings"> & { settings?: Partial<Settings> },
 ): Promise<void> {
   const runtime = { ...options, settings: { ...DEFAULT_SETTINGS, ...options.settings } };
-  startSubscriptionController(runtime, new OverrideRecorder(runtime));
+  startSubscriptionController(runtime, new OverrideRecorder(runtime), new ChartController(runtime));
+  startHelmReleases(runtime);
   startClusterMonitor(runtime);
   startPolicyMarker(runtime);
   startSweeper(runtime);

@@ -3,6 +3,7 @@ import type { Side } from "@/lib/engine/duty";
 import { GRACE_MS } from "@/lib/engine/placement/place";
 import type { AgentView, Fleet } from "@/lib/fleet/fleet";
 import { isKubeError } from "@/lib/kube/errors";
+import type { Helm } from "@/lib/kube/helm/helm";
 import { type Next, type QueueOptions, WorkQueue } from "@/lib/kube/work-queue";
 import { messageOf } from "@/lib/model/errors";
 
@@ -12,17 +13,21 @@ export interface Settings {
   heartbeatMs: number;
   /** How often unused snapshots and sealed Secrets are looked for. They go on the second sighting. */
   sweepMs: number;
+  /** How long after a first failure a chart is looked up, or helm is run, again. It doubles each time. */
+  helmRetryMs: number;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
   graceMs: GRACE_MS,
   heartbeatMs: 20_000,
   sweepMs: 120_000,
+  helmRetryMs: 5000,
 };
 
 /** What every controller is given. */
 export interface Runtime {
   fleet: Fleet;
+  helm: Helm;
   log: Logger;
   signal: AbortSignal;
   settings: Settings;

@@ -1,5 +1,6 @@
 import type { Fleet } from "@/lib/fleet/fleet";
 import type { KubeClient } from "@/lib/kube/client";
+import type { Helm } from "@/lib/kube/helm/helm";
 
 /** Who asks. Writes go to the hub through `hub`, and so with this user's own rights. */
 export interface Caller {
@@ -9,5 +10,6 @@ export interface Caller {
 
 export interface Context {
   fleet: Fleet;
+  helm: Helm;
   caller: Caller;
 }

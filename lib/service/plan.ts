@@ -3,11 +3,7 @@ import type { Problem } from "@/lib/contract/common";
 import type { ClusterDiff } from "@/lib/engine/diff/changes";
 import { warningsOf } from "@/lib/engine/intent/findings";
 import { Explainer } from "@/lib/engine/placement/explain";
-import {
-  type Forecast,
-  ridingAlong,
-  type SubscriptionForecast,
-} from "@/lib/engine/intent/forecast";
+import { ridingAlong, type SubscriptionForecast } from "@/lib/engine/intent/forecast";
 import { writesToApply } from "@/lib/engine/intent/writes";
 import { isChart, splitChart } from "@/lib/model/chart";
 import type { Feed } from "@/lib/model/feed";
@@ -78,7 +74,7 @@ export function planOffline(change: Change): Planned {
     hub,
     inputs.filter((input) => !isCluster(input)),
   );
-  const rehearsal = rehearse(hub, writes, withoutAgents);
+  const rehearsal = rehearse(hub, writes);
   // Every override counts as released here, so none rides along.
   for (const each of rehearsal.preview.impact.subscriptions.items)
     each.ridingAlong = { items: [], total: 0 };
@@ -90,14 +86,6 @@ export function planOffline(change: Change): Planned {
       subscriptions: report.subscriptions.map((each) => ({ ...each, ridingAlong: [] })),
     },
   };
-}
-
-/** An offline plan is about what is rendered, so what only an agent would lack is no problem of the plan. */
-function withoutAgents({ subscriptions }: Forecast): void {
-  for (const { plan } of subscriptions) {
-    plan.warnings.push(...plan.problems.filter(({ code }) => code === "Unsupported"));
-    plan.problems = plan.problems.filter(({ code }) => code !== "Unsupported");
-  }
 }
 
 const READY = {

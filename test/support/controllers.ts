@@ -8,7 +8,7 @@ import type { Settings } from "@/lib/reconcile/runtime";
 import { connect } from "@/lib/sandbox/access";
 import { clearApps } from "./app";
 import { MEMBERS, restoreClusters, untilHealth } from "./clusters";
-import { fleet } from "./fleet";
+import { fleet, helm } from "./fleet";
 
 /** Berth's controllers, in this process. Nothing carries over from one start to the next. */
 export class Controllers {
@@ -46,6 +46,7 @@ export class Controllers {
     await view.start(signal);
     await startControllers({
       fleet: view,
+      helm,
       log,
       signal,
       settings: { ...this.settings, ...settings },

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { afterAll, inject } from "vitest";
 import type { KubeClient } from "@/lib/kube/client";
+import { Helm } from "@/lib/kube/helm/helm";
 import { namespaces } from "@/lib/model/core-resources";
 import { connect } from "@/lib/sandbox/access";
 
@@ -17,6 +18,8 @@ export const fleet = {
   /** Addresses and tokens. */
   access,
 };
+
+export const helm = new Helm(async () => access.programs.helm);
 
 afterAll(async () => {
   await Promise.all([fleet.hub, fleet.reviewer, ...fleet.members].map((client) => client.close()));

@@ -12,7 +12,7 @@ import { type App, forgetHistory } from "./app";
 import { change } from "./changes";
 import { clusterKey, type Member } from "./clusters";
 import type { Controllers } from "./controllers";
-import { fleet } from "./fleet";
+import { fleet, helm } from "./fleet";
 
 export function deliveryOf(app: App, feed: KubeObject, member: Member) {
   return { ...app.at, cluster: clusterKey(member), feed: feedKey(feedOf(feed)) };
@@ -32,6 +32,7 @@ export async function failureOf(call: () => unknown) {
 export function useService(controllers: Controllers) {
   const as = (name: "admin" | "reviewer" = "admin") => ({
     fleet: controllers.view,
+    helm,
     caller: { name, hub: name === "admin" ? fleet.hub : fleet.reviewer },
   });
   const written = new Map<string, Feed>();

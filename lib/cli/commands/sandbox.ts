@@ -61,16 +61,16 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
   const reviewer = connect({ ...clusters.hub, token: clusters.users.reviewer.token });
   life.defer(() => Promise.all([hub.close(), reviewer.close()]));
 
-  const fleet = await startHub(life, hub, log);
+  const running = await startHub(life, hub, log);
   await site.open(
-    fleet,
+    running,
     [
       { token, hub },
       { token: reviewerToken, hub: reviewer },
     ],
     log,
   );
-  const context = { fleet, caller: await callerOf(hub) };
+  const context = { ...running, caller: await callerOf(hub) };
   await awaitMembers(
     context,
     clusters.members.map(({ name }) => name),

@@ -1,3 +1,4 @@
+import { isChart } from "@/lib/model/chart";
 import { remember } from "@/lib/model/collections";
 import type { DeliveredObject, ObjectSources, Part } from "@/lib/model/description";
 import { isSecret } from "@/lib/model/feed";
@@ -7,6 +8,7 @@ import type { AnyObject } from "@/lib/model/object";
 import type { OverrideRevision } from "@/lib/model/resources";
 import { unsealFeed } from "@/lib/model/sealed";
 import { replicasOf } from "@/lib/model/workload";
+import { withPins } from "../helm/lookups";
 import { revisionsOf } from "../rollout/revision";
 import type { Recipe } from "./recipe";
 import { keepOnly, replay } from "./replay";
@@ -35,7 +37,7 @@ export function recipeOf(
   if (!snapshot || !revisions || !spec) return undefined;
   const feed = unsealFeed(state.secrets, RESERVED_NAMESPACE, snapshot.spec.object as AnyObject);
   return {
-    feed,
+    feed: isChart(feed) ? withPins(feed, delivered.object.metadata.annotations ?? {}) : feed,
     revisions,
     replicas: spec.schedulingStrategy === "Dividing" ? replicasOf(delivered.object) : undefined,
   };

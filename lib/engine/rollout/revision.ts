@@ -1,16 +1,17 @@
 import { uniqueBy } from "@/lib/model/collections";
-import { sameJson } from "@/lib/model/digest";
+import { digest, sameJson } from "@/lib/model/digest";
 import type { HubState } from "@/lib/model/hub-state";
 import { subscriptionRevisionName } from "@/lib/model/names";
-import { keyOf, type KubeObject, writeOrder } from "@/lib/model/object";
+import { type AnyObject, keyOf, type KubeObject, writeOrder } from "@/lib/model/object";
 import {
+  type HelmChart,
   type OverrideRevision,
   type Subscription,
   type SubscriptionRevision,
   subscriptionRevisions,
   type UpdateCause,
 } from "@/lib/model/resources";
-import { authorOf } from "../authorship";
+import { authorOf, writtenPart } from "../authorship";
 import { ownedBy, subscriptionLabels } from "../delivery/metadata";
 import type { FoundFeed } from "../feeds";
 import { ridersOf } from "../overrides/release";
@@ -47,7 +48,7 @@ export function planRevision(
 
   const updatesOf = (feed: FoundFeed): KubeObject[] => [
     ...(edited ? [asEdited(subscription)] : []),
-    ...(updated.includes(feed) ? [feed.stored] : []),
+    ...(updated.includes(feed) ? [updateOf(feed)] : []),
   ];
   const lastUpdate = (updates: KubeObject[]): KubeObject | undefined =>
     updates.sort((a, b) => writeOrder(a) - writeOrder(b)).at(-1);
@@ -84,6 +85,18 @@ function asEdited(subscription: Subscription): Subscription {
       resourceVersion: `${Math.min(noted ?? Infinity, writeOrder(subscription))}`,
     },
   };
+}
+
+/** The same holds for a chart, whose status is written after each edit. */
+export function chartEdit(chart: HelmChart): number {
+  const { observedContent, editedBy = Infinity } = chart.status ?? {};
+  const isNoted = observedContent === digest(writtenPart(chart as KubeObject as AnyObject));
+  return Math.min(isNoted ? editedBy : Infinity, writeOrder(chart));
+}
+
+function updateOf({ stored }: FoundFeed): KubeObject {
+  if ("template" in stored) return stored;
+  return { ...stored, metadata: { ...stored.metadata, resourceVersion: `${chartEdit(stored)}` } };
 }
 
 /** For the status of a Subscription whose edit has no revision yet. */

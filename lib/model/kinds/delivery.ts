@@ -159,6 +159,17 @@ const appliedResource = z.strictObject({
   ranOnce: text("For a Job that cleans itself up: the hash of the content that has run."),
   uid: text("Absent while the first apply is under way."),
   preexisting: flag("The object was there before Berth wrote to it, so Berth never deletes it."),
+  helm: z
+    .strictObject({
+      timeoutSeconds: z.int32(),
+      wait: z.boolean().optional(),
+      disableHooks: z.boolean().optional(),
+      prune: flag("Its claims, Namespaces and CRDs go with it."),
+      deployed: text("The hash of the chart and values that were last seen deployed."),
+      running: flag("Berth has started helm, so a pending release is Berth's to recover."),
+    })
+    .optional()
+    .describe("For a Helm release: how to uninstall it, once the hub no longer says."),
 });
 export type AppliedResource = z.output<typeof appliedResource>;
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { APPS, column, defineKind, type ObjectOf, wide } from "./define";
-import { bytes, flag, int64, text } from "./fields";
+import { bytes, count, drift, feedFields, flag, health, int64, text } from "./fields";
 
 const REPOSITORY =
   /^(http|https|oci)?:\/\/(?:[a-zA-Z]|[0-9]|[$-_@.&+]|[!*(),]|(?:%[0-9a-fA-F][0-9a-fA-F]))+$/;
@@ -28,6 +28,30 @@ const chartSpec = z.strictObject({
   disableHooks: flag("Run none of the chart's hooks."),
 });
 
+export type ChartSpec = z.output<typeof chartSpec>;
+
+const phase = z.enum(["Found", "NotFound"]).optional();
+
+const lookedUp = z.strictObject({
+  repo: z.string(),
+  chart: z.string(),
+  version: z.string().describe("As it was asked for."),
+  plainHTTP: z.boolean().optional(),
+  pullSecret: text("The login that was used, as namespace/name."),
+  phase: phase.describe("Absent if the repository could not be asked."),
+  resolved: text("The exact version that every cluster gets."),
+  reason: text("Why it was not found."),
+});
+export type LookedUp = z.output<typeof lookedUp>;
+
+const copied = z.strictObject({
+  pullSecret: text("As namespace/name."),
+  valuesFrom: text("As namespace/name."),
+  sealed: text("The sealed Secret that holds a copy of both."),
+  reason: text("Why there is no copy."),
+});
+export type Copied = z.output<typeof copied>;
+
 const columns = [
   column("Chart", ".spec.chart"),
   column("Version", ".spec.version"),
@@ -50,13 +74,31 @@ export const helmCharts = defineKind(
     spec: chartSpec.describe("Which chart, and how to install it."),
     status: z
       .strictObject({
-        phase: z.enum(["Found", "NotFound"]).optional().describe("Absent until it is looked up."),
+        phase: phase.describe("Absent until its repository has answered."),
         reason: text("Why the chart was not found."),
+        versions: z
+          .array(lookedUp)
+          .optional()
+          .describe("Its own version, and those that overrides ask for."),
+        secrets: z.array(copied).optional().describe("The hub Secrets that it uses."),
+        observedContent: text("A hash of the chart as it was written."),
+        editedBy: int64
+          .optional()
+          .describe("The hub's resource version by which it was so written."),
       })
       .optional(),
   }),
 );
 export type HelmChart = ObjectOf<typeof helmCharts>;
+
+const releaseObject = z.strictObject({
+  ...feedFields,
+  health,
+  message: text("What it waits for, or why it failed."),
+  autoscaler: text("The HorizontalPodAutoscaler to which its replica count is left."),
+  drift: z.array(drift).optional().describe("The latest changes that others made to it."),
+});
+export type ReleaseObject = z.output<typeof releaseObject>;
 
 export const helmReleases = defineKind(
   {
@@ -81,7 +123,13 @@ export const helmReleases = defineKind(
         lastDeployed: text("When it last changed."),
         description: text("Helm's log line for the last action."),
         notes: text("The chart's rendered notes, or the error."),
+        observedGeneration: int64.optional().describe("The generation that this is about."),
+        chartVersion: text("The version of the chart in that revision."),
+        objects: z.array(releaseObject).optional().describe("Of very many, the least healthy."),
+        objectCount: count("How many objects the release has in all."),
       })
       .optional(),
   }),
 );
+export type HelmRelease = ObjectOf<typeof helmReleases>;
+export type ReleaseStatus = NonNullable<HelmRelease["status"]>;

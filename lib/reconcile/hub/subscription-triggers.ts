@@ -58,6 +58,7 @@ export function watchForSubscriptions(
     ...state.manifests
       .by("secret", metadata.name)
       .flatMap(({ template }) => templateUsers(template)),
+    ...state.charts.by("secret", metadata.name).flatMap((chart) => users(feedOf(chart))),
     ...state.overrideRevisions.by("secret", metadata.name).flatMap(revisionUsers),
     ...state.descriptions
       .by("secret", keyOf(metadata))

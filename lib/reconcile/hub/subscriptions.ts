@@ -13,19 +13,24 @@ import { keyOf } from "@/lib/model/object";
 import { type Subscription, subscriptions } from "@/lib/model/resources";
 import { queueFor, type Runtime, whenFresh } from "../runtime";
 import { carryOut, removeRecords } from "./carry-out";
+import type { ChartController } from "./charts";
 import type { OverrideRecorder } from "./override-recorder";
 import { Pauses } from "./pauses";
 import { watchForSubscriptions } from "./subscription-triggers";
 
 const TRANSIT_CHECK_MS = 200;
 
-export function startSubscriptionController(runtime: Runtime, overrides: OverrideRecorder): void {
+export function startSubscriptionController(
+  runtime: Runtime,
+  overrides: OverrideRecorder,
+  charts: ChartController,
+): void {
   const { state } = runtime.fleet;
   const pauses = new Pauses(state);
   const running = new Set<Promise<Next>>();
   const run = (key: string): Promise<Next> => {
     const earlier = [...running];
-    const result = reconcile(key, { ...runtime, overrides, pauses }, () =>
+    const result = reconcile(key, { ...runtime, overrides, charts, pauses }, () =>
       Promise.allSettled(earlier),
     ).finally(() => running.delete(result));
     running.add(result);
@@ -43,6 +48,7 @@ export function startSubscriptionController(runtime: Runtime, overrides: Overrid
 
 interface Parts extends Runtime {
   overrides: OverrideRecorder;
+  charts: ChartController;
   pauses: Pauses;
 }
 
@@ -72,6 +78,9 @@ async function reconcile(
     plan = await planAfresh(stored, parts);
   }
   if (!plan) return undefined;
+  for (const { feed, key: found } of plan.found)
+    if (plan.warnings.some(({ feed, lookup }) => lookup && feed === found))
+      parts.charts.notify(feed);
   const inTransit = feedsInTransit(state, plan);
 
   const subscription = await withFinalizer(state, stored);

@@ -27,20 +27,33 @@ const STAGING = "staging-";
 
 /** The paths of the programs that the sandbox runs. Installs those that the machine lacks. */
 export async function ensurePrograms(options: ProgramOptions = {}): Promise<Programs> {
-  const { env = process.env, platform = process.platform, signal, onProgress } = options;
-  if (platform === "win32") {
+  if ((options.platform ?? process.platform) === "win32") {
     throw new Error("The Kubernetes servers do not run on Windows. Start the sandbox in WSL.");
   }
-  const first = await search(env);
+  return ensure(programNames, "The sandbox needs:", options);
+}
+
+/** The path of `helm`, which is installed in the same way. */
+export async function ensureHelm(options: ProgramOptions = {}): Promise<string> {
+  return (await ensure(["helm"], "Charts need:", options)).helm;
+}
+
+async function ensure<Name extends ProgramName>(
+  wanted: readonly Name[],
+  heading: string,
+  options: ProgramOptions,
+): Promise<Pick<Programs, Name>> {
+  const { env = process.env, platform = process.platform, signal, onProgress } = options;
+  const first = await search(wanted, env);
   if (first.missing.size === 0) return first.found as Programs;
 
   const source = await chooseSource(env, platform);
-  if (!source) throw new Error(whatToInstall(first));
+  if (!source) throw new Error(whatToInstall(heading, first));
 
   const release = await waitForCache(cacheFolder(env), options);
   try {
     // Whoever held the cache before us may have done the work.
-    const names = [...(await search(env)).missing.keys()];
+    const names = [...(await search(wanted, env)).missing.keys()];
     if (names.length > 0) {
       onProgress?.(`Getting ${names.join(", ")} from ${source.name}`);
       await install(source, { names, env, signal });
@@ -48,13 +61,13 @@ export async function ensurePrograms(options: ProgramOptions = {}): Promise<Prog
   } catch (cause) {
     signal?.throwIfAborted();
     const problem = `Could not get the programs from ${source.name}: ${messageOf(cause)}`;
-    throw new Error(`${problem}\n\n${whatToInstall(first)}`, { cause });
+    throw new Error(`${problem}\n\n${whatToInstall(heading, first)}`, { cause });
   } finally {
     await release();
   }
 
-  const last = await search(env);
-  if (last.missing.size > 0) throw new Error(whatToInstall(last));
+  const last = await search(wanted, env);
+  if (last.missing.size > 0) throw new Error(whatToInstall(heading, last));
   return last.found as Programs;
 }
 
@@ -62,11 +75,11 @@ function cacheFolder({ XDG_CACHE_HOME: home }: Order["env"]): string {
   return join(home && isAbsolute(home) ? home : join(homedir(), ".cache"), "berth");
 }
 
-async function search(env: Order["env"]): Promise<Search> {
+async function search(wanted: readonly ProgramName[], env: Order["env"]): Promise<Search> {
   const folders = [env.BERTH_TOOLS_DIR, env.PATH, join(cacheFolder(env), "bin")];
   const path = folders.filter(Boolean).join(delimiter);
   const result: Search = { found: {}, missing: new Map() };
-  const choices = await Promise.all(programNames.map((name) => firstSuitable(name, path)));
+  const choices = await Promise.all(wanted.map((name) => firstSuitable(name, path)));
   for (const { name, file, objections } of choices) {
     if (file) result.found[name] = file;
     else result.missing.set(name, objections);
@@ -131,13 +144,13 @@ async function clearStaging(cache: string): Promise<void> {
   }
 }
 
-function whatToInstall({ missing }: Search): string {
+function whatToInstall(heading: string, { missing }: Search): string {
   const lines = [...missing].map(([name, objections]) => {
     const seen = objections.length > 0 ? ` (${objections.join("; ")})` : "";
     return `  ${name} ${catalog[name].suits.join(" to ")}${seen}`;
   });
   return [
-    "The sandbox needs:",
+    heading,
     ...lines,
     "Put them on PATH, or in a folder that BERTH_TOOLS_DIR names.",
     "With micromamba on PATH, Berth gets them from conda-forge by itself.",

@@ -1,0 +1,172 @@
+import { objectsIn, rewriteManifest } from "@/lib/engine/helm/manifest";
+import { isInstalledBy, lastGood, REVISION_LABEL } from "@/lib/engine/helm/next-step";
+import type { WantedRelease } from "@/lib/engine/helm/wanted";
+import type { Action, Deployment, Helm } from "@/lib/kube/helm/helm";
+import type { Amend } from "@/lib/kube/helm/post-renderer";
+import { until } from "@/lib/kube/until";
+import { pinnedSource } from "@/lib/model/chart";
+import { customResourceDefinitions } from "@/lib/model/core-resources";
+import { messageOf } from "@/lib/model/errors";
+import { type AnyObject, dig } from "@/lib/model/object";
+import { itemsOf, replicasOf, withReplicas } from "@/lib/model/workload";
+import type { Recorded } from "./records";
+import {
+  deleteStrays,
+  findLive,
+  identityOf,
+  markKept,
+  strikeKept,
+  type Subject,
+  takeOver,
+} from "./safeguards";
+
+const CRD_PATIENCE_MS = 60_000;
+
+/** One run's worth of work on a release. */
+export interface Task extends Subject {
+  helm: Helm;
+  options: WantedRelease["options"];
+  signal: AbortSignal;
+}
+
+export interface Order {
+  wanted: WantedRelease;
+  before: Recorded;
+  hub: string;
+  holder: string;
+  /** Releases of the same Subscription that go once this one is deployed. */
+  predecessors: string[];
+  /** The objects of the present manifest whose replicas an autoscaler decides. */
+  autoscaled: AnyObject[];
+}
+
+function actionOf({ at, options, member, signal }: Task): Action {
+  return { ...at, ...options, cluster: member.client.connection, signal };
+}
+
+export async function uninstall(task: Task): Promise<void> {
+  await strikeKept(task);
+  await task.helm.uninstall(actionOf(task));
+}
+
+/* Helm's own --rollback-on-failure would delete claims, so `atomic` and `upgradeAtomic` are carried out here. */
+
+export async function install(task: Task, order: Order, replace: boolean): Promise<void> {
+  const { atomic, createNamespace = true } = order.wanted.chart.spec;
+  const deployment = await deploymentOf(task, order, atomic);
+  const skipCRDs = await settleCrds(task, order, deployment.archive, true);
+  const earlier = await task.records.everRendered();
+  try {
+    await task.helm.install(deployment, { createNamespace, replace, skipCRDs });
+  } catch (error) {
+    const now = await task.records.readAfresh();
+    await task.records.dropOld();
+    if (!atomic || !hasFailedAnew(order.before, now) || task.signal.aborted) throw error;
+    await uninstall(task);
+    throw new Error(`${messageOf(error)}\nIt was uninstalled, since atomic is set.`, {
+      cause: error,
+    });
+  }
+  const present = (await task.records.readAfresh()).last?.objects.map(identityOf) ?? [];
+  await deleteStrays(
+    task,
+    earlier.filter((object) => !present.includes(identityOf(object))),
+  );
+  await task.records.dropOld();
+}
+
+export async function upgrade(task: Task, order: Order): Promise<void> {
+  const { upgradeAtomic, force } = order.wanted.chart.spec;
+  const deployment = await deploymentOf(task, order, upgradeAtomic);
+  await settleCrds(task, order, deployment.archive, false);
+  await markKept(task);
+  try {
+    await task.helm.upgrade(deployment, { force });
+  } catch (error) {
+    const now = await task.records.readAfresh();
+    const good = upgradeAtomic && hasFailedAnew(order.before, now) && lastGood(now);
+    if (!good || task.signal.aborted) throw error;
+    await markKept(task);
+    const outcome = await task.helm.rollback(actionOf(task), good.number).then(
+      () => `It was rolled back to revision ${good.number}.`,
+      (second: unknown) => `The rollback failed too: ${messageOf(second)}`,
+    );
+    throw new Error(`${messageOf(error)}\n${outcome}`, { cause: error });
+  }
+}
+
+/** A chart that does not render makes no revision, and leaves nothing to undo. */
+function hasFailedAnew(before: Recorded, now: Recorded): boolean {
+  const last = now.revisions.at(-1);
+  return last?.status === "failed" && last.number !== before.revisions.at(-1)?.number;
+}
+
+/** `isAtomic`: only a run that waits can tell that the objects never became ready. */
+async function deploymentOf(task: Task, order: Order, isAtomic = false): Promise<Deployment> {
+  const { wanted, before, hub, holder } = order;
+  const { chart, secrets, inputs } = wanted;
+  const last = before.revisions.at(-1);
+  const isOwn = !last || last.status === "uninstalled" || isInstalledBy(hub, before);
+  return {
+    ...actionOf(task),
+    wait: isAtomic || chart.spec.wait,
+    waitForJob: chart.spec.waitForJob,
+    archive: await task.helm.repositories.archive(pinnedSource(chart), secrets.login),
+    values: [secrets.values ?? {}, chart.values ?? {}],
+    labels: {
+      ...(isOwn && { [REVISION_LABEL.installedBy]: hub }),
+      [REVISION_LABEL.inputs]: inputs,
+      [REVISION_LABEL.revision]: String((last?.number ?? 0) + 1),
+      [REVISION_LABEL.holder]: holder,
+      [REVISION_LABEL.secretValues]: String(secrets.values !== undefined),
+    },
+    amend: amendFor(task, order),
+  };
+}
+
+function amendFor(task: Task, { predecessors, autoscaled }: Order): Amend | undefined {
+  if (predecessors.length + autoscaled.length === 0) return undefined;
+  return async (manifest) => {
+    if (predecessors.length > 0) await takeOver(task, objectsIn(manifest), predecessors);
+    const found = await findLive(task, autoscaled);
+    const counts = new Map(found.map(({ object, live }) => [identityOf(object), replicasOf(live)]));
+    // Leaving the count out would reset it to 1 if Helm is still its only manager.
+    const amended = rewriteManifest(manifest, (object) => {
+      const count = counts.get(identityOf(object));
+      return count === undefined ? object : withReplicas(object, count);
+    });
+    return amended || "---\n";
+  };
+}
+
+/**
+ * Writes the chart's CRDs where Helm's way does not fit: it writes them on an install only, and then
+ * over any that exist. Resolves to whether Helm must skip them.
+ */
+async function settleCrds(
+  task: Task,
+  { wanted }: Order,
+  archive: Buffer,
+  isInstall: boolean,
+): Promise<boolean> {
+  const { skipCRDs, replaceCRDs } = wanted.chart.spec;
+  if (skipCRDs || !(isInstall || replaceCRDs)) return true;
+  const { client } = task.member;
+  const crds = objectsIn(await task.helm.crds(archive)).filter(
+    ({ kind }) => kind === customResourceDefinitions.kind,
+  );
+  const present = (await findLive(task, crds)).map(({ object }) => identityOf(object));
+  if (isInstall && present.length === 0) return false;
+
+  const due = crds.filter((crd) => replaceCRDs || !present.includes(identityOf(crd)));
+  for (const crd of due) await client.apply(customResourceDefinitions, crd);
+  const waiting = { patienceMs: CRD_PATIENCE_MS, signal: task.signal };
+  await until("the chart's CRDs to be served", waiting, async () =>
+    (await findLive(task, due)).every(({ live }) =>
+      itemsOf(dig(live, "status", "conditions")).some(
+        ({ type, status }) => type === "Established" && status === "True",
+      ),
+    ),
+  );
+  return true;
+}

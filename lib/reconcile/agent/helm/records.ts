@@ -1,0 +1,123 @@
+import { objectsIn } from "@/lib/engine/helm/manifest";
+import type { History, Revision } from "@/lib/engine/helm/next-step";
+import type { KubeClient } from "@/lib/kube/client";
+import { KubeError } from "@/lib/kube/errors";
+import { KEPT_REVISIONS, type ReleaseAt } from "@/lib/kube/helm/helm";
+import {
+  decodeRevision,
+  editRevision,
+  revisionSelector,
+  type StoredRevision,
+} from "@/lib/kube/helm/storage";
+import { Informer } from "@/lib/kube/informer";
+import { type Secret, secrets } from "@/lib/model/core-resources";
+import type { AnyObject } from "@/lib/model/object";
+
+/** One revision, read in full. */
+export interface Content {
+  info: StoredRevision["info"];
+  chart?: string;
+  chartVersion?: string;
+  values: unknown;
+  objects: AnyObject[];
+}
+
+export interface Recorded extends History {
+  last?: Content;
+}
+
+/** Helm's records of one release, kept current by a watch. */
+export class Records {
+  private readonly cache: Informer<Secret>;
+  private readonly started: Promise<void>;
+  private known?: { version?: string; content: Content };
+
+  constructor(
+    private readonly client: KubeClient,
+    { name, namespace }: ReleaseAt,
+    signal: AbortSignal,
+    onChange: () => void,
+  ) {
+    this.cache = new Informer(client, secrets, {
+      namespace,
+      labelSelector: revisionSelector(name),
+      trim: ({ data, ...secret }) => secret,
+    });
+    this.started = this.cache.start(signal).then(() => {
+      this.cache.onChange(onChange);
+      this.cache.onHealthChange(onChange);
+    });
+  }
+
+  async read(): Promise<Recorded> {
+    await this.started;
+    const { failure } = this.cache;
+    if (failure) throw new KubeError(failure.message, failure.status);
+    const all = this.inOrder();
+    const latest = all.at(-1);
+    if (!latest) return { revisions: [] };
+    const { resourceVersion: version, labels } = latest.metadata;
+    if (!this.known || this.known.version !== version) {
+      const content = await this.contentOf(latest);
+      if (!content) return this.readAfresh();
+      this.known = { version, content };
+    }
+    const last = this.known.content;
+    const startedAt = Math.max(
+      Date.parse(last.info.last_deployed ?? "") || 0,
+      Number(labels?.modifiedAt ?? 0) * 1000,
+    );
+    return { revisions: all.map(revisionOf), chart: last.chart, startedAt, last };
+  }
+
+  /** After a run of helm, whose writes the watch may not have brought yet. */
+  async readAfresh(): Promise<Recorded> {
+    await this.cache.catchUp();
+    return this.read();
+  }
+
+  /** The objects of every revision that Helm still has. */
+  async everRendered(): Promise<AnyObject[]> {
+    const contents = await Promise.all(this.inOrder().map((each) => this.contentOf(each)));
+    return contents.flatMap((content) => content?.objects ?? []);
+  }
+
+  /** Fails with 409 if the last revision is no longer what was read. */
+  async editLast(edit: (revision: StoredRevision) => StoredRevision): Promise<void> {
+    const known = this.inOrder().at(-1);
+    const secret = known && (await this.client.get(secrets, known.metadata));
+    if (!secret) return;
+    const metadata = { ...secret.metadata, resourceVersion: known.metadata.resourceVersion };
+    this.cache.observe(await editRevision(this.client, { ...secret, metadata }, edit));
+  }
+
+  /** Helm does this on an upgrade, but not when an install is tried again. */
+  async dropOld(): Promise<void> {
+    for (const old of this.inOrder().slice(0, -KEPT_REVISIONS)) {
+      await this.client.delete(secrets, old.metadata);
+      this.cache.forget(old);
+    }
+  }
+
+  private inOrder(): Secret[] {
+    return this.cache.all().sort((a, b) => revisionOf(a).number - revisionOf(b).number);
+  }
+
+  private async contentOf({ metadata }: Secret): Promise<Content | undefined> {
+    const secret = await this.client.get(secrets, metadata);
+    if (!secret) return undefined;
+    const { info, chart, config, manifest } = await decodeRevision(secret);
+    const { name, version } = chart?.metadata ?? {};
+    return {
+      info,
+      chart: name,
+      chartVersion: version,
+      values: config,
+      objects: objectsIn(manifest),
+    };
+  }
+}
+
+function revisionOf({ metadata: { labels = {} } }: Secret): Revision {
+  return { number: Number(labels.version), status: labels.status ?? "unknown", labels };
+}

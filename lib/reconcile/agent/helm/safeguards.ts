@@ -1,0 +1,109 @@
+import pLimit from "p-limit";
+import { holdsMore, takesAlong } from "@/lib/engine/delivery/lifecycle";
+import { rewriteManifest } from "@/lib/engine/helm/manifest";
+import { asApplied, ownerMarks, releaseOwning, RESOURCE_POLICY } from "@/lib/engine/helm/marks";
+import type { ReleaseAt } from "@/lib/kube/helm/helm";
+import { uniqueBy } from "@/lib/model/collections";
+import { feedOf, objectIdentity } from "@/lib/model/feed";
+import { type AnyObject, keyOf, type KubeObject, type Resource } from "@/lib/model/object";
+import { entriesOf, type Member } from "../member";
+import type { Records } from "./records";
+
+/* Left to itself, Helm deletes whatever a manifest names. These keep it to what Berth may delete. */
+
+export interface Subject {
+  member: Member;
+  at: ReleaseAt;
+  records: Records;
+  /** The chart's claims, Namespaces and CRDs may go. */
+  prune?: boolean;
+}
+
+export interface Found {
+  /** As the manifest has it. */
+  object: AnyObject;
+  resource: Resource;
+  live: AnyObject;
+}
+
+export const identityOf = (object: KubeObject): string => objectIdentity(feedOf(object));
+
+/** Those of a manifest's objects that exist. */
+export async function findLive(
+  { member, at }: Pick<Subject, "member" | "at">,
+  objects: AnyObject[],
+): Promise<Found[]> {
+  const found = await pLimit(8).map(uniqueBy(objects, identityOf), async (object) => {
+    const resource = await member.discovery.find(object);
+    const place = resource && asApplied(object, at, resource.namespaced).metadata;
+    const live = resource && place && (await member.client.get(resource, place));
+    return resource && live ? [{ object, resource, live }] : [];
+  });
+  return found.flat();
+}
+
+/** Even with `prune`, a Namespace or a CRD stays while it holds something else that Berth delivers. */
+function mustStay({ member, at, prune }: Subject, live: AnyObject): boolean {
+  if (!holdsMore(live)) return false;
+  const others = member.inventories
+    .all()
+    .flatMap(entriesOf)
+    .filter((entry) => !(entry.helm && keyOf(entry) === keyOf(at)));
+  return (
+    !prune ||
+    others.some(({ group, version, kind = "", namespace, name }) =>
+      takesAlong(live, { apiVersion: `${group}/${version}`, kind, namespace, name }),
+    )
+  );
+}
+
+/** Before an upgrade or a rollback, which deletes what its manifest no longer names. */
+export async function markKept(subject: Subject): Promise<void> {
+  const objects = (await subject.records.everRendered()).reverse().filter(holdsMore);
+  for (const { object, resource, live } of await findLive(subject, objects)) {
+    const own = object.metadata.annotations?.[RESOURCE_POLICY];
+    const policy = mustStay(subject, live) ? "keep" : own;
+    if (releaseOwning(live) !== keyOf(subject.at)) continue;
+    if (policy === live.metadata.annotations?.[RESOURCE_POLICY]) continue;
+    const metadata = { annotations: { [RESOURCE_POLICY]: policy ?? null } };
+    await subject.member.client.mergePatch(resource, live.metadata, { metadata });
+  }
+}
+
+/** Before an uninstall, which goes by the stored manifest alone. What is taken out of that stays. */
+export async function strikeKept(subject: Subject): Promise<void> {
+  const { last } = await subject.records.read();
+  const kept = (await findLive(subject, last?.objects ?? []))
+    .filter(({ live }) => mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at))
+    .map(({ object }) => identityOf(object));
+  if (kept.length === 0) return;
+  await subject.records.editLast((revision) => ({
+    ...revision,
+    manifest: rewriteManifest(revision.manifest ?? "", (object) =>
+      kept.includes(identityOf(object)) ? undefined : object,
+    ),
+  }));
+}
+
+/** Of objects that a manifest no longer names, those that Helm has lost track of. */
+export async function deleteStrays(subject: Subject, objects: AnyObject[]): Promise<void> {
+  for (const { object, resource, live } of await findLive(subject, objects)) {
+    const isKept = object.metadata.annotations?.[RESOURCE_POLICY] === "keep";
+    if (isKept || mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at)) continue;
+    const preconditions = { uid: live.metadata.uid };
+    await subject.member.client.delete(resource, live.metadata, { preconditions });
+  }
+}
+
+/** Hands a release what it shares with one that it replaces, such as a ClusterRole. Helm would refuse those. */
+export async function takeOver(
+  subject: Subject,
+  objects: AnyObject[],
+  predecessors: string[],
+): Promise<void> {
+  for (const { resource, live } of await findLive(subject, objects)) {
+    if (!predecessors.includes(releaseOwning(live) ?? "")) continue;
+    const metadata = { annotations: ownerMarks(subject.at) };
+    await subject.member.client.mergePatch(resource, live.metadata, { metadata });
+  }
+}
