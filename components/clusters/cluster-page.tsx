@@ -6,9 +6,10 @@ import type { ReactNode } from "react";
 import { LiveEvents } from "@/components/live/live-events";
 import { LiveObjects } from "@/components/live/live-objects";
 import { ObjectPage } from "@/components/objects/object-page";
+import { PauseControl, PausedNotice } from "@/components/objects/pause";
 import { PAGES } from "@/components/shell/pages";
 import { Problems } from "@/components/status/problems";
-import { StatusBadge } from "@/components/status/status";
+import { StandingBadge } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Identifier } from "@/components/ui/copy";
@@ -17,6 +18,7 @@ import { Fact, Facts, Tag } from "@/components/ui/facts";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
+import { WorksOn } from "@/components/works/work-list";
 import { queries } from "@/lib/client/queries";
 import { usePathParams, useUrlState } from "@/lib/client/url-state";
 import { objects, urls, withParams } from "@/lib/client/urls";
@@ -38,6 +40,7 @@ export function ClusterPage(): ReactNode {
       <Button onClick={() => url.push({ panel: "labels" })}>
         <Tags /> Labels and taints…
       </Button>
+      {query.data && <PauseControl object={objects.cluster(name)} paused={query.data.paused} />}
       {url.get("panel") === "labels" && (
         <LabelsPanel cluster={name} onClose={() => url.push({ panel: "" })} />
       )}
@@ -54,14 +57,18 @@ export function ClusterPage(): ReactNode {
         { value: "objects", label: "Objects", content: <LiveObjects cluster={name} /> },
         { value: "events", label: "Events", content: <LiveEvents cluster={name} /> },
       ]}
-      badge={({ health }) => <StatusBadge state={health} />}
+      badge={(cluster) => <StandingBadge of={cluster} />}
     >
       {(cluster) => (
         <>
           <Trouble cluster={cluster} />
+          {cluster.paused && (
+            <PausedNotice what="cluster">It takes no new divided replicas.</PausedNotice>
+          )}
           <Problems of={cluster.problems} />
           <Vitals cluster={cluster} />
           <Placements cluster={name} />
+          <WorksOn cluster={name} />
           <Nodes cluster={name} simulated={cluster.simulated} />
           <Identity cluster={cluster} />
         </>

@@ -1,5 +1,5 @@
 import type { Feed } from "@/lib/contract/common";
-import { APPS } from "@/lib/model/kinds/define";
+import { APPS, WORK } from "@/lib/model/kinds/define";
 
 /** Names may come from a link, so anything but a plain word is quoted. */
 function scalar(text: string): string {
@@ -173,5 +173,30 @@ ${header({ apiVersion: APPS, kind: "Localization", name, namespace: "member-1" }
         metadata:
           annotations:
             example.com/owner: team-europe
+`;
+}
+
+export function manifestWork(): string {
+  const name = "landing";
+  const pieces = [
+    { feed: { apiVersion: "v1", kind: "Namespace", name }, body: "" },
+    ...webServer(name, 2),
+  ];
+  const manifests = pieces.map(
+    ({ feed, body }) =>
+      `      - ${(header(feed) + body).trimEnd().replaceAll("\n", "\n        ")}\n`,
+  );
+  return `# It goes to the cluster in whose hub namespace it is.
+${header({ apiVersion: WORK, kind: "ManifestWork", name, namespace: "member-1" })}spec:
+  workload:
+    manifests:
+${manifests.join("")}  manifestConfigs:
+    - resourceIdentifier:
+        group: apps
+        resource: deployments
+        namespace: ${name}
+        name: ${name}
+      feedbackRules:
+        - type: WellKnownStatus
 `;
 }

@@ -6,6 +6,7 @@ import {
   globalization,
   header,
   localization,
+  manifestWork,
   replicatedApp,
   secretApp,
 } from "./template-texts";
@@ -61,6 +62,12 @@ export const TEMPLATES: Template[] = [
     title: "Secret",
     summary: "Deliver credentials, masked on every page",
     text: secretApp,
+  },
+  {
+    id: "work",
+    title: "ManifestWork",
+    summary: "Whole objects for one cluster, with options for each",
+    text: manifestWork,
   },
 ];
 

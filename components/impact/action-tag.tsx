@@ -15,6 +15,7 @@ const LOOKS: Record<Action, { tone: Tone; mark: string }> = {
   Update: { tone: "busy", mark: "~" },
   Changed: { tone: "busy", mark: "~" },
   Unchanged: { tone: "plain", mark: "=" },
+  Skip: { tone: "plain", mark: "=" },
   Absent: { tone: "plain", mark: "=" },
 };
 

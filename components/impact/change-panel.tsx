@@ -15,6 +15,8 @@ const WORDS = {
   delete: { verb: "Delete", busy: "Deleting…", safe: "Nothing is deleted until you confirm." },
   rebalance: { verb: "Rebalance", busy: "Rebalancing…", safe: "Nothing moves until you confirm." },
   restore: { verb: "Restore", busy: "Restoring…", safe: "Its content becomes a new revision." },
+  pause: { verb: "Pause", busy: "Pausing…", safe: "Nothing is paused until you confirm." },
+  resume: { verb: "Resume", busy: "Resuming…", safe: "Nothing ships until you confirm." },
 };
 
 interface ChangePanelProps {
@@ -65,7 +67,13 @@ export function ChangePanel({
         <Notice key={message} tone="bad" title={message} />
       ))}
       {committed && <Outcome action={action} committed={committed} />}
-      {!committed && preview && (
+      {!committed && action === "pause" && (
+        <Notice tone="info" title="Berth will write nothing to members for it">
+          Changes and removals wait until it is resumed, and drift is not repaired. What runs keeps
+          running, and its health and drift are still reported.
+        </Notice>
+      )}
+      {!committed && preview && action !== "pause" && (
         <PreviewView preview={preview} replaced={flow.replaced} brief={action === "rebalance"} />
       )}
       {!preview && !failure && <PageSkeleton />}

@@ -5,7 +5,7 @@ import { ExcludedClusters } from "@/components/subscriptions/excluded";
 import { STRATEGY_NAMES } from "@/components/subscriptions/strategy";
 import { Notice } from "@/components/ui/notice";
 import { More } from "@/components/ui/pager";
-import type { Impact, ObjectChange, SubscriptionImpact } from "@/lib/contract/changes";
+import type { Impact, ObjectChange, SubscriptionImpact, WorkImpact } from "@/lib/contract/changes";
 import { keyOf } from "@/lib/model/object";
 import { ObjectChanges } from "./object-changes";
 import { Reach } from "./reach";
@@ -20,6 +20,10 @@ export function ImpactView({ impact }: { impact: Impact }): ReactNode {
         <AppImpact key={keyOf(app)} app={app} />
       ))}
       <More of={impact.subscriptions} />
+      {impact.works.items.map((work) => (
+        <WorkArticle key={keyOf(work)} work={work} />
+      ))}
+      <More of={impact.works} />
     </div>
   );
 }
@@ -54,6 +58,33 @@ function AppImpact({ app }: { app: SubscriptionImpact }): ReactNode {
         </Part>
       )}
     </AppArticle>
+  );
+}
+
+function WorkArticle({ work }: { work: WorkImpact }): ReactNode {
+  const { namespace, name, cluster, changes } = work;
+  const going = changes.items.filter(goes);
+  const coming = changes.items.filter((change) => !goes(change));
+  return (
+    <article aria-label={`ManifestWork ${keyOf(work)}`} className="space-y-3 border-t pt-3">
+      <h3 className="flex flex-wrap justify-between gap-x-4">
+        <Name of={{ kind: "ManifestWork", namespace, name }} />
+        <span className="text-muted">{cluster ? `On ${cluster}` : "On no cluster"}</span>
+      </h3>
+      <Problems of={work.problems} />
+      <Warnings of={work.warnings} />
+      {going.length > 0 && (
+        <Part title="Deletions">
+          <ObjectChanges changes={going} />
+        </Part>
+      )}
+      {coming.length > 0 && (
+        <Part title="Objects">
+          <ObjectChanges changes={coming} />
+        </Part>
+      )}
+      <More of={changes} />
+    </article>
   );
 }
 

@@ -89,7 +89,13 @@ function Troubles({ of, title, none }: { of: Shortfalls; title: string; none: st
   );
 }
 
-const PAST = { Delete: "deleted", Leave: "left in place", Create: "created", Update: "updated" };
+const PAST = {
+  Delete: "deleted",
+  Leave: "left in place",
+  Create: "created",
+  Update: "updated",
+  Skip: "not written",
+};
 
 function FoldedObjects({ of }: { of: SubscriptionImpact["changes"] }): ReactNode {
   if (of.total === 0) return null;

@@ -33,6 +33,8 @@ const CONFIRMED = {
   delete: "Deleted",
   rebalance: "Rebalancing",
   restore: "Restored",
+  pause: "Paused",
+  resume: "Resumed",
 };
 const MOST_RESULTS = 50;
 const MOST_WATCHED = 4;
@@ -40,13 +42,17 @@ const MOST_WATCHED = 4;
 /** What the server confirmed, and where to watch it take effect. */
 export function Outcome(props: { action: Change["action"]; committed: Committed }): ReactNode {
   const { results, preview } = props.committed;
-  const { reach, subscriptions } = preview.impact;
+  const { reach, subscriptions, works } = preview.impact;
+  const waits = [...subscriptions.items, ...works.items].some(({ warnings }) =>
+    warnings.items.some(({ code }) => code === "Paused"),
+  );
   return (
     <>
       <Notice tone="ok" title={onlyWaits(preview) ? "Submitted" : CONFIRMED[props.action]}>
         {reach.touched > 0
           ? `The hub has the change, and passes it on to ${counted(reach.touched, "cluster")}.`
           : "The hub has the change. No cluster changes now."}
+        {waits && " What is paused gets it once it is resumed."}
       </Notice>
       {preview.waiting.items.map(({ override }) => (
         <AwaitedReview key={describe(override)} override={override} />

@@ -26,6 +26,8 @@ export function onlyWaits({ impact, waiting }: Preview): boolean {
 export function commitLabel(action: Change["action"], { impact, waiting }: Preview): string {
   const clusters = impact.reach.touched > 0 && counted(impact.reach.touched, "cluster");
   if (action === "rebalance") return clusters ? `Rebalance across ${clusters}` : "Rebalance";
+  if (action === "pause") return "Pause";
+  if (action === "resume") return clusters ? `Resume and ship to ${clusters}` : "Resume";
   const deletes = action === "delete";
   if (clusters) return deletes ? `Delete from ${clusters}` : `Apply to ${clusters}`;
   if (waiting.total > 0) return deletes ? "Submit the deletion" : "Submit for approval";

@@ -1,18 +1,18 @@
 import { Code, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Replicas } from "@/components/status/counts";
-import { Status } from "@/components/status/status";
+import { type Marks, Standing } from "@/components/status/status";
 import { IconButton } from "@/components/ui/button";
 import { None } from "@/components/ui/empty";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import type { Column } from "@/components/ui/table";
 import { DELETE_PANEL, pageOfObject, urls, withParams } from "@/lib/client/urls";
-import type { Feed, Health, ReplicaCount } from "@/lib/contract/common";
+import type { Feed, ReplicaCount } from "@/lib/contract/common";
 import { describe } from "@/lib/model/feed";
 
-export const statusColumn: Column<{ health: Health }> = {
+export const statusColumn: Column<Marks> = {
   title: "Status",
-  cell: (row) => <Status state={row.health} />,
+  cell: (row) => <Standing of={row} />,
 };
 
 export const replicasColumn: Column<{ replicas?: ReplicaCount }> = {

@@ -80,12 +80,15 @@ function Item({ subject, message, since }: Entry): ReactNode {
 
 function targetOf(subject: Entry["subject"]): { name: ObjectName; href: string } {
   if (subject.type === "subscription") return { name: subject, href: urls.subscription(subject) };
+  if (subject.type === "work") return { name: subject, href: urls.work(subject) };
   const href = subject.type === "cluster" ? urls.cluster(subject) : urls.approval(subject.revision);
   return { name: { name: subject.name }, href };
 }
 
 function listOf({ state, subjects }: AttentionGroup): string {
   if (state === "Waiting") return urls.approvals;
-  const list = subjects.items[0]?.subject.type === "cluster" ? urls.clusters : urls.subscriptions;
-  return withParams(list, { health: state });
+  const type = subjects.items[0]?.subject.type;
+  const list =
+    type === "cluster" ? urls.clusters : type === "work" ? urls.works : urls.subscriptions;
+  return state === "Drifted" || state === "Paused" ? list : withParams(list, { health: state });
 }

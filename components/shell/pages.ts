@@ -1,10 +1,21 @@
-import { Boxes, FileCode, Split, Inbox, Layers, LayoutGrid, Server, SquarePen } from "lucide-react";
+import {
+  Boxes,
+  FileCode,
+  Split,
+  Inbox,
+  Layers,
+  Package,
+  LayoutGrid,
+  Server,
+  SquarePen,
+} from "lucide-react";
 import { urls } from "@/lib/client/urls";
 
 /** The console's sections, in the order of the navigation. */
 export const PAGES = {
   overview: { label: "Overview", href: urls.overview, icon: LayoutGrid },
   subscriptions: { label: "Subscriptions", href: urls.subscriptions, icon: Boxes },
+  works: { label: "ManifestWorks", href: urls.works, icon: Package },
   clusters: { label: "Clusters", href: urls.clusters, icon: Server },
   feeds: { label: "Feeds", href: urls.feeds, icon: FileCode },
   overrides: { label: "Overrides", href: urls.overrides, icon: Layers },

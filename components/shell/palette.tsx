@@ -34,7 +34,8 @@ function useTargets(q: string): Found {
   const clusters = useQuery(queries.clusters(input));
   const feeds = useQuery(queries.feeds(input));
   const overrides = useQuery(queries.overrides(input));
-  const reads = [subscriptions, clusters, feeds, overrides];
+  const works = useQuery(queries.works(input));
+  const reads = [subscriptions, works, clusters, feeds, overrides];
 
   // Objects appear all at once, or Enter could open a row of the last search, or the fastest one.
   const searching = reads.some((read) => read.isPending || read.isPlaceholderData);
@@ -56,6 +57,13 @@ function useTargets(q: string): Found {
       health: row.health,
       label: row.name,
       href: urls.cluster(row),
+    })),
+    ...rows(works).map((row) => ({
+      icon: PAGES.works.icon,
+      kind: "ManifestWork",
+      health: row.health,
+      label: keyOf(row),
+      href: urls.work(row),
     })),
     ...rows(feeds).map(({ feed }) => ({
       icon: PAGES.feeds.icon,
@@ -103,7 +111,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
             value={text}
             onValueChange={setText}
             maxLength={500}
-            placeholder="Find a page, Subscription, cluster, feed or override"
+            placeholder="Find a page, Subscription, cluster, work, feed or override"
             className="h-12 min-w-0 flex-1 text-base outline-none placeholder:text-muted"
           />
         </div>

@@ -44,7 +44,19 @@ export function ReadyOf(props: { ready?: number; total: number; noun: string }):
 
 export function Replicas({ count }: { count: ReplicaCount | undefined }): ReactNode {
   if (!count) return <None />;
-  return <ReadyOf ready={count.ready} total={count.wanted} noun="replicas" />;
+  const ratio = <ReadyOf ready={count.ready} total={count.wanted} noun="replicas" />;
+  if (!count.autoscaled) return ratio;
+  return (
+    <span className="whitespace-nowrap">
+      <span
+        title="An autoscaler sets the count, and Berth leaves it alone."
+        className="text-xs text-muted"
+      >
+        autoscaled
+      </span>{" "}
+      {ratio}
+    </span>
+  );
 }
 
 export function HealthFilter(): ReactNode {

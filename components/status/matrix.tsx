@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useSteadyRows } from "@/components/ui/steady-rows";
 import type { Health, ReplicaCount } from "@/lib/contract/common";
 import { Replicas } from "./counts";
-import { Status } from "./status";
+import { Standing } from "./status";
 
 export interface MatrixRow {
   key: string;
@@ -112,16 +112,17 @@ export function cellStyle(health: Health): string {
 }
 
 interface CellStatusProps {
+  drifted?: boolean;
   health: Health;
   replicas?: ReplicaCount;
   /** Between the two, as far as there is room. */
   children?: ReactNode;
 }
 
-export function CellStatus({ health, replicas, children }: CellStatusProps): ReactNode {
+export function CellStatus({ health, drifted, replicas, children }: CellStatusProps): ReactNode {
   return (
     <span className="flex items-baseline gap-3">
-      <Status state={health} />
+      <Standing of={{ health, drifted }} />
       <span className="w-0 flex-1 truncate font-mono text-xs text-muted">{children}</span>
       {replicas && <Replicas count={replicas} />}
     </span>

@@ -7,6 +7,7 @@ import {
   Contrast,
   CornerDownRight,
   Minus,
+  Pause,
   TriangleAlert,
   X,
 } from "lucide-react";
@@ -15,7 +16,8 @@ import type { Health } from "@/lib/contract/common";
 import type { RevisionState } from "@/lib/contract/overrides";
 import type { Verdict } from "@/lib/contract/placement";
 
-export type State = Health | RevisionState | Verdict["outcome"] | "Missing" | "Unmet";
+export type State =
+  Health | RevisionState | Verdict["outcome"] | "Missing" | "Unmet" | "Drifted" | "Paused";
 
 /** Good states colour only their shape, so that the eye goes to the others. */
 const LOOKS = {
@@ -31,6 +33,8 @@ const LOOKS = {
   Chosen: { icon: Check, shape: "text-ok", word: "" },
   Idle: { icon: Minus, shape: "text-muted", word: "text-muted" },
   Excluded: { icon: Ban, shape: "text-muted", word: "text-muted" },
+  Drifted: { icon: TriangleAlert, shape: "text-warn", word: "text-warn" },
+  Paused: { icon: Pause, shape: "text-warn", word: "text-warn" },
   Unmet: { icon: TriangleAlert, shape: "text-warn", word: "text-warn" },
 } satisfies Record<State, unknown>;
 
@@ -48,8 +52,46 @@ export function Status({ state, children }: { state: State; children?: ReactNode
 /** The same, beside a page's title. */
 export function StatusBadge({ state }: { state: State }): ReactNode {
   return (
-    <span role="status" aria-label="Status" className="flex rounded-full border py-0.5 pr-2.5 pl-2">
+    <Badge>
       <Status state={state} />
+    </Badge>
+  );
+}
+
+export interface Marks {
+  health: Health;
+  drifted?: boolean;
+  paused?: unknown;
+}
+
+/** Drift that lasts takes the place of Ready, and stands beside any other health. */
+function statesOf({ health, drifted, paused }: Marks): State[] {
+  const own: State[] = drifted ? [...(health === "Ready" ? [] : [health]), "Drifted"] : [health];
+  return paused ? [...own, "Paused"] : own;
+}
+
+export function Standing({ of }: { of: Marks }): ReactNode {
+  return (
+    <span className="inline-flex gap-x-3">
+      {statesOf(of).map((state) => (
+        <Status key={state} state={state} />
+      ))}
+    </span>
+  );
+}
+
+export function StandingBadge({ of }: { of: Marks }): ReactNode {
+  return (
+    <Badge>
+      <Standing of={of} />
+    </Badge>
+  );
+}
+
+function Badge({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <span role="status" aria-label="Status" className="flex rounded-full border py-0.5 pr-2.5 pl-2">
+      {children}
     </span>
   );
 }

@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { BlameView } from "@/components/blame/blame-view";
+import { LiveObject } from "@/components/live/live-object";
 import { ClusterLink, FeedLink, OverrideLink } from "@/components/objects/links";
 import { Replicas } from "@/components/status/counts";
-import { Status } from "@/components/status/status";
+import { DriftSection } from "@/components/status/drift";
+import { Standing } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
 import { CopyButton, Identifier } from "@/components/ui/copy";
@@ -22,6 +24,7 @@ import { useUrlState } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";
 import type { Feed, Named } from "@/lib/contract/common";
 import type { DeliveredObject } from "@/lib/contract/subscriptions";
+import { isDrifted } from "@/lib/model/drift";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf, parseKey } from "@/lib/model/object";
 
@@ -48,6 +51,7 @@ export function DeliveredPanel({ app, cluster, feed, onClose }: DeliveredPanelPr
               <Notice tone={TONES[object.health]} title={object.message} />
             )}
             <Vitals object={object} />
+            <DriftSection of={[{ key: "", drift: object.drift }]} />
             <Texts app={{ namespace, name }} object={object} />
             <Overrides object={object} />
           </>
@@ -61,12 +65,15 @@ function Vitals({ object }: { object: DeliveredObject }): ReactNode {
   return (
     <Facts>
       <Fact label="Status">
-        <Status state={object.health} />
+        <Standing of={{ health: object.health, drifted: isDrifted(object) }} />
       </Fact>
       {object.replicas && (
         <Fact label="Replicas ready">
           <Replicas count={object.replicas} />
         </Fact>
+      )}
+      {object.autoscaler && (
+        <Fact label="Count left to">HorizontalPodAutoscaler {object.autoscaler}</Fact>
       )}
       <Fact label="Cluster">
         <ClusterLink of={object.cluster} />
@@ -108,11 +115,14 @@ function Overrides({ object: { overrides } }: { object: DeliveredObject }): Reac
 
 function Texts({ app, object }: { app: Named; object: DeliveredObject }): ReactNode {
   const status = object.health === "Unknown" ? "Last reported status" : "Live status";
-  const options = [
-    { value: "", label: "Delivered object" },
-    { value: "status", label: status },
-  ];
-  const showsStatus = useUrlState().get("view") === "status";
+  const sent = { value: "delivered", label: "Delivered object" };
+  const live = { value: "live", label: "Events and live object" };
+  // Whoever opens a failing object asks why, and the cluster has the answer.
+  const [isFailing] = useState(object.health === "Failed");
+  const views = [...(isFailing ? [live, sent] : [sent, live]), { value: "status", label: status }];
+  const options = views.map((each, index) => (index === 0 ? { ...each, value: "" } : each));
+  const asked = useUrlState().get("view");
+  const view = (views.find(({ value }) => value === asked) ?? views[0])?.value;
   const delivered = { ...app, cluster: keyOf(object.cluster), feed: feedKey(object.feed) };
   return (
     <div className="space-y-3">
@@ -120,7 +130,11 @@ function Texts({ app, object }: { app: Named; object: DeliveredObject }): ReactN
         <Tabs label="Object views" param="view" options={options} inset />
         {object.yaml && <Actions app={app} object={object} />}
       </div>
-      {showsStatus ? (
+      {view === "live" ? (
+        <div className="space-y-6 pt-1">
+          <LiveObject cluster={object.cluster} object={object.feed} />
+        </div>
+      ) : view === "status" ? (
         <Text
           text={object.statusYaml}
           label={status}

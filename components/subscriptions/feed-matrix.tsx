@@ -1,7 +1,8 @@
 import { Layers } from "lucide-react";
 import type { ReactNode } from "react";
-import { ClusterLink, FeedLink } from "@/components/objects/links";
+import { ClusterLink, FeedLink, Name } from "@/components/objects/links";
 import { Replicas } from "@/components/status/counts";
+import { DriftSection } from "@/components/status/drift";
 import { CellStatus, cellStyle, Matrix } from "@/components/status/matrix";
 import { Status } from "@/components/status/status";
 import { EmptyLine } from "@/components/ui/empty";
@@ -18,6 +19,7 @@ import type {
   MatrixFeed,
   SubscriptionDetail,
 } from "@/lib/contract/subscriptions";
+import { isDrifted } from "@/lib/model/drift";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import { counted } from "@/lib/model/wording";
@@ -50,6 +52,25 @@ export function FeedMatrix({ matrix }: Pick<SubscriptionDetail, "matrix">): Reac
       {matrix.columns.total === 0 && <EmptyLine>It is placed on no cluster.</EmptyLine>}
     </Section>
   );
+}
+
+export function MatrixDrift({ matrix }: Pick<SubscriptionDetail, "matrix">): ReactNode {
+  const objects = matrix.columns.items.flatMap((cluster) =>
+    matrix.feeds.flatMap(({ feed }, index) => {
+      const drift = cluster.cells[index]?.drift ?? [];
+      if (drift.length === 0) return [];
+      const label = (
+        <ParamLink
+          params={cellParams(cluster, feed)}
+          className="underline-offset-3 hover:text-accent hover:underline"
+        >
+          <Name of={feed} /> on {cluster.name}
+        </ParamLink>
+      );
+      return { key: `${keyOf(cluster)} ${feedKey(feed)}`, label, drift };
+    }),
+  );
+  return <DriftSection of={objects} />;
 }
 
 /** Why a cluster is silent. It holds for the whole column, so it is said once, at the top. */
@@ -92,7 +113,7 @@ function CellLink(props: { feed: Feed; cluster: MatrixColumn; cell: Cell }): Rea
   return (
     <ParamLink params={cellParams(cluster, feed)} className={cellStyle(cell.health)}>
       <span className="sr-only">{`${describe(feed)} on ${cluster.name}: `}</span>
-      <CellStatus {...cell} />
+      <CellStatus {...cell} drifted={isDrifted(cell)} />
       <span className="flex justify-between gap-3 pl-5 text-xs text-muted empty:hidden">
         {cell.images.length > 0 && <code>{cell.images.map(shortImage).join(", ")}</code>}
         {cell.overrides > 0 && (

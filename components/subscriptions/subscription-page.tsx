@@ -4,11 +4,12 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ReviewNotice } from "@/components/approvals/review-notice";
 import { ObjectPage } from "@/components/objects/object-page";
+import { PauseControl, PausedNotice } from "@/components/objects/pause";
 import { PlacementTab } from "@/components/placement/placement-tab";
 import { PAGES } from "@/components/shell/pages";
 import { Replicas, TallyCounts } from "@/components/status/counts";
 import { Problems, Warnings } from "@/components/status/problems";
-import { StatusBadge } from "@/components/status/status";
+import { StandingBadge } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { None } from "@/components/ui/empty";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -25,7 +26,7 @@ import { feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import { DeliveredPanel } from "./delivered-panel";
 import { ExcludedClusters } from "./excluded";
-import { FeedMatrix } from "./feed-matrix";
+import { FeedMatrix, MatrixDrift } from "./feed-matrix";
 import { ReplicaSplit } from "./replica-split";
 import { STRATEGY_NAMES } from "./strategy";
 
@@ -39,13 +40,19 @@ export function SubscriptionPage(): ReactNode {
       object={objects.subscription(name)}
       query={query}
       tabs={[{ value: "placement", label: "Placement", content: <PlacementTab app={name} /> }]}
-      badge={({ health }) => <StatusBadge state={health} />}
+      actions={
+        query.data && (
+          <PauseControl object={objects.subscription(name)} paused={query.data.paused} />
+        )
+      }
+      badge={(app) => <StandingBadge of={app} />}
     >
       {(app) => (
         <>
           <Alerts app={app} />
           <Vitals app={app} />
           <FeedMatrix matrix={app.matrix} />
+          <MatrixDrift matrix={app.matrix} />
           <ReplicaSplit matrix={app.matrix} />
           {app.excluded.total > 0 && (
             <Section title="Excluded clusters">
@@ -68,6 +75,7 @@ function Alerts({ app }: { app: SubscriptionDetail }): ReactNode {
           It goes once every cluster has removed its objects.
         </Notice>
       )}
+      {app.paused && <PausedNotice what="Subscription" />}
       <Problems of={app.problems} />
       {unexplained && (
         <Notice tone={app.health === "Failed" ? "bad" : "warn"} title={app.message} />

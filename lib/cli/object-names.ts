@@ -10,6 +10,7 @@ import {
   hubKinds,
   localizations,
   manifests,
+  manifestWorks,
   type OverrideName,
   subscriptions,
 } from "@/lib/model/resources";
@@ -28,6 +29,7 @@ export interface Reference {
 const SHORT_NAMES = new Map(
   Object.entries({
     cj: "cronjob",
+    cluster: "managedcluster",
     cm: "configmap",
     crd: "customresourcedefinition",
     deploy: "deployment",
@@ -42,6 +44,7 @@ const SHORT_NAMES = new Map(
     sa: "serviceaccount",
     sts: "statefulset",
     svc: "service",
+    work: "manifestwork",
   }),
 );
 
@@ -72,6 +75,14 @@ export function subscriptionNamed(text: string, namespace: string): Named {
   const key = hasKind ? rest.join("/") : text;
   if (/^([^/]+\/)?[^/]+$/.test(key)) return { namespace, ...parseKey(key) };
   throw new UsageError(`"${text}" is not ${SUBSCRIPTION_FORMS}.`);
+}
+
+/** Undefined if the text is about something else. */
+export function workNamed(text: string, defaultNamespace: string): Named | undefined {
+  const [type = "", ...rest] = text.split("/");
+  if (rest.length === 0 || hubKindNamed(type.toLowerCase()) !== manifestWorks) return undefined;
+  const { namespace, name } = parseReference(text, defaultNamespace);
+  return { namespace, name };
 }
 
 export function overrideNamed(text: string, defaultNamespace: string): OverrideName {

@@ -12,6 +12,7 @@ import {
 } from "./flags";
 import { packageVersion } from "./package";
 import { addApprove, addHistory, addPolicy, addReject, addRestore } from "./program-overrides";
+import { addPause, addResume } from "./program-pause";
 import { addExplain, addRebalance, addWhatIf } from "./program-placement";
 
 const OVERVIEW = `
@@ -33,7 +34,7 @@ export function createProgram(): Command {
   program.commandsGroup("Run Berth:");
   for (const add of [addSandbox, addInstall, addServe]) add(program);
   program.commandsGroup("Work with a fleet:");
-  for (const add of [addPlan, addApply, addDelete, addStatus]) add(program);
+  for (const add of [addPlan, addApply, addDelete, addStatus, addPause, addResume]) add(program);
   program.commandsGroup("Overrides:");
   for (const add of [addApprove, addReject, addHistory, addRestore, addPolicy]) add(program);
   program.commandsGroup("Placement:");
@@ -119,7 +120,7 @@ function addDelete(program: Command): void {
   const command = withHubOptions(program.command("delete"))
     .summary("Remove objects from the hub, after a preview")
     .description("Shows what would leave which cluster, asks if on a terminal, and deletes.")
-    .argument("[KIND/NAME...]", "a Subscription, an override, a feed or a cluster")
+    .argument("[KIND/NAME...]", "a Subscription, a ManifestWork, an override, a feed or a cluster")
     .addOption(filesOption())
     .option("--ignore-not-found", "count an object that is not there as deleted");
   runs(confirming(command), async () => (await import("./commands/change")).remove, [
@@ -130,14 +131,15 @@ function addDelete(program: Command): void {
 
 function addStatus(program: Command): void {
   const command = withHubOptions(program.command("status"))
-    .summary("Show the fleet, or one Subscription")
+    .summary("Show the fleet, or one Subscription or ManifestWork")
     .description(
-      "Shows clusters, Subscriptions and waiting revisions, or one Subscription in full.",
+      "Shows clusters, Subscriptions, ManifestWorks and waiting revisions, or one of them in full.",
     )
-    .argument("[SUBSCRIPTION]", SUBSCRIPTION_FORMS)
+    .argument("[NAME]", `a Subscription, as ${SUBSCRIPTION_FORMS}; or work/NAME`)
     .addOption(outputOption());
   runs(command, async () => (await import("./commands/status")).status, [
     "berth status",
     "berth status storefront -n shop -o json",
+    "berth status work/edge-cache -n member-1",
   ]);
 }

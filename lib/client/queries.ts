@@ -17,6 +17,7 @@ import { explainPlacement, whatIf } from "@/lib/contract/placement";
 import { getBlame, getFieldAcross } from "@/lib/contract/provenance";
 import { getSession, type Topic } from "@/lib/contract/session";
 import { getDelivered, getSubscription, listSubscriptions } from "@/lib/contract/subscriptions";
+import { getManifest, getWork, listWorks } from "@/lib/contract/works";
 import { type ArgumentsOf, call } from "./call";
 
 type Read<E extends Endpoint> = (input: ArgumentsOf<E>) => UseQueryOptions<OutputOf<E>>;
@@ -36,6 +37,7 @@ function paged<E extends Endpoint>(topic: Topic, endpoint: E): Read<E> {
 
 const TOPIC_OF_KIND = new Map<string, Topic>([
   ["Subscription", "subscriptions"],
+  ["ManifestWork", "works"],
   ["ManagedCluster", "clusters"],
   ["Globalization", "overrides"],
   ["Localization", "overrides"],
@@ -57,6 +59,9 @@ export const queries = {
   fieldAcross: read("subscriptions", getFieldAcross),
   explanation: paged("subscriptions", explainPlacement),
   whatIf: read("subscriptions", whatIf),
+  works: paged("works", listWorks),
+  work: paged("works", getWork),
+  manifest: read("works", getManifest),
   feeds: paged("feeds", listFeeds),
   feed: read("feeds", getFeed),
   overrides: paged("overrides", listOverrides),

@@ -14,8 +14,8 @@ import { get, post } from "./endpoint";
 /** One change to one object, on all the clusters that get exactly this change. */
 export const objectChange = z.object({
   feed,
-  /** Leave: the Subscription lets go of the object, but it stays on the cluster. */
-  action: z.enum(["Delete", "Leave", "Create", "Update"]),
+  /** Leave: Berth lets go of the object, but it stays. Skip: a work's strategy keeps the change from it. */
+  action: z.enum(["Delete", "Leave", "Create", "Update", "Skip"]),
   /** Running pods are replaced. */
   restarts: z.boolean(),
   /** Such as why an object is left behind. */
@@ -55,6 +55,17 @@ export const subscriptionImpact = named.extend({
 });
 export type SubscriptionImpact = z.output<typeof subscriptionImpact>;
 
+export const workImpact = named.extend({
+  /** The cluster's name. Absent if the work's hub namespace has none. */
+  cluster: z.string().optional(),
+  change: clusterImpact.shape.change,
+  /** Deletions first. */
+  changes: some(objectChange),
+  problems: some(problem),
+  warnings: some(problem),
+});
+export type WorkImpact = z.output<typeof workImpact>;
+
 /** What something would do to the fleet. */
 export const impact = z.object({
   /** Differs whenever anything that the impact says differs. */
@@ -70,10 +81,11 @@ export const impact = z.object({
   }),
   /** Running pods are replaced somewhere. */
   restarts: z.boolean(),
-  /** How many problems there are, in all Subscriptions. */
+  /** How many problems there are, in all Subscriptions and works. */
   problems: z.int(),
   /** Those with deletions first. */
   subscriptions: some(subscriptionImpact),
+  works: some(workImpact),
 });
 export type Impact = z.output<typeof impact>;
 
@@ -103,9 +115,9 @@ const files = z.array(z.object({ name: z.string().max(1000), text: z.string() })
 export const change = z.object({
   /**
    * Rebalance: place the replicas of Dynamic Subscriptions afresh. Restore: write the content of
-   * OverrideRevisions back into their overrides.
+   * OverrideRevisions back into their overrides. Pause and resume: Subscriptions, works and clusters.
    */
-  action: z.enum(["apply", "delete", "rebalance", "restore"]),
+  action: z.enum(["apply", "delete", "rebalance", "restore", "pause", "resume"]),
   files: files.default([]),
   /** For every action but apply: objects by name, besides those in the files. */
   objects: z.array(feed).default([]),

@@ -26,6 +26,7 @@ export const clusterRow = named.extend({
   nodes: z.object({ ready: z.int(), total: z.int() }).optional(),
   capacity: capacity.optional(),
   apps: z.int(),
+  paused: z.boolean(),
 });
 export type ClusterRow = z.output<typeof clusterRow>;
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
-export { feed, health, tally } from "@/lib/model/kinds/fields";
-export type { Feed, Health, Tally } from "@/lib/model/kinds/fields";
+export { drift, feed, health, tally } from "@/lib/model/kinds/fields";
+export type { Drift, Feed, Health, Tally } from "@/lib/model/kinds/fields";
 export { overrideName } from "@/lib/model/kinds/override";
 export type { OverrideName } from "@/lib/model/kinds/override";
 
@@ -58,7 +58,12 @@ export type Problem = z.output<typeof problem>;
 export const excludedCluster = named.extend({ reason: z.string(), message: z.string() });
 
 /** Ready against wanted replicas. `ready` is absent while it is unknown. */
-export const replicaCount = z.object({ ready: z.int().optional(), wanted: z.int() });
+export const replicaCount = z.object({
+  ready: z.int().optional(),
+  wanted: z.int(),
+  /** An autoscaler sets the count, or a part of it, so `wanted` is the live one. */
+  autoscaled: z.boolean().optional(),
+});
 export type ReplicaCount = z.output<typeof replicaCount>;
 
 export const strategy = z.enum(["Replication", "Static", "Dynamic"]);

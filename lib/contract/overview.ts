@@ -6,12 +6,13 @@ import { get } from "./endpoint";
 const subject = z.discriminatedUnion("type", [
   named.extend({ type: z.literal("cluster") }),
   named.extend({ type: z.literal("subscription") }),
+  named.extend({ type: z.literal("work") }),
   z.object({ type: z.literal("approval"), name: z.string(), revision: z.string() }),
 ]);
 
 /** Things that need attention for one cause. */
 export const attentionGroup = z.object({
-  state: z.enum(["Failed", "Unknown", "Waiting", "Progressing"]),
+  state: z.enum(["Failed", "Unknown", "Drifted", "Waiting", "Paused", "Progressing"]),
   /** In plain words, such as "A feed is missing". */
   cause: z.string(),
   subjects: some(z.object({ subject, message: z.string(), since: z.string().optional() })),

@@ -27,6 +27,7 @@ export const TOPICS = [
   "overview",
   "clusters",
   "subscriptions",
+  "works",
   "feeds",
   "overrides",
   "approvals",

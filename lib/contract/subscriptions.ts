@@ -1,5 +1,6 @@
 import { z } from "zod";
 import {
+  drift,
   excludedCluster,
   feed,
   health,
@@ -27,6 +28,9 @@ export const subscriptionRow = named.extend({
   replicas: replicaCount.optional(),
   revision: z.int().optional(),
   deleting: z.boolean(),
+  paused: z.boolean(),
+  /** Somewhere, an object differs from what was delivered, and has not been repaired. */
+  drifted: z.boolean(),
   created: z.string().optional(),
 });
 export type SubscriptionRow = z.output<typeof subscriptionRow>;
@@ -48,6 +52,10 @@ export const cell = z.object({
   images: z.array(z.string()),
   /** How many overrides changed it. */
   overrides: z.int(),
+  /** The latest changes that others made to it. */
+  drift: z.array(drift),
+  /** The HorizontalPodAutoscaler to which its replica count is left. */
+  autoscaler: z.string().optional(),
 });
 export type Cell = z.output<typeof cell>;
 

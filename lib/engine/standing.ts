@@ -12,11 +12,14 @@ import { explainExclusion, listNames } from "./placement/exclusion";
 import { type Plan, removalsOf, type Target } from "./plan";
 import { isWait } from "./problem";
 import { type Handover, planHandover } from "./rollout/handover";
+import { pauseOn } from "./rollout/pause";
 
 export interface Replicas {
   /** Absent while it is unknown. */
   ready?: number;
   wanted: number;
+  /** An autoscaler sets the count, so `wanted` is the live one. */
+  autoscaled?: boolean;
 }
 
 /** How one feed stands on one cluster. */
@@ -38,6 +41,8 @@ export interface ClusterStanding extends State {
   current: boolean;
   /** Why the cluster differs from the plan for now. */
   note?: string;
+  /** A pause keeps a change from this cluster. */
+  waitsForResume: boolean;
 }
 
 export interface Standing extends State {
@@ -51,8 +56,8 @@ export function standingOf(state: HubState, plan: Plan): Standing {
   const handover = planHandover(plan);
   const former = removalsOf(plan).flatMap(({ cluster }) => state.clusters.get(cluster) ?? []);
   const clusters = [
-    ...plan.targets.map((target) => standingOn(target.cluster, target, plan, handover)),
-    ...former.map((cluster) => standingOn(clusterOf(cluster), undefined, plan, handover)),
+    ...plan.targets.map((target) => standingOn(state, target.cluster, target, plan, handover)),
+    ...former.map((cluster) => standingOn(state, clusterOf(cluster), undefined, plan, handover)),
   ].sort((a, b) => byClusterName(a.cluster, b.cluster));
 
   const [problem] = plan.problems;
@@ -67,9 +72,11 @@ export function standingOf(state: HubState, plan: Plan): Standing {
       message: `${cluster.name}: ${message}`,
     })),
   ]);
+  const isOnHold =
+    overall.health === "Progressing" && clusters.some(({ waitsForResume }) => waitsForResume);
   return {
     ...overall,
-    reason: (problem ?? wait)?.code ?? REASONS[overall.health],
+    reason: (problem ?? wait)?.code ?? (isOnHold ? "Paused" : REASONS[overall.health]),
     clusters,
     handover,
   };
@@ -83,6 +90,7 @@ const REASONS = {
 };
 
 function standingOn(
+  hub: HubState,
   cluster: Cluster,
   target: Target | undefined,
   plan: Plan,
@@ -90,7 +98,13 @@ function standingOn(
 ): ClusterStanding {
   const delivery = plan.deliveries.get(cluster.key);
   const feeds = feedStandings(cluster, target, plan, delivery);
-  const note = noteOn(cluster, target, handover);
+  const pause = pauseOn(hub, plan, cluster.key);
+  const differs =
+    !target || !delivery || (target.objects && !holdsExactly(delivery, target.objects));
+  const waitsForResume = Boolean(pause && (differs || target?.leaving));
+  const note = waitsForResume
+    ? `The ${pause} is paused, so ${target && !target.leaving ? "a change" : "the removal"} waits.`
+    : noteOn(cluster, target, handover);
   const current = Boolean(
     delivery?.accepted && target?.objects && holdsExactly(delivery, target.objects),
   );
@@ -106,7 +120,7 @@ function standingOn(
     ...reportOf(cluster, delivery, "Failure").map(failed),
     ...(!delivery || (target?.objects && !current) ? [progressing(WAITING)] : []),
   ]);
-  return { ...state, cluster, target, delivery, feeds, current, note };
+  return { ...state, cluster, target, delivery, feeds, current, note, waitsForResume };
 }
 
 /** The agent's own words, which also cover the objects that it is removing. */
@@ -160,19 +174,12 @@ function feedStandings(
   const feeds = new Map<string, FeedStanding>();
   const pending = cluster.health === "Ready" ? progressing(WAITING) : silence(cluster);
   for (const delivered of delivery?.objects.values() ?? []) {
-    const { feed, key, object, status } = delivered;
+    const { feed, key, status } = delivered;
     const isKnown = cluster.health === "Ready" && status?.health !== undefined;
     const state = isKnown
       ? { health: status.health ?? "Unknown", message: status.message ?? "" }
       : pending;
-    const wanted = replicasOf(object);
-    const ready = isKnown ? Number(dig(status.observedStatus, "readyReplicas") ?? 0) : undefined;
-    feeds.set(key, {
-      ...state,
-      feed,
-      delivered,
-      replicas: wanted === undefined ? undefined : { ready, wanted },
-    });
+    feeds.set(key, { ...state, feed, delivered, replicas: replicasFor(delivered, isKnown) });
   }
   for (const { feed, key, object } of target?.objects ?? []) {
     const known = feeds.get(key);
@@ -192,6 +199,16 @@ function feedStandings(
   return feeds;
 }
 
+function replicasFor({ object, status }: DeliveredObject, isKnown: boolean): Replicas | undefined {
+  const wanted = replicasOf(object);
+  if (wanted === undefined) return undefined;
+  const counter = (name: string): number => Number(dig(status?.observedStatus, name) ?? 0);
+  const ready = isKnown ? counter("readyReplicas") : undefined;
+  return status?.autoscaler
+    ? { ready, wanted: counter("replicas"), autoscaled: true }
+    : { ready, wanted };
+}
+
 /** A total admits its gaps: if one count is unknown, so is the sum. */
 export function addReplicas(all: (Replicas | undefined)[]): Replicas | undefined {
   const counts = all.filter((count) => count !== undefined);
@@ -200,5 +217,6 @@ export function addReplicas(all: (Replicas | undefined)[]): Replicas | undefined
   return {
     wanted: sum(counts.map(({ wanted }) => wanted)),
     ready: isKnown ? sum(counts.map(({ ready = 0 }) => ready)) : undefined,
+    ...(counts.some(({ autoscaled }) => autoscaled) && { autoscaled: true }),
   };
 }

@@ -8,6 +8,7 @@ import {
   replicaStatus,
   type SubscriptionStatus,
 } from "@/lib/model/resources";
+import { isPaused } from "@/lib/model/pause";
 import { isDivisible } from "@/lib/model/workload";
 import { withCondition } from "./conditions";
 import { severity, tallyOf } from "./delivery/health";
@@ -41,8 +42,9 @@ export function statusOf(plan: Plan, standing: Standing, now: number): Subscript
     observedGeneration: metadata.generation,
   };
   return {
-    ...bindingOf(plan),
-    arriving: nonEmpty(standing.handover.arriving),
+    ...(isPaused(plan.subscription)
+      ? bindingSoFar(previous)
+      : { ...bindingOf(plan), arriving: nonEmpty(standing.handover.arriving) }),
     desiredReleases: bound.length,
     completedReleases: bound.filter(({ current }) => current).length,
     aggregatedStatuses: feeds.map((feed) => aggregate(feed, bound, detailLimit)),
@@ -52,6 +54,13 @@ export function statusOf(plan: Plan, standing: Standing, now: number): Subscript
     health: standing.health,
     clusters: tallyOf(bound.map(({ health }) => health)),
   };
+}
+
+/** Nothing moves during a pause, so a resume is planned like an edit that has just been made. */
+function bindingSoFar(status: SubscriptionStatus = {}): SubscriptionStatus {
+  const { bindingClusters, replicas, specHash, revision, rebalanced, unplaced } = status;
+  const { leaving, arriving } = status;
+  return { bindingClusters, replicas, specHash, revision, rebalanced, unplaced, leaving, arriving };
 }
 
 function nonEmpty<T>(items: T[]): T[] | undefined {

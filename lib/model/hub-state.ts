@@ -1,6 +1,7 @@
 import { asChart, isChart, releaseOf } from "./chart";
 import { secrets } from "./core-resources";
 import { deliveryKey, type Part, readPart } from "./description";
+import { isDrifted } from "./drift";
 import { type Feed, feedKey, feedOf, isKubeObject, objectIdentity } from "./feed";
 import { ANNOTATION, RESERVED_NAMESPACE } from "./labels";
 import { overrideKey } from "./names";
@@ -95,6 +96,10 @@ export const TABLES = {
       objects
         .filter(({ feed }) => isChart(feed))
         .map(({ object }) => `${cluster} ${keyOf(releaseOf(asChart(object)))}`),
+    ),
+    /** "true" while one of its objects has drift that is not repaired. */
+    drifted: fromPart(({ objects }) =>
+      objects.some(({ status }) => isDrifted(status)) ? ["true"] : [],
     ),
     overrideRevision: fromPart(({ objects }) =>
       objects.flatMap(({ overrides = [], passed = [] }) => [...overrides, ...passed]),

@@ -100,7 +100,7 @@ export function unsealFeed(vault: Vault, namespace: string, feed: AnyObject): An
 }
 
 /** Many tools keep a copy of what they last applied in an annotation, some of them compressed. */
-function holdsCopy(key: string, value: unknown): boolean {
+export function holdsCopy(key: string, value: unknown): boolean {
   return (
     /last-applied|\/(applied|original)$/.test(key) ||
     /(^|["\s{,])(data|stringData)"?\s*:/.test(String(value))

@@ -65,6 +65,21 @@ describe("a work is refused, with file and line, for", () => {
       new RegExp(`^work.yaml:\\d+:\\d+: .*${field} is not supported by Berth`),
     );
   });
+
+  const feedback = (path) =>
+    config({ feedbackRules: [{ type: "JSONPaths", jsonPaths: [{ name: "a", path }] }] });
+  test.each([
+    [
+      "an ignored path with a mistake",
+      ignoring({ jsonPaths: [".spec["] }),
+      /jsonPaths\[0\] is not valid/,
+    ],
+    ["a pointer without its slash", ignoring({ jsonPointers: ["spec"] }), /starts with \//],
+    ["one condition twice", ignoring({}, { condition: "OnSpokePresent" }), /repeats the condition/],
+    ["a feedback path with a mistake", feedback(".status[?("), /path is not valid/],
+  ])("%s", (_, spec, cause) => {
+    expect(() => read(workOf([object("a")], spec))).toThrow(cause);
+  });
 });
 
 test("an exported object is a good manifest, and is read without what its cluster added", () => {

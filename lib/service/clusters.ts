@@ -8,6 +8,7 @@ import { readPart } from "@/lib/model/description";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION, REGION } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
+import { isPaused } from "@/lib/model/pause";
 import { quantityAsNumber } from "@/lib/model/quantity";
 import type { InventoryNode, ManagedCluster } from "@/lib/model/resources";
 import { sum } from "@/lib/model/collections";
@@ -86,6 +87,7 @@ export function clusterRow(state: HubState, stored: ManagedCluster): contract.Cl
     },
     capacity: allocatable && capacityOf(allocatable, inventory?.requested),
     apps: subscriptionsOn(state, stored).length,
+    paused: isPaused(stored),
   };
 }
 

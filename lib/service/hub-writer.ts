@@ -124,7 +124,7 @@ async function tryOut(context: Context, write: HubWrite, missing: string[]): Pro
       metadata: { ...after.metadata, namespace: "default" },
     };
   try {
-    await perform(context, elsewhere ? { ...write, after: elsewhere } : write, true);
+    await perform(context, elsewhere ? { ...write, after: elsewhere, secrets: [] } : write, true);
   } catch (error) {
     if (elsewhere && isKubeError(error, 403, 409)) return;
     throw input && isKubeError(error, 400, 422) ? new InputError(issuesOf(input, error)) : error;
@@ -133,9 +133,9 @@ async function tryOut(context: Context, write: HubWrite, missing: string[]): Pro
 
 async function perform(context: Context, write: HubWrite, dryRun: boolean): Promise<void> {
   const { fleet, caller } = context;
-  const { table, before, after, secret } = write;
+  const { table, before, after, annotations } = write;
   const resource = TABLES[table].resource as Resource;
-  if (secret) {
+  for (const secret of write.secrets ?? []) {
     // The time makes this a change even if the Secret exists, which keeps the sweeper off it.
     const metadata = {
       ...secret.metadata,
@@ -143,6 +143,12 @@ async function perform(context: Context, write: HubWrite, dryRun: boolean): Prom
     };
     const stored = await caller.hub.apply(secrets, { ...secret, metadata }, { dryRun });
     if (!dryRun) fleet.state.secrets.observe(stored);
+  }
+  if (before && annotations) {
+    const patch = { metadata: { uid: before.metadata.uid, annotations } };
+    const marked = await caller.hub.mergePatch(resource, before.metadata, patch, { dryRun });
+    if (!dryRun) fleet.cache(table).observe(marked);
+    return;
   }
   const options = { dryRun, strict: true };
   const result = before

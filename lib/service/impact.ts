@@ -24,6 +24,7 @@ import { Explainer } from "@/lib/engine/placement/explain";
 import type { Plan } from "@/lib/engine/plan";
 import type { Problem } from "@/lib/engine/problem";
 import { strategyOf } from "@/lib/engine/support";
+import type { WorkForecast } from "@/lib/engine/works/forecast";
 import { sum, uniqueBy } from "@/lib/model/collections";
 import { digest } from "@/lib/model/digest";
 import { feedKey } from "@/lib/model/feed";
@@ -32,6 +33,7 @@ import { isDivisible, replicasOf } from "@/lib/model/workload";
 import { some } from "./lists";
 import { shownFeed } from "./shown";
 import { exclusionView, named, namedBy, problemView } from "./standings";
+import { gistOf, workImpact } from "./work-impact";
 
 /** An impact says how much it leaves out. `plan -o json` leaves out nothing. */
 const SHOWN = {
@@ -47,17 +49,29 @@ const CHANGES = ["Removed", "Held", "Added", "Changed", "Unchanged"];
 export type ViewProblem = (problem: Problem, plan: Plan) => ProblemView;
 
 export function impactOf(forecast: Forecast, viewProblem: ViewProblem = problemView): Impact {
-  const { subscriptions } = forecast;
+  const { subscriptions, works, settled } = forecast;
   const budget = { characters: SHOWN.yamlCharacters };
   return {
     id: idOf(forecast),
-    reach: reachOf(subscriptions.flatMap(({ clusters }) => clusters)),
-    restarts: subscriptions.some(restartsAnywhere),
-    problems: sum(subscriptions.map(({ plan }) => plan.problems.length)),
+    reach: reachOf([
+      ...subscriptions.flatMap(({ clusters }) => clusters),
+      ...works.flatMap(({ cluster, change }) => (cluster ? { key: cluster.key, change } : [])),
+    ]),
+    restarts:
+      subscriptions.some(restartsAnywhere) ||
+      works.some(({ objects }) => objects.some((each) => each.restarts)),
+    problems: sum(
+      [...subscriptions.map(({ plan }) => plan), ...works].map(({ problems }) => problems.length),
+    ),
     subscriptions: some(
       subscriptions.toSorted((a, b) => urgency(a) - urgency(b)),
       SHOWN.subscriptions,
       (each) => subscriptionImpact(forecast, each, viewProblem, budget),
+    ),
+    works: some(
+      works.toSorted((a, b) => workUrgency(a) - workUrgency(b)),
+      SHOWN.subscriptions,
+      (each) => workImpact(settled, each, budget),
     ),
   };
 }
@@ -70,9 +84,10 @@ export function restartsAnywhere({ clusters }: SubscriptionForecast): boolean {
   return clusters.some(({ objects }) => objects.some(restarts));
 }
 
-function idOf({ state, subscriptions }: Forecast): string {
-  return digest(
-    subscriptions.map(({ plan, clusters }) => [
+function idOf({ state, subscriptions, works }: Forecast): string {
+  return digest([
+    ...works.map(gistOf),
+    ...subscriptions.map(({ plan, clusters }) => [
       plan.key,
       plan.problems.map(({ cluster, message }) => [cluster, message]),
       ridingAlong(state, plan).map(({ metadata }) => metadata.name),
@@ -82,11 +97,13 @@ function idOf({ state, subscriptions }: Forecast): string {
         objects.map((object) => [object.action, hashesOf(object)]),
       ]),
     ]),
-  );
+  ]);
 }
 
+type Reached = Pick<ClusterDiff, "key" | "change">;
+
 /** A cluster counts once, for the most drastic thing that happens to it. */
-function reachOf(all: ClusterDiff[]): Impact["reach"] {
+function reachOf(all: Reached[]): Impact["reach"] {
   const clusters = uniqueBy(all.toSorted(removalsFirst), ({ key }) => key);
   const countOf = (change: string): number =>
     clusters.filter((cluster) => cluster.change === change).length;
@@ -101,7 +118,7 @@ function reachOf(all: ClusterDiff[]): Impact["reach"] {
   };
 }
 
-function removalsFirst(a: ClusterDiff, b: ClusterDiff): number {
+function removalsFirst(a: Reached, b: Reached): number {
   return CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change);
 }
 
@@ -109,6 +126,11 @@ function urgency({ plan, clusters }: SubscriptionForecast): number {
   if (clusters.some(({ objects }) => objects.some(({ action }) => action === "Delete"))) return 0;
   if (plan.problems.length > 0) return 1;
   return clusters.some(({ change }) => change !== "Unchanged") ? 2 : 3;
+}
+
+function workUrgency({ objects, problems }: WorkForecast): number {
+  if (objects.some(({ action }) => action === "Delete")) return 0;
+  return problems.length > 0 ? 1 : objects.length > 0 ? 2 : 3;
 }
 
 function subscriptionImpact(

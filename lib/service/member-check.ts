@@ -1,10 +1,11 @@
 import pLimit from "p-limit";
 import type { Problem } from "@/lib/contract/common";
 import { takesAlong } from "@/lib/engine/delivery/lifecycle";
-import { hashesOf, type ObjectDiff } from "@/lib/engine/diff/changes";
+import { hashesOf } from "@/lib/engine/diff/changes";
 import type { Forecast } from "@/lib/engine/intent/forecast";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { listNames } from "@/lib/engine/placement/exclusion";
+import type { WorkForecast } from "@/lib/engine/works/forecast";
 import { KubeClient } from "@/lib/kube/client";
 import { tokenConnection } from "@/lib/kube/connection";
 import { Discovery } from "@/lib/kube/discovery";
@@ -14,10 +15,11 @@ import { refusalText } from "@/lib/kube/refusal";
 import { isChart } from "@/lib/model/chart";
 import { groupBy, remember } from "@/lib/model/collections";
 import { secrets } from "@/lib/model/core-resources";
-import { describe, feedOf } from "@/lib/model/feed";
+import { describe, type Feed, feedOf } from "@/lib/model/feed";
 import { PUSH_SECRET } from "@/lib/model/labels";
 import { type AnyObject, parseKey, type Resource } from "@/lib/model/object";
 import { unsealFeed } from "@/lib/model/sealed";
+import { manifestsOf } from "@/lib/model/work";
 
 const MOST_RESULTS = 100;
 const CLUSTERS_TRIED = 2;
@@ -29,9 +31,15 @@ interface Member {
   discovery: Discovery;
 }
 
+interface Candidate {
+  cluster: string;
+  feed: Feed;
+  after?: { object: AnyObject };
+}
+
 /** One distinct result, and the clusters that get it. */
 interface Trial {
-  diffs: [ObjectDiff, ...ObjectDiff[]];
+  diffs: [Candidate, ...Candidate[]];
   /** What the same plan delivers beside it. */
   beside: AnyObject[];
 }
@@ -39,7 +47,10 @@ interface Trial {
 /** Asks members, in dry runs, whether they would take the objects of some forecasts: one cluster for each distinct result. */
 export async function checkOnMembers(hub: KubeClient, forecasts: Forecast[]): Promise<Problem[]> {
   const trials = forecasts.flatMap((forecast) =>
-    trialsIn(forecast).map((trial) => ({ forecast, trial })),
+    [...trialsIn(forecast), ...forecast.works.flatMap(trialsOfWork)].map((trial) => ({
+      forecast,
+      trial,
+    })),
   );
   const members = new Members(hub);
   const timer = setTimeout(() => members.close(), PATIENCE_MS);
@@ -68,12 +79,21 @@ function trialsIn({ subscriptions }: Forecast): Trial[] {
   });
 }
 
+function trialsOfWork({ work, cluster, objects }: WorkForecast): Trial[] {
+  const beside = manifestsOf(work);
+  return objects.flatMap(({ feed, action, after }): Trial[] =>
+    cluster && after && action !== "Skip"
+      ? [{ diffs: [{ cluster: cluster.key, feed, after: { object: after } }], beside }]
+      : [],
+  );
+}
+
 async function tryOut(
   members: Members,
   { settled }: Forecast,
   { diffs, beside }: Trial,
 ): Promise<Problem | "Accepted" | "Unchecked"> {
-  const isReady = ({ cluster }: ObjectDiff): boolean => {
+  const isReady = ({ cluster }: Candidate): boolean => {
     const stored = settled.clusters.get(cluster);
     return stored !== undefined && clusterOf(stored).health === "Ready";
   };

@@ -13,12 +13,11 @@ import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
 import { imagesOn, judge, named, readyCondition, replicasOn, storedHealth } from "./standings";
+import { driftEntries, type Entry, pauseEntries, workEntries } from "./triage";
 
 const MATRIX = { columns: 40, rows: 15 };
 const SUBJECTS_SHOWN = 5;
-const WORST_FIRST = ["Failed", "Unknown", "Waiting", "Progressing"];
-
-type Entry = Pick<AttentionGroup, "state" | "cause"> & AttentionGroup["subjects"]["items"][number];
+const WORST_FIRST = ["Failed", "Unknown", "Drifted", "Waiting", "Paused", "Progressing"];
 
 /** By the reason of a Ready condition. */
 const CAUSES = new Map(
@@ -32,6 +31,7 @@ const CAUSES = new Map(
     SearchGaveUp: "The search for a placement gave up",
     InvalidBinding: "Another scheduler's binding cannot be used",
     AwaitingScheduler: "An app waits for its scheduler",
+    Paused: "A change waits for a resume",
     Unplaced: "Replicas have no place",
     OverrideFailed: "An override cannot be applied",
     Unsupported: "A field is not supported yet",
@@ -53,10 +53,15 @@ export function getOverview({ fleet }: Context): Overview {
   const entries = [
     ...clusters.flatMap(clusterEntry),
     ...subscriptions.flatMap(subscriptionEntry),
+    ...state.works
+      .all()
+      .sort(byText(({ metadata }) => keyOf(metadata)))
+      .flatMap((work) => workEntries(state, work)),
+    ...driftEntries(state),
     ...waitingRevisions(state).map(approvalEntry),
   ];
   return {
-    attention: groupByCause(entries),
+    attention: groupByCause([...entries, ...pauseEntries(state, entries)]),
     clusters: tallyOf(clusters.map((cluster) => clusterOf(cluster).health)),
     subscriptions: tallyOf(subscriptions.map(storedHealth)),
     matrix: matrixOf(state, clusters, subscriptions),

@@ -18,6 +18,7 @@ import type { Context } from "./context";
 import { readChange, type Rehearsal, rehearse } from "./preview";
 import { maskedFeed } from "./shown";
 import { exclusionView, named } from "./standings";
+import { type WorkReport, workReport } from "./work-impact";
 
 interface ClusterReport {
   name: string;
@@ -45,6 +46,7 @@ interface SubscriptionReport {
 /** What `berth plan -o json` prints. Unlike a preview, it leaves nothing out. */
 export interface PlanReport {
   subscriptions: SubscriptionReport[];
+  works: WorkReport[];
   /** Overrides that would wait for an approval. */
   waiting: string[];
   warnings: Problem[];
@@ -116,6 +118,7 @@ function planned(rehearsal: Rehearsal): Planned {
   const { forecast, preview } = rehearsal;
   const report = {
     subscriptions: forecast.subscriptions.map((each) => subscriptionReport(rehearsal, each)),
+    works: forecast.works.map((each) => workReport(forecast.settled, each)),
     waiting: preview.waiting.items.map(({ override }) => overrideKey(override)),
     warnings: preview.warnings,
     blockers: preview.blockers,
@@ -176,7 +179,11 @@ export function summarize(report: PlanReport): PlanReport {
     ...subscription,
     clusters: subscription.clusters.map(({ objects, charts, ...summary }) => summary),
   }));
-  return { ...report, subscriptions };
+  return {
+    ...report,
+    subscriptions,
+    works: report.works.map(({ objects, ...summary }) => summary),
+  };
 }
 
 export function hasProblems({ blockers, impact }: Preview): boolean {

@@ -3,10 +3,13 @@ import type { Problem } from "@/lib/contract/common";
 import { affectedBy, afterWrites } from "@/lib/engine/intent/draft";
 import { writeWarnings } from "@/lib/engine/intent/findings";
 import { type Forecast, forecast, forecastApproval } from "@/lib/engine/intent/forecast";
+import { repairsIn } from "@/lib/engine/intent/pause-findings";
+import { unpausable, writeToPause } from "@/lib/engine/intent/pause-writes";
 import { writtenPart } from "@/lib/engine/authorship";
 import {
   type HubWrite,
   overridesIn,
+  storedObject,
   writesToApply,
   writesToDelete,
   writesToRebalance,
@@ -17,6 +20,7 @@ import { historyOf } from "@/lib/engine/overrides/revisions";
 import { goesByRoom } from "@/lib/engine/placement/turns";
 import { findingsIn } from "@/lib/engine/provenance/findings";
 import { isOwnScheduler } from "@/lib/engine/support";
+import { forecastWorks } from "@/lib/engine/works/forecast";
 import { uniqueBy } from "@/lib/model/collections";
 import { keyedDigest } from "@/lib/model/digest";
 import { describe, type Feed, feedOf, objectIdentity, pickFeed } from "@/lib/model/feed";
@@ -25,6 +29,7 @@ import { readInput } from "@/lib/model/input";
 import { HUB_KEY_SECRET } from "@/lib/model/labels";
 import { overrideKey } from "@/lib/model/names";
 import { keyOf } from "@/lib/model/object";
+import { isPaused } from "@/lib/model/pause";
 import type { OverrideRevision, Subscription } from "@/lib/model/resources";
 import type { InputObject } from "@/lib/model/source";
 import { Locator } from "./locator";
@@ -59,6 +64,8 @@ export function writesFor(state: HubState, change: Change, inputs: InputObject[]
   const subjects = [...inputs.map(({ object }) => feedOf(object)), ...change.objects.map(pickFeed)];
   const distinct = uniqueBy(subjects, objectIdentity);
   if (change.action === "delete") return writesToDelete(state, distinct);
+  if (change.action === "pause" || change.action === "resume")
+    return distinct.map((subject) => pausing(state, subject, change.action === "pause"));
   if (change.action === "restore") {
     const revisions = distinct.map((subject) =>
       found(state.overrideRevisions.get(keyOf(subject)), describe(subject)),
@@ -69,6 +76,12 @@ export function writesFor(state: HubState, change: Change, inputs: InputObject[]
     );
   }
   return writesToRebalance(distinct.map((subject) => rebalanceable(state, subject)));
+}
+
+function pausing(state: HubState, subject: Feed, pauses: boolean): HubWrite {
+  const why = unpausable(subject);
+  if (why) throw refusal("BadRequest", why);
+  return writeToPause(subject, found(storedObject(state, subject), describe(subject)), pauses);
 }
 
 function rebalanceable(state: HubState, subject: Feed): Subscription {
@@ -88,7 +101,12 @@ export function rehearse(
   adjust?: (forecast: Forecast) => void,
 ): Rehearsal {
   const draft = afterWrites(state, writes);
-  const now = forecast(draft, affectedBy(draft, writes));
+  // A pause ships nothing, and must not be held up by a fleet that keeps changing.
+  const shipping = writes.filter(({ annotations, after }) => !(annotations && isPaused(after)));
+  const now = forecast(draft, affectedBy(draft, shipping));
+  now.works = forecastWorks(state, now.settled, shipping);
+  for (const { plan } of now.subscriptions)
+    plan.warnings.push(...repairsIn(state, now.settled, plan));
   adjust?.(now);
   const waiting = leftWaiting(now.settled, writes);
   const locator = new Locator(writes, waiting);

@@ -11,9 +11,11 @@ import {
   type Standing,
 } from "@/lib/engine/standing";
 import { strategyOf } from "@/lib/engine/support";
+import { isDrifted } from "@/lib/model/drift";
 import { type Feed, feedKey } from "@/lib/model/feed";
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
+import { isPaused } from "@/lib/model/pause";
 import type { Subscription } from "@/lib/model/resources";
 import { imagesOf, isDivisible } from "@/lib/model/workload";
 import { toYaml } from "@/lib/model/yaml-write";
@@ -70,6 +72,10 @@ function rowOf({
     replicas: replicasOn(standing.clusters),
     revision: subscription.status?.revision,
     deleting: subscription.metadata.deletionTimestamp !== undefined,
+    paused: isPaused(subscription),
+    drifted: standing.clusters.some(({ feeds }) =>
+      [...feeds.values()].some(({ delivered }) => isDrifted(delivered?.status)),
+    ),
     created: subscription.metadata.creationTimestamp,
   };
 }
@@ -152,6 +158,8 @@ function cellOf({ health, message, replicas, delivered }: FeedStanding): contrac
     replicas,
     images: delivered ? imagesOf(delivered.object) : [],
     overrides: delivered?.overrides?.length ?? 0,
+    drift: delivered?.status?.drift ?? [],
+    autoscaler: delivered?.status?.autoscaler,
   };
 }
 

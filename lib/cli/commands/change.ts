@@ -29,6 +29,8 @@ const QUESTIONS = {
   delete: "Delete this?",
   rebalance: "Rebalance?",
   restore: "Restore this?",
+  pause: "Pause this?",
+  resume: "Resume this?",
 };
 
 export async function apply(flags: ChangeFlags): Promise<Exit> {
@@ -98,11 +100,11 @@ export async function carryOut(
   }
 }
 
-export function report({ results, preview }: Outcome, flags: ChangeFlags): Exit {
+export function report({ results, preview }: Outcome, flags: ChangeFlags, updated?: string): Exit {
   if (flags.output === "json") {
     printJson(flags.summary ? { results } : { results, preview });
     tell(blockerLines(preview));
-  } else print(resultLines(results));
+  } else print(resultLines(results, updated));
 
   if (preview.blockers.length > 0) tell([["Nothing was written."]]);
   else if (hasProblems(preview)) tell([[warning("Done, but the plan has problems.")]]);

@@ -4,24 +4,39 @@ import { listApprovals } from "@/lib/service/approvals";
 import { listClusters } from "@/lib/service/clusters";
 import type { Context } from "@/lib/service/context";
 import { getSubscription, listSubscriptions } from "@/lib/service/subscriptions";
+import { getWork, listWorks } from "@/lib/service/works";
 import { EXIT, type Exit } from "../exit";
 import type { HubFlags, OutputFlags } from "../flags";
 import { loadContext, ONE_PAGE, withHub } from "../hub";
-import { subscriptionNamed } from "../object-names";
+import { subscriptionNamed, workNamed } from "../object-names";
 import { fleetLines, type FleetStatus, subscriptionLines } from "../output/status";
 import { print, printJson } from "../output/terminal";
+import { workLines } from "../output/works";
 
 export function status(flags: HubFlags & OutputFlags, [name]: string[]): Promise<Exit> {
   return withHub(flags, async ({ client, namespace }) => {
+    const work = name === undefined ? undefined : workNamed(name, namespace);
+    if (work) return workStatus(await loadContext(client), work, flags);
     const wanted = name === undefined ? undefined : subscriptionNamed(name, namespace);
     const context = await loadContext(client);
     const result = wanted
       ? await subscriptionStatus(context, wanted)
       : await fleetStatus(context, flags.namespace);
     if (flags.output === "json") printJson(result);
-    else print("matrix" in result ? subscriptionLines(result) : fleetLines(result, Date.now()));
+    else
+      print(
+        "matrix" in result ? subscriptionLines(result, Date.now()) : fleetLines(result, Date.now()),
+      );
     return EXIT.done;
   });
+}
+
+function workStatus(context: Context, name: Named, flags: OutputFlags): Exit {
+  const detail = getWork(context, { ...name, ...ONE_PAGE });
+  const objects = { ...detail.objects, size: detail.objects.total };
+  if (flags.output === "json") printJson({ ...detail, objects });
+  else print(workLines(detail, Date.now()));
+  return EXIT.done;
 }
 
 async function subscriptionStatus(context: Context, name: Named): Promise<SubscriptionDetail> {
@@ -38,6 +53,7 @@ async function fleetStatus(context: Context, namespace?: string): Promise<FleetS
   return {
     clusters: await items(listClusters(context, query)),
     subscriptions: apps.filter((app) => app.namespace === (namespace ?? app.namespace)),
+    works: await items(listWorks(context, { ...query, namespace })),
     waiting: await items(listApprovals(context, query)),
   };
 }

@@ -1,5 +1,5 @@
 import type { Health, Named, Some } from "@/lib/contract/common";
-import { bad, busy, good, type Line, type Piece, quiet, strong, textOf } from "./terminal";
+import { bad, busy, good, type Line, type Piece, quiet, strong, textOf, warning } from "./terminal";
 
 export function indent(lines: Line[], by = 2): Line[] {
   return lines.map((line) => [" ".repeat(by), ...line]);
@@ -46,4 +46,23 @@ export function clusterNames({ items, total }: Some<Named>, most?: number): stri
 
 export function healthWord(health: Health): Piece {
   return { Ready: good, Progressing: busy, Unknown: quiet, Failed: bad }[health](health);
+}
+
+/** What is so of a thing, whatever its health. */
+export function marks(of: { paused?: unknown; drifted?: boolean; deleting?: boolean }): Piece {
+  const words = [of.deleting && "Deleting", of.paused && "Paused", of.drifted && "Drifted"];
+  const text = words.filter(Boolean).join(", ");
+  return text && warning(text);
+}
+
+const UNITS = [
+  ["d", 86_400],
+  ["h", 3600],
+  ["m", 60],
+] as const;
+
+export function ago(time: string, now: number): string {
+  const seconds = Math.max(0, (now - Date.parse(time)) / 1000);
+  const [unit, size] = UNITS.find(([, length]) => seconds >= length) ?? ["s", 1];
+  return `${Math.floor(seconds / size)}${unit} ago`;
 }

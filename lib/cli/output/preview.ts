@@ -5,6 +5,7 @@ import type {
   ObjectChange,
   Preview,
   SubscriptionImpact,
+  WorkImpact,
 } from "@/lib/contract/changes";
 import type { Named, Problem, Some, Strategy } from "@/lib/contract/common";
 import { describe, feedKey } from "@/lib/model/feed";
@@ -33,6 +34,7 @@ const TONES = {
   Update: busy,
   Changed: busy,
   Unchanged: quiet,
+  Skip: quiet,
 };
 
 const STRATEGIES = {
@@ -80,9 +82,22 @@ function hubLines({ hub }: Preview, { summary }: Detail): Line[] {
   ];
 }
 
-export function impactLines({ subscriptions }: Impact, detail: Detail): Line[] {
+export function impactLines({ subscriptions, works }: Impact, detail: Detail): Line[] {
   const blocks = subscriptions.items.map((subscription) => subscriptionLines(subscription, detail));
-  return paragraphs([...blocks, rest(subscriptions)]);
+  const ofWorks = works.items.map((work) => workLines(work, detail));
+  return paragraphs([...blocks, rest(subscriptions), ...ofWorks, rest(works)]);
+}
+
+function workLines(work: WorkImpact, detail: Detail): Line[] {
+  const { cluster, change, changes, problems, warnings } = work;
+  const objects = changes.items.map((each) => changeLines(each, changes.items, detail));
+  const body = paragraphs([
+    cluster ? table([[word(change), cluster]]) : [],
+    ...(detail.summary ? [objects.flat()] : objects),
+    rest(changes),
+    [...problemLines(warning("Warning"), warnings), ...problemLines(bad("Problem"), problems)],
+  ]);
+  return [[strong(`ManifestWork ${keyOf(work)}`)], ...indent(body)];
 }
 
 export function reach({ reach: counts, restarts }: Impact): string {
@@ -174,6 +189,11 @@ const DONE = {
   Absent: "not found",
 };
 
-export function resultLines(results: HubChange[]): Line[] {
-  return results.map(({ object, action }) => [`${describe(object)} `, TONES[action](DONE[action])]);
+/** `updated` is what to call an update. */
+export function resultLines(results: HubChange[], updated = DONE.Update): Line[] {
+  const words = { ...DONE, Update: updated };
+  return results.map(({ object, action }) => [
+    `${describe(object)} `,
+    TONES[action](words[action]),
+  ]);
 }

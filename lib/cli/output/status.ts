@@ -2,30 +2,32 @@ import type { ClusterRow } from "@/lib/contract/clusters";
 import type { ReplicaCount } from "@/lib/contract/common";
 import type { InboxRow } from "@/lib/contract/overrides";
 import type { SubscriptionDetail, SubscriptionRow } from "@/lib/contract/subscriptions";
+import type { WorkRow } from "@/lib/contract/works";
 import { describe } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
-import { healthWord, paragraphs, rest, section, table } from "./layout";
+import { driftLines } from "./drift";
+import { ago, healthWord, marks, paragraphs, rest, section, table } from "./layout";
 import { problemLines } from "./preview";
 import { bad, type Line, type Piece, quiet, strong } from "./terminal";
+import { workTable } from "./works";
 
 export interface FleetStatus {
   clusters: ClusterRow[];
   subscriptions: SubscriptionRow[];
+  works: WorkRow[];
   /** Override revisions that wait for an approval. */
   waiting: InboxRow[];
 }
 
-const UNITS = [
-  ["d", 86_400],
-  ["h", 3600],
-  ["m", 60],
-] as const;
-
-export function fleetLines({ clusters, subscriptions, waiting }: FleetStatus, now: number): Line[] {
+export function fleetLines(
+  { clusters, subscriptions, works, waiting }: FleetStatus,
+  now: number,
+): Line[] {
   const orNone = (lines: Line[], none: string): Line[] => (lines.length > 0 ? lines : [[none]]);
   return paragraphs([
     section("Clusters", orNone(clusterTable(clusters, now), "None is registered.")),
     section("Subscriptions", orNone(subscriptionTable(subscriptions), "None is stored.")),
+    section("ManifestWorks", workTable(works)),
     section("Waiting for an approval", waitingTable(waiting, now)),
   ]);
 }
@@ -34,25 +36,36 @@ function clusterTable(clusters: ClusterRow[], now: number): Line[] {
   const rows = clusters.map((cluster) => [
     cluster.name,
     healthWord(cluster.health),
+    marks(cluster),
     cluster.region ?? "",
     cluster.nodes ? `${cluster.nodes.ready}/${cluster.nodes.total}` : "?",
     String(cluster.apps),
     cluster.lastContact ? ago(cluster.lastContact, now) : "never",
     cluster.message,
   ]);
-  return table(rows, ["NAME", "HEALTH", "REGION", "NODES", "APPS", "LAST CONTACT", "MESSAGE"]);
+  return table(rows, [
+    "NAME",
+    "HEALTH",
+    "STATE",
+    "REGION",
+    "NODES",
+    "APPS",
+    "LAST CONTACT",
+    "MESSAGE",
+  ]);
 }
 
 function subscriptionTable(subscriptions: SubscriptionRow[]): Line[] {
   const rows = subscriptions.map(({ clusters, ...subscription }) => [
     keyOf(subscription),
     healthWord(subscription.health),
+    marks(subscription),
     subscription.strategy,
     `${clusters.Ready}/${Object.values(clusters).reduce((sum, count) => sum + count)}`,
     ratio(subscription.replicas),
     subscription.message,
   ]);
-  return table(rows, ["NAME", "HEALTH", "STRATEGY", "CLUSTERS", "REPLICAS", "MESSAGE"]);
+  return table(rows, ["NAME", "HEALTH", "STATE", "STRATEGY", "CLUSTERS", "REPLICAS", "MESSAGE"]);
 }
 
 function waitingTable(waiting: InboxRow[], now: number): Line[] {
@@ -67,7 +80,7 @@ function waitingTable(waiting: InboxRow[], now: number): Line[] {
   return table(rows, ["OVERRIDE", "REVISION", "AUTHOR", "CLUSTERS", "WRITTEN", "NOTE"]);
 }
 
-export function subscriptionLines(detail: SubscriptionDetail): Line[] {
+export function subscriptionLines(detail: SubscriptionDetail, now: number): Line[] {
   const { health, message, strategy, revision, replicas, excluded, waiting } = detail;
   const facts = [
     strategy,
@@ -76,10 +89,14 @@ export function subscriptionLines(detail: SubscriptionDetail): Line[] {
   ];
   const title = [strong(`Subscription ${keyOf(detail)}`), " ", healthWord(health)];
   return paragraphs([
-    [[...title, quiet(` (${facts.filter(Boolean).join(", ")})`)], ...(message ? [[message]] : [])],
+    [
+      [...title, quiet(` (${facts.filter(Boolean).join(", ")})`), " ", marks(detail)],
+      ...(message ? [[message]] : []),
+    ],
     problemLines(bad("Problem"), detail.problems),
     table(matrixRows(detail), ["CLUSTER", "FEED", "HEALTH", "REPLICAS", "IMAGES", "MESSAGE"]),
     detail.matrix.columns.items.flatMap(({ name, note }) => (note ? [[`${name}: ${note}`]] : [])),
+    section("Drift", driftLines(driftIn(detail), now)),
     section("Excluded", [
       ...table(excluded.items.map((cluster) => [cluster.name, cluster.message])),
       ...rest(excluded),
@@ -105,12 +122,18 @@ function matrixRows({ matrix }: SubscriptionDetail): Piece[][] {
   );
 }
 
-function ratio(count: ReplicaCount | undefined): string {
-  return count ? `${count.ready ?? "?"}/${count.wanted}` : "";
+function driftIn({ matrix }: SubscriptionDetail): Parameters<typeof driftLines>[0] {
+  return matrix.columns.items.flatMap(({ name, cells }) =>
+    matrix.feeds.map(({ feed }, index) => ({
+      cluster: name,
+      feed,
+      drift: cells[index]?.drift ?? [],
+    })),
+  );
 }
 
-function ago(time: string, now: number): string {
-  const seconds = Math.max(0, (now - Date.parse(time)) / 1000);
-  const [unit, size] = UNITS.find(([, length]) => seconds >= length) ?? ["s", 1];
-  return `${Math.floor(seconds / size)}${unit} ago`;
+function ratio(count: ReplicaCount | undefined): string {
+  return count
+    ? `${count.ready ?? "?"}/${count.wanted}${count.autoscaled ? " (autoscaled)" : ""}`
+    : "";
 }

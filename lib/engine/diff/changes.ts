@@ -1,16 +1,15 @@
 import { groupBy } from "@/lib/model/collections";
-import { type DeliveredObject, type Delivery, type Part, readPart } from "@/lib/model/description";
+import { type DeliveredObject, type Delivery } from "@/lib/model/description";
 import { digest, sameJson } from "@/lib/model/digest";
 import { type Feed, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
-import { ANNOTATION } from "@/lib/model/labels";
-import { type AnyObject, byText, compareText, isRecord, parseKey } from "@/lib/model/object";
-import type { Description } from "@/lib/model/resources";
+import { type AnyObject, compareText, isRecord, parseKey } from "@/lib/model/object";
 import { contentHash } from "../delivery/descriptions";
-import { holdsMore, isLeftBehind, stageOf, takesAlong } from "../delivery/lifecycle";
+import { stageOf } from "../delivery/lifecycle";
 import { byClusterName } from "../placement/cluster";
 import { type Plan, removalsOf, type Target } from "../plan";
 import type { RenderedObject } from "../render";
+import { whyItStays } from "./claimants";
 
 export const ACTIONS = ["Delete", "Leave", "Create", "Update"] as const;
 
@@ -67,7 +66,7 @@ function diffCluster(plan: Plan, settled: HubState, key: string, target?: Target
     });
   }
   for (const before of old.values()) {
-    const note = whyItStays(before, key, settled);
+    const note = whyItStays(settled, key, before.object, before.status?.preexisting);
     objects.push({
       cluster: key,
       feed: before.feed,
@@ -84,28 +83,6 @@ function diffCluster(plan: Plan, settled: HubState, key: string, target?: Target
         ? "Changed"
         : "Unchanged";
   return { ...common, change, objects };
-}
-
-/** The hub's forecast of what the agent decides when it lets go of an object. */
-function whyItStays(
-  { feed, object, status }: DeliveredObject,
-  cluster: string,
-  settled: HubState,
-): string | undefined {
-  if (!settled.clusters.get(cluster))
-    return "The cluster leaves the fleet, and its objects keep running.";
-  const partsOf = (descriptions: Description[]): Part[] =>
-    descriptions.flatMap((each) => readPart(each) ?? []).sort(byText((part) => part.subscription));
-  const [sharer] = partsOf(settled.descriptions.by("object", `${cluster} ${objectIdentity(feed)}`));
-  if (sharer) return `Subscription ${sharer.subscription} still delivers it.`;
-  if (status?.preexisting) return "It was on the cluster before Berth.";
-  if (isLeftBehind(object))
-    return `A ${feed.kind} is deleted only if its feed has the annotation ${ANNOTATION.prune}: "true".`;
-  if (!holdsMore(feed)) return undefined;
-  const tenant = partsOf(settled.descriptions.by("cluster", cluster)).find(({ objects }) =>
-    objects.some((other) => takesAlong(object, other.feed)),
-  );
-  return tenant && `Subscription ${tenant.subscription} still has objects that would go with it.`;
 }
 
 /** The same change to one object on several clusters. Each variant is one pair of whole objects. */

@@ -33,9 +33,9 @@ const LAST = String(Number.MAX_SAFE_INTEGER);
 export function afterWrites(state: HubState, writes: HubWrite[]): DraftState {
   const overrides = overridesIn(writes);
   const draft = recorded(state, overrides);
-  writes.forEach(({ table, action, before, after, secret }, turn) => {
+  writes.forEach(({ table, action, before, after, secrets = [] }, turn) => {
     const rows = draft[table] as Overlay<KubeObject>;
-    if (secret) draft.secrets.put(secret);
+    for (const secret of secrets) draft.secrets.put(secret);
     if (after && action !== "Unchanged") rows.put(asStored(after, before, FUTURE + turn));
     else if (before && action === "Delete" && table !== "subscriptions")
       rows.drop(keyOf(before.metadata));

@@ -1,13 +1,13 @@
 import { isChart } from "@/lib/model/chart";
 import { groupBy } from "@/lib/model/collections";
-import { readPart } from "@/lib/model/description";
-import { describe, feedKey, isSecret, objectIdentity } from "@/lib/model/feed";
+import { describe, type Feed, feedKey, isSecret, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import type { KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, Override } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
 import { replicasIn } from "@/lib/model/workload";
-import { contentHash } from "../delivery/descriptions";
+import { UPDATE } from "../delivery/strategy";
+import { conflictOver } from "../diff/claimants";
 import { storedFeed } from "../feeds";
 import { reportRoom } from "../placement/capacity/shortage";
 import { labelsOf } from "../placement/cluster";
@@ -22,31 +22,23 @@ export function warningsOf(settled: HubState, plan: Plan): Problem[] {
   return [...plan.warnings, ...missingNamespaces(settled, plan), ...overCapacity(settled, plan)];
 }
 
-/** Objects that another Subscription wants on the same cluster with other content. Only one of the two can have it. */
+/** Objects that another Subscription, or a work, wants on the same cluster with other content. */
 export function conflictsOf(settled: HubState, { key: own, found, targets }: Plan): Problem[] {
   const shared = new Set(
     found
       .filter(({ key }) => settled.subscriptions.by("feed", key).length > 1)
       .map(({ key }) => key),
   );
-  return targets.flatMap(({ cluster, objects = [] }) =>
-    objects
-      .filter(({ key }) => shared.has(key))
-      .flatMap(({ feed, key, object }): Problem[] => {
-        const rival = settled.descriptions
-          .by("object", `${cluster.key} ${objectIdentity(feed)}`)
-          .flatMap((description) => readPart(description) ?? [])
-          .find(
-            (part) =>
-              part.subscription !== own &&
-              part.objects.some(
-                (other) => other.key === key && contentHash(other.object) !== contentHash(object),
-              ),
-          );
-        const message = `Subscription ${rival?.subscription} delivers ${describe(feed)} too, with different content. Whichever came first keeps it, and the other fails.`;
-        return rival ? [{ code: "Conflict", cluster: cluster.name, feed: key, message }] : [];
-      }),
-  );
+  const title = `Subscription ${own}`;
+  return targets.flatMap(({ cluster, objects = [] }) => {
+    const isInWork = (feed: Feed): boolean =>
+      settled.works.by("object", `${cluster.namespace} ${objectIdentity(feed)}`).length > 0;
+    return objects
+      .filter(({ key, feed }) => shared.has(key) || isInWork(feed))
+      .flatMap(({ object }) =>
+        conflictOver(settled, cluster.key, { title, object, strategy: UPDATE }),
+      );
+  });
 }
 
 /** Objects that members would refuse, because their namespace is not there. */
@@ -55,11 +47,13 @@ function missingNamespaces(state: HubState, { targets }: Plan): Problem[] {
     state.subscriptions.by("feed", feedKey({ apiVersion: "v1", kind: "Namespace", name })).length >
     0;
   const gaps = targets.flatMap(({ cluster, objects = [] }) => {
+    const isInWork = (name: string): boolean =>
+      state.works.by("object", `${cluster.namespace} /Namespace/${name}`).length > 0;
     const present = state.inventories.get(cluster.key)?.spec.namespaces;
     if (!present) return [];
     const needed = new Set(objects.flatMap(({ feed }) => (!isChart(feed) && feed.namespace) || []));
     return [...needed]
-      .filter((name) => !present.includes(name) && !isDelivered(name))
+      .filter((name) => !present.includes(name) && !isDelivered(name) && !isInWork(name))
       .map((name) => ({ name, cluster: cluster.name }));
   });
   return [...groupBy(gaps, ({ name }) => name)].map(([name, [first, ...others]]) => ({
@@ -136,7 +130,7 @@ export function overrideWarnings(state: HubState, { kind, metadata, spec }: Over
 
 /** `state` is the hub once the write has settled. */
 export function writeWarnings(state: HubState, { table, subject, after }: HubWrite): Problem[] {
-  if (!after || table === "subscriptions") return [];
+  if (!after || table === "subscriptions" || table === "works") return [];
   if (isOverrideTable(table)) return overrideWarnings(state, after as KubeObject as Override);
   if (table === "clusters") {
     return unsupportedOn(after as KubeObject as ManagedCluster).map((problem) => ({

@@ -7,6 +7,7 @@ import { feedsOf } from "../feeds";
 import { unreleasedIn } from "../overrides/placements";
 import { inTurn } from "../placement/turns";
 import { type Plan, planSubscription } from "../plan";
+import type { WorkForecast } from "../works/forecast";
 import {
   afterApprovals,
   settle,
@@ -16,6 +17,7 @@ import {
   usersOf,
 } from "./draft";
 import { conflictsOf } from "./findings";
+import { waitsIn } from "./pause-findings";
 
 export interface SubscriptionForecast {
   plan: Plan;
@@ -28,6 +30,8 @@ export interface Forecast {
   state: HubState;
   settled: HubState;
   subscriptions: SubscriptionForecast[];
+  /** The ManifestWorks that the same change is about. */
+  works: WorkForecast[];
 }
 
 export function forecast(hub: HubState, subscriptions: Subscription[]): Forecast {
@@ -44,7 +48,12 @@ export function forecast(hub: HubState, subscriptions: Subscription[]): Forecast
   return {
     state,
     settled,
-    subscriptions: plans.map((plan) => ({ plan, clusters: diffPlan(plan, settled) })),
+    subscriptions: plans.map((plan) => {
+      const clusters = diffPlan(plan, settled);
+      plan.warnings.unshift(...waitsIn(settled, plan, clusters));
+      return { plan, clusters };
+    }),
+    works: [],
   };
 }
 

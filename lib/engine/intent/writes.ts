@@ -9,6 +9,7 @@ import { type AnyObject, keyOf, type KubeObject, splitApiVersion } from "@/lib/m
 import {
   hubKindOf,
   type ManagedCluster,
+  type ManifestWork,
   manifests,
   type OverrideName,
   type OverrideRevision,
@@ -22,6 +23,7 @@ import { type Complain, unmaskFeed, unmaskOverride } from "../diff/mask";
 import { patchesOf } from "../overrides/revisions";
 import { labelsOf } from "../placement/cluster";
 import { askingForRebalance } from "../placement/rebalance";
+import { sealWork } from "../works/secrets";
 
 /** One write to the hub that a user asks for. */
 export interface HubWrite {
@@ -32,8 +34,10 @@ export interface HubWrite {
   /** The hub object as it is stored, and as it is to be stored. */
   before?: AnyObject;
   after?: AnyObject;
-  /** A Secret feed's data, to be stored first. */
-  secret?: Secret;
+  /** The sealed data of its Secrets, to be stored first. */
+  secrets?: Secret[];
+  /** Only these annotations are written. Null removes one. */
+  annotations?: Record<string, string | null>;
   input?: InputObject;
 }
 
@@ -78,11 +82,11 @@ export function writesToApply(state: HubState, inputs: InputObject[]): HubWrite[
     const stored =
       table === "manifests"
         ? manifestFor(state, input.object, before, takenNames, complain)
-        : { after: hubObjectFor(table, input.object, before, complain) };
+        : hubObjectFor(state, table, keepingMarks(input.object, before), before, complain);
     const isSame =
       before &&
       sameJson(writtenPart(before), writtenPart(stored.after)) &&
-      (!stored.secret || state.secrets.get(keyOf(stored.secret.metadata)));
+      (stored.secrets ?? []).every(({ metadata }) => state.secrets.get(keyOf(metadata)));
     return {
       subject,
       table,
@@ -146,13 +150,15 @@ export function writesToDelete(state: HubState, subjects: Feed[]): HubWrite[] {
   );
 }
 
+type Stored = Pick<HubWrite, "secrets"> & { after: AnyObject };
+
 function manifestFor(
   state: HubState,
   written: AnyObject,
   before: AnyObject | undefined,
   takenNames: Set<string>,
   complain: Complain,
-): { after: AnyObject; secret?: Secret } {
+): Stored {
   const open = (feed: AnyObject): AnyObject => unsealFeed(state.secrets, RESERVED_NAMESPACE, feed);
   const unmasked = unmaskFeed(open(written), () => before && open(writtenPart(before)), complain);
   const { object: template, secret } = sealFeed(state.secrets, RESERVED_NAMESPACE, unmasked);
@@ -182,35 +188,42 @@ function manifestFor(
   };
   return {
     after: { apiVersion: manifests.apiVersion, kind: manifests.kind, metadata, template },
-    secret,
+    secrets: secret && [secret],
   };
 }
 
+/** A file that knows nothing of an earlier rebalance or pause undoes neither. */
+function keepingMarks(written: AnyObject, before: AnyObject | undefined): AnyObject {
+  const marks = Object.entries(before?.metadata.annotations ?? {}).filter(
+    ([key]) => key === ANNOTATION.rebalance || key === ANNOTATION.paused,
+  );
+  if (marks.length === 0) return written;
+  const annotations = { ...Object.fromEntries(marks), ...written.metadata.annotations };
+  return { ...written, metadata: { ...written.metadata, annotations } };
+}
+
 function hubObjectFor(
+  state: HubState,
   table: TableName,
   written: AnyObject,
   before: AnyObject | undefined,
   complain: Complain,
-): AnyObject {
+): Stored {
   if (isOverrideTable(table)) {
-    return {
-      ...written,
-      spec: unmaskOverride(
-        written.spec as OverrideSpec,
-        before?.spec as OverrideSpec | undefined,
-        complain,
-      ),
-    };
+    const stored = before?.spec as OverrideSpec | undefined;
+    const spec = unmaskOverride(written.spec as OverrideSpec, stored, complain);
+    return { after: { ...written, spec } };
   }
-  // A file that knows nothing of an earlier rebalance is no edit of the Subscription.
-  const rebalance = before?.metadata.annotations?.[ANNOTATION.rebalance];
-  if (rebalance) {
-    const annotations = { [ANNOTATION.rebalance]: rebalance, ...written.metadata.annotations };
-    return { ...written, metadata: { ...written.metadata, annotations } };
+  if (table === "works") {
+    const { work, secrets } = sealWork(
+      state.secrets,
+      written as KubeObject as ManifestWork,
+      before as KubeObject as ManifestWork | undefined,
+      complain,
+    );
+    return { after: { ...work }, secrets };
   }
-  if (table !== "clusters") return written;
-  return {
-    ...written,
-    metadata: { ...written.metadata, labels: labelsOf(written as KubeObject as ManagedCluster) },
-  };
+  if (table !== "clusters") return { after: written };
+  const labels = labelsOf(written as KubeObject as ManagedCluster);
+  return { after: { ...written, metadata: { ...written.metadata, labels } } };
 }

@@ -4,6 +4,7 @@ import type { Health, Taint } from "@/lib/model/kinds/fields";
 import { LABEL, TAINT } from "@/lib/model/labels";
 import { validLabels } from "@/lib/model/names";
 import { compareText, keyOf } from "@/lib/model/object";
+import { isPaused } from "@/lib/model/pause";
 import type { ManagedCluster } from "@/lib/model/resources";
 
 /** A ManagedCluster as placement sees it. */
@@ -20,6 +21,7 @@ export interface Cluster {
   /** Why it is not ready. */
   message: string;
   deleting: boolean;
+  paused: boolean;
   /** Summed over its nodes. It stands in for an inventory that is missing. */
   allocatable?: Record<string, unknown>;
 }
@@ -44,6 +46,7 @@ export const clusterOf = oncePerObject(({ metadata, spec, status }: ManagedClust
     health,
     message: health === "Ready" ? "" : ready?.message || "It has not reported yet.",
     deleting: metadata.deletionTimestamp !== undefined,
+    paused: isPaused({ metadata }),
     allocatable: status?.allocatable,
   };
 });

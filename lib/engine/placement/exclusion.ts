@@ -9,6 +9,7 @@ export type Exclusion =
   | { code: "NoSubscriberMatches"; misses: Requirement[] }
   | { code: "UntoleratedTaint"; taint: Taint }
   | { code: "ClusterDeleting" }
+  | { code: "ClusterPaused" }
   | { code: "MissingTopologyLabel"; key: string }
   | { code: "SubgroupFull"; subscriber: number; taken: Cluster[]; shunned?: Taint }
   | { code: "NoRoom"; message: string }
@@ -26,6 +27,8 @@ export function explainExclusion(cluster: Cluster, reason: Exclusion): string {
         : `The taint ${formatTaint(reason.taint)} is not tolerated.`;
     case "ClusterDeleting":
       return "The cluster is being deleted.";
+    case "ClusterPaused":
+      return "The cluster is paused, so it takes no new replicas.";
     case "MissingTopologyLabel":
       return `It has no label ${reason.key}, over which replicas must be spread.`;
     case "SubgroupFull":

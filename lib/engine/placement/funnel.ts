@@ -21,6 +21,7 @@ export function funnelOf({ subscription: { spec } }: Plan, reasons: string[]): F
     [`Bound by ${spec.schedulerName}`, !own, ["NotInBinding"]],
     ["Match a subscriber", own, ["NoSubscriberMatches"]],
     ["Ready, with tolerated taints", own, ["UntoleratedTaint", "ClusterDeleting"]],
+    ["Not paused", false, ["ClusterPaused"]],
     ["Have the topology labels", false, ["MissingTopologyLabel"]],
     ["Taken by a subgroup", own && spec.schedulingBySubGroup === true, ["SubgroupFull"]],
     ["Have room", dynamic !== undefined, ["NoRoom"]],

@@ -141,7 +141,7 @@ function nowhereToGo({ clusters }: PlacementInput, excluded: Excluded[]): Proble
     reason.code === "MissingTopologyLabel" ? reason.key : [],
   );
   if (unlabelled.length < matching.length)
-    return problem("Every cluster that matches is tainted, not ready or being deleted.");
+    return problem("Every cluster that matches is tainted, paused, not ready or being deleted.");
   return problem(
     `The subscribers conflict with topologySpreadConstraints: no cluster that matches has the label ${unlabelled[0]}.`,
   );

@@ -2,8 +2,9 @@ import type { Delivery } from "@/lib/model/description";
 import { feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
+import { isPaused } from "@/lib/model/pause";
 import type { Subscription } from "@/lib/model/resources";
-import { type Plan, removalsOf } from "../plan";
+import { deliveriesFor, type Plan, removalsOf } from "../plan";
 import type { RenderedObject } from "../render";
 
 /*
@@ -12,7 +13,7 @@ import type { RenderedObject } from "../render";
  * Subscriptions that swap objects do not wait for each other.
  */
 
-/** The keys of the feeds that a plan drops, and that a Subscription not yet planned asks for. */
+/** The keys of the feeds that a plan drops, and that another Subscription has yet to take up. */
 export function feedsInTransit(state: HubState, plan: Plan): Set<string> {
   const kept = new Set(plan.subscription.spec.feeds.map(feedKey));
   const feedsIn = ({ objects }: Delivery): string[] => [...objects.keys()];
@@ -20,12 +21,19 @@ export function feedsInTransit(state: HubState, plan: Plan): Set<string> {
     ...removalsOf(plan).flatMap(feedsIn),
     ...[...plan.deliveries.values()].flatMap(feedsIn).filter((feed) => !kept.has(feed)),
   ]);
-  const isSuccessor = ({ metadata, status }: Subscription): boolean =>
-    keyOf(metadata) !== plan.key &&
-    !metadata.deletionTimestamp &&
-    status?.observedGeneration !== metadata.generation;
+  const isSuccessor = (other: Subscription, feed: string): boolean => {
+    const { metadata, status } = other;
+    if (keyOf(metadata) === plan.key || metadata.deletionTimestamp) return false;
+    if (status?.observedGeneration !== metadata.generation) return true;
+    return (
+      isPaused(other) &&
+      ![...deliveriesFor(state, keyOf(metadata)).values()].some(({ objects }) => objects.has(feed))
+    );
+  };
   return new Set(
-    [...dropped].filter((feed) => state.subscriptions.by("feed", feed).some(isSuccessor)),
+    [...dropped].filter((feed) =>
+      state.subscriptions.by("feed", feed).some((other) => isSuccessor(other, feed)),
+    ),
   );
 }
 

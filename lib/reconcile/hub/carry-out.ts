@@ -10,11 +10,14 @@ import { type Cluster, clusterOf } from "@/lib/engine/placement/cluster";
 import { type Plan, removalsOf, type Target } from "@/lib/engine/plan";
 import { expiredSubscriptionRevisions } from "@/lib/engine/retention";
 import { keepingReplicas, planHandover } from "@/lib/engine/rollout/handover";
+import { pauseOn } from "@/lib/engine/rollout/pause";
 import { keepingInTransit } from "@/lib/engine/rollout/succession";
 import type { Caches } from "@/lib/fleet/fleet";
-import { createOnce, put, putStatus, remove } from "@/lib/kube/cached-writes";
+import { createOnce, patchMetadata, put, putStatus, remove } from "@/lib/kube/cached-writes";
 import { type Delivery, deliveryKey } from "@/lib/model/description";
+import { ANNOTATION } from "@/lib/model/labels";
 import { baseName } from "@/lib/model/names";
+import { isPaused } from "@/lib/model/pause";
 
 const PARALLEL_CLUSTERS = 16;
 
@@ -23,29 +26,46 @@ const PARALLEL_CLUSTERS = 16;
  * process may die between any two writes. One cluster's failure stops no other.
  */
 export async function carryOut(state: Caches, plan: Plan, inTransit: Set<string>): Promise<void> {
+  const paused = isPaused(plan.subscription);
+  if (paused) await markDescriptions(state, plan, true);
+  // Also during a pause: which overrides ride along is settled by the edit, not by the resume.
   await storeRevision(state, plan);
-  for (const revision of notePlacements(state, plan, Date.now()))
+  const targets = plan.targets.filter(({ cluster }) => !pauseOn(state, plan, cluster.key));
+  for (const revision of notePlacements(state, { ...plan, targets }, Date.now()))
     await putStatus(state.overrideRevisions, { ...revision, status: undefined }, revision.status);
   const { giving } = planHandover(plan);
   const goes = ({ cluster, objects }: Delivery): boolean =>
     !state.clusters.get(cluster) ||
-    !(giving.has(cluster) || [...inTransit].some((feed) => objects.has(feed)));
+    !(
+      pauseOn(state, plan, cluster) ||
+      giving.has(cluster) ||
+      [...inTransit].some((feed) => objects.has(feed))
+    );
   const limit = pLimit(PARALLEL_CLUSTERS);
   const outcomes = await Promise.allSettled([
-    ...plan.targets.map((target) =>
-      limit(() => deliver(state, plan, target, { giving, inTransit })),
-    ),
+    ...targets.map((target) => limit(() => deliver(state, plan, target, { giving, inTransit }))),
     ...removalsOf(plan)
       .filter(goes)
       .map((delivery) => limit(() => withdraw(state, plan, delivery))),
     storeInventory(state, plan),
   ]);
+  // Last, or an agent would first repair drift towards the content that is being replaced.
+  if (!paused) await markDescriptions(state, plan, false);
   const failure = outcomes.find((outcome) => outcome.status === "rejected");
   if (failure) throw failure.reason;
 
   await removeEmptyBases(state, plan);
   for (const old of expiredSubscriptionRevisions(state, plan.key))
     await remove(state.subscriptionRevisions, old);
+}
+
+/** An agent cannot read Subscriptions, so it learns of a pause from their Descriptions. */
+async function markDescriptions(state: Caches, { key }: Plan, paused: boolean): Promise<void> {
+  const annotations = { [ANNOTATION.paused]: paused ? "true" : null };
+  await pLimit(PARALLEL_CLUSTERS).map(
+    state.descriptions.by("subscription", key).filter((each) => isPaused(each) !== paused),
+    (description) => patchMetadata(state.descriptions, description, { annotations }),
+  );
 }
 
 async function storeRevision(state: Caches, { revision, found }: Plan): Promise<void> {

@@ -1,0 +1,1 @@
+export { WorkPage as default } from "@/components/works/work-page";

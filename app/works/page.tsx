@@ -1,0 +1,1 @@
+export { WorkList as default } from "@/components/works/work-list";

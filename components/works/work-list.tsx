@@ -1,0 +1,110 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { actionsColumn, messageColumn, statusColumn } from "@/components/objects/columns";
+import { ClusterLink, NameLink } from "@/components/objects/links";
+import { HealthFilter } from "@/components/status/counts";
+import { Age } from "@/components/ui/age";
+import { ButtonLink } from "@/components/ui/button";
+import { Empty, EmptyLine } from "@/components/ui/empty";
+import { Tag } from "@/components/ui/facts";
+import { ListPage } from "@/components/ui/list-page";
+import { Loaded } from "@/components/ui/loaded";
+import { Section } from "@/components/ui/page";
+import { Pager } from "@/components/ui/pager";
+import { RowsSkeleton } from "@/components/ui/skeleton";
+import { type Column, Table } from "@/components/ui/table";
+import { queries } from "@/lib/client/queries";
+import { usePageNumber, useUrlQuery } from "@/lib/client/url-state";
+import { objects, urls } from "@/lib/client/urls";
+import type { Named } from "@/lib/contract/common";
+import { listWorks, WORK_CONDITIONS, type WorkRow } from "@/lib/contract/works";
+import { keyOf } from "@/lib/model/object";
+import { conditionColumn } from "./conditions";
+
+const nameColumn: Column<WorkRow> = {
+  title: "Name",
+  cell: (row) => (
+    <>
+      <NameLink of={{ name: row.name }} href={urls.work(row)} />{" "}
+      {row.deleting && <Tag>Deleting</Tag>}
+    </>
+  ),
+};
+
+const COLUMNS: Column<WorkRow>[] = [
+  { ...nameColumn, sort: "name" },
+  {
+    title: "Cluster",
+    sort: "cluster",
+    cell: ({ cluster, namespace }) =>
+      cluster ? (
+        <ClusterLink of={cluster} />
+      ) : (
+        <span className="text-muted">None in {namespace}</span>
+      ),
+  },
+  { ...statusColumn, sort: "health" },
+  ...WORK_CONDITIONS.map(conditionColumn),
+  messageColumn,
+  { title: "Created", sort: "created", type: "number", cell: (row) => <Age time={row.created} /> },
+  actionsColumn<WorkRow>(objects.work),
+];
+
+export function WorkList(): ReactNode {
+  const input = useUrlQuery(listWorks.input);
+  const query = useQuery(queries.works(input));
+  const start = (
+    <ButtonLink variant="primary" href={urls.template("work")}>
+      Start from a template
+    </ButtonLink>
+  );
+  return (
+    <ListPage
+      title="ManifestWorks"
+      noun="ManifestWork"
+      query={query}
+      input={input}
+      columns={COLUMNS}
+      keyOf={keyOf}
+      filters={<HealthFilter />}
+      empty={
+        <Empty title="No ManifestWorks yet" action={start}>
+          A ManifestWork holds whole objects for one cluster, with options for how each is written
+          and deleted.
+        </Empty>
+      }
+      actions={
+        <ButtonLink href={urls.template("work")}>
+          <Plus /> New ManifestWork
+        </ButtonLink>
+      }
+    />
+  );
+}
+
+const ON_CLUSTER: Column<WorkRow>[] = [
+  nameColumn,
+  statusColumn,
+  { title: "Manifests", type: "number", cell: (row) => row.manifests },
+  messageColumn,
+];
+
+export function WorksOn({ cluster: { namespace } }: { cluster: Named }): ReactNode {
+  const query = useQuery(queries.works({ namespace, page: usePageNumber("works") }));
+  return (
+    <Section title="ManifestWorks" aside={query.data && <Pager of={query.data} param="works" />}>
+      <Loaded query={query} what="the ManifestWorks" skeleton={<RowsSkeleton rows={1} />}>
+        {({ items, total }) =>
+          total === 0 ? (
+            <EmptyLine>No ManifestWork is in the hub namespace {namespace}.</EmptyLine>
+          ) : (
+            <Table label="ManifestWorks" columns={ON_CLUSTER} rows={items} keyOf={keyOf} />
+          )
+        }
+      </Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,174 @@
+import { lastingDrift } from "@/lib/model/drift";
+import { type Feed, feedOf, objectIdentity } from "@/lib/model/feed";
+import { formatPath } from "@/lib/model/field-path";
+import type { HubState } from "@/lib/model/hub-state";
+import type { AnyObject } from "@/lib/model/object";
+import type { ManifestWork } from "@/lib/model/resources";
+import { manifestsOf } from "@/lib/model/work";
+import { contentHash } from "../delivery/descriptions";
+import { holdsMore } from "../delivery/lifecycle";
+import { ignoredIn, leavingAlone, type Strategy } from "../delivery/strategy";
+import { claimantsOf, whyItStays } from "../diff/claimants";
+import { restartsPods } from "../diff/restarts";
+import { identifierIn, strategyIn } from "./identifiers";
+import { isOrphaned } from "./options";
+import { conditionOf, feedOfStatus, reportsOf } from "./standing";
+
+export const WORK_ACTIONS = ["Delete", "Leave", "Create", "Update", "Skip"] as const;
+
+/** What a change of a work does to one object. Skip: its strategy keeps the change from it. */
+export interface WorkDiff {
+  feed: Feed;
+  action: (typeof WORK_ACTIONS)[number];
+  note?: string;
+  restarts?: boolean;
+  before?: AnyObject;
+  after?: AnyObject;
+}
+
+/** The hub before and after the whole change, and the key of the work's cluster. */
+export interface Scene {
+  hub: HubState;
+  settled: HubState;
+  cluster: string;
+}
+
+function byIdentity(work: ManifestWork | undefined): Map<string, AnyObject> {
+  return new Map(
+    (work ? manifestsOf(work) : []).map((each) => [objectIdentity(feedOf(each)), each]),
+  );
+}
+
+/** `after` is absent for a deletion. Both have the stored status. */
+export function diffWork(scene: Scene, before?: ManifestWork, after?: ManifestWork): WorkDiff[] {
+  const [old, next] = [byIdentity(before), byIdentity(after)];
+  const dropped = [...old].filter(([identity]) => !next.has(identity));
+  return [
+    ...(before ? dropped.map(([, object]) => release(scene, object, before, after)) : []),
+    ...[...next].flatMap(([identity, object]) => {
+      const was = old.get(identity);
+      const strategy = strategyIn(after as ManifestWork, feedOf(object));
+      if (!before || !was) return creation(object, strategy);
+      return update(was, object, strategyIn(before, feedOf(was)), strategy) ?? [];
+    }),
+  ];
+}
+
+/** The policy that counts is the one in force when the object is let go. */
+function release(
+  { hub, settled, cluster }: Scene,
+  object: AnyObject,
+  before: ManifestWork,
+  after = before,
+): WorkDiff {
+  const feed = feedOf(object);
+  const common = { feed, before: object };
+  const stays = (note: string): WorkDiff => ({ ...common, action: "Leave", note });
+  if ([before, after].some((work) => strategyIn(work, feed).type === "ReadOnly"))
+    return stays("It is ReadOnly, so Berth never deletes it.");
+  if (isOrphaned(after, identifierIn(before, feed)))
+    return stays("The work's deleteOption orphans it.");
+
+  const preexisting = reportsOf(before).get(objectIdentity(feed))?.preexisting;
+  const heirs = claimantsOf(settled, cluster, feed);
+  const holders = claimantsOf(hub, cluster, feed).map(({ title }) => title);
+  const note = whyItStays(settled, cluster, object, preexisting);
+  // A work lets go at once, perhaps before a claim that is made in the same change has arrived.
+  const [heir] = heirs;
+  if (
+    heir &&
+    !preexisting &&
+    !holdsMore(feed) &&
+    !heirs.some(({ title }) => holders.includes(title))
+  ) {
+    const risk = `${heir.title} takes it up in this same change, so it may be deleted and created again. To keep it, apply that first.`;
+    return { ...common, action: "Delete", note: risk };
+  }
+  return note ? stays(note) : { ...common, action: "Delete" };
+}
+
+function creation(object: AnyObject, { type }: Strategy): WorkDiff {
+  const common = { feed: feedOf(object), after: object };
+  if (type === "ReadOnly") return { ...common, action: "Skip", note: READ_ONLY };
+  const note = type === "CreateOnly" ? "CreateOnly: if it exists, it stays as it is." : undefined;
+  return { ...common, action: "Create", note };
+}
+
+const READ_ONLY = "ReadOnly: Berth watches it, and never writes it.";
+
+function update(
+  before: AnyObject,
+  after: AnyObject,
+  was: Strategy,
+  strategy: Strategy,
+): WorkDiff | undefined {
+  const common = { feed: feedOf(after), before, after };
+  const skip = (note: string): WorkDiff => ({ ...common, action: "Skip", note });
+  const isSame = contentHash(before) === contentHash(after);
+  const startsWriting = holdsBack(was) && !holdsBack(strategy);
+  if (startsWriting) {
+    const note = `It is no longer ${was.type}, so the live object is made to match the manifest.`;
+    return { ...common, action: "Update", note, restarts: restartsPods(before, after) };
+  }
+  if (was.type === "ReadOnly" && strategy.type === "CreateOnly") return creation(after, strategy);
+  if (isSame) return undefined;
+  if (strategy.type === "ReadOnly") return skip(READ_ONLY);
+  if (strategy.type === "CreateOnly")
+    return skip(
+      "CreateOnly: the live object stays as it is. The change counts if it is created again.",
+    );
+
+  const ignored = ignoredPaths(after, strategy);
+  const written = leavingAlone(after, ignored, before);
+  const note =
+    ignored.length > 0
+      ? `Ignored, so left as on the cluster: ${ignored.map(formatPath).join(", ")}.`
+      : undefined;
+  if (note && contentHash(written) === contentHash(before)) return skip(note);
+  return { ...common, action: "Update", note, restarts: restartsPods(before, written) };
+}
+
+function holdsBack({ type }: Strategy): boolean {
+  return type === "ReadOnly" || type === "CreateOnly";
+}
+
+/** Only the reader checks paths. One that was stored with kubectl fails on the member, which says so. */
+function ignoredPaths(object: AnyObject, strategy: Strategy): ReturnType<typeof ignoredIn> {
+  try {
+    return ignoredIn(object, strategy, "OnSpokePresent");
+  } catch {
+    return [];
+  }
+}
+
+/** What a resume ships. The hub keeps no earlier spec, so this goes by the status, without diffs. */
+export function diffResumed(scene: Scene, work: ManifestWork): WorkDiff[] {
+  const { deletionTimestamp, generation } = work.metadata;
+  const reports = reportsOf(work);
+  const wanted = byIdentity(work);
+  const dropped = [...reports].filter(([identity]) => !wanted.has(identity));
+  const going = [
+    ...(deletionTimestamp ? wanted.values() : []),
+    ...dropped.map(([, report]) => stubOf(feedOfStatus(report))),
+  ].map((object) => release(scene, object, work));
+  if (deletionTimestamp) return going;
+
+  const coming = [...wanted].flatMap(([identity, object]): WorkDiff[] => {
+    const strategy = strategyIn(work, feedOf(object));
+    const report = reports.get(identity);
+    if (strategy.type === "ReadOnly") return [];
+    if (conditionOf(report, "Available")?.status !== "True") return [creation(object, strategy)];
+    const isTaken =
+      conditionOf(report, "Applied")?.status === "True" &&
+      conditionOf(work.status, "Applied")?.observedGeneration === generation;
+    const drift = lastingDrift(report);
+    if (holdsBack(strategy) || (isTaken && !drift)) return [];
+    const note = drift ? `${drift} That is undone.` : "It is made to match this manifest.";
+    return [{ feed: feedOf(object), action: "Update", note, before: object, after: object }];
+  });
+  return [...going, ...coming];
+}
+
+function stubOf({ apiVersion, kind, name, namespace }: Feed): AnyObject {
+  return { apiVersion, kind, metadata: { name, namespace } };
+}

@@ -1,0 +1,23 @@
+import { feedOf } from "@/lib/model/feed";
+import { WORK } from "@/lib/model/kinds/define";
+import { pluralOf } from "@/lib/model/names";
+import { type KubeObject, splitApiVersion } from "@/lib/model/object";
+
+/** A ManifestWork for member-1, as its user writes it. */
+export function workOf(name: string, manifests: object[], spec: object = {}) {
+  return {
+    apiVersion: WORK,
+    kind: "ManifestWork",
+    metadata: { namespace: "member-1", name },
+    spec: { workload: { manifests }, ...spec },
+  };
+}
+
+export function identify(object: KubeObject) {
+  const { apiVersion, kind, namespace, name } = feedOf(object);
+  return { group: splitApiVersion(apiVersion).group, resource: pluralOf(kind), namespace, name };
+}
+
+export function configFor(object: KubeObject, type: string, serverSideApply?: object) {
+  return { resourceIdentifier: identify(object), updateStrategy: { type, serverSideApply } };
+}
