@@ -11,7 +11,8 @@ import type { AnyObject } from "@/lib/model/object";
 import type { OverrideRevision } from "@/lib/model/resources";
 import { type SealedFeed, sealFeed } from "@/lib/model/sealed";
 import { checkSecret } from "@/lib/model/secret-check";
-import { fieldsOf, hasValidReplicas, withReplicas } from "@/lib/model/workload";
+import { withPlainData } from "@/lib/model/secret-data";
+import { hasValidReplicas, withReplicas } from "@/lib/model/workload";
 import { type FoundFeed, withoutServerFields } from "./feeds";
 import { flawOfChart } from "./helm/flaws";
 import { obstacleTo, pinChart, withOwnLogin } from "./helm/lookups";
@@ -197,15 +198,4 @@ function hasRoundedInteger(value: unknown): boolean {
   return (
     typeof value === "object" && value !== null && Object.values(value).some(hasRoundedInteger)
   );
-}
-
-/** Server-side apply cannot take back a key that it wrote through `stringData`. */
-function withPlainData(object: AnyObject): AnyObject {
-  if (!isSecret(object) || object.stringData === undefined) return object;
-  const { stringData, ...rest } = object;
-  const encoded = Object.entries(fieldsOf(stringData)).map(([key, text]) => [
-    key,
-    Buffer.from(String(text ?? "")).toString("base64"),
-  ]);
-  return { ...rest, data: { ...fieldsOf(object.data), ...Object.fromEntries(encoded) } };
 }

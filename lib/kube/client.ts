@@ -17,6 +17,9 @@ export interface WriteOptions {
   dryRun?: boolean;
   /** Refuse unknown fields, which an API server otherwise drops. */
   strict?: boolean;
+  manager?: string;
+  /** For an apply: false fails with 409 on a field that another manager holds. */
+  force?: boolean;
 }
 
 export interface DeleteOptions {
@@ -55,9 +58,9 @@ function pathOf(resource: Resource<KubeObject>, at: Partial<ObjectName>, sub?: s
   return `${apiPath(resource.apiVersion)}/${parts.map(encodeURIComponent).join("/")}`;
 }
 
-function writeQuery({ dryRun, strict }: WriteOptions): Call["query"] {
+function writeQuery({ dryRun, strict, manager = FIELD_MANAGER }: WriteOptions): Call["query"] {
   return {
-    fieldManager: FIELD_MANAGER,
+    fieldManager: manager,
     dryRun: dryRun ? "All" : undefined,
     fieldValidation: strict ? "Strict" : undefined,
   };
@@ -159,7 +162,7 @@ export class KubeClient {
     return this.json({ method: "PUT", path, query: writeQuery(options), body: object });
   }
 
-  /** Server-side apply. It takes fields over from other managers. */
+  /** Server-side apply. By default, it takes fields over from other managers. */
   apply<T extends KubeObject>(
     resource: Resource<T>,
     object: T,
@@ -168,7 +171,7 @@ export class KubeClient {
     return this.json({
       method: "PATCH",
       path: pathOf(resource, object.metadata, options.subresource),
-      query: { ...writeQuery(options), force: "true" },
+      query: { ...writeQuery(options), force: String(options.force ?? true) },
       contentType: "application/apply-patch+yaml",
       body: object,
     });

@@ -6,6 +6,7 @@ import { OverrideRecorder } from "./hub/override-recorder";
 import { startSubscriptionController } from "./hub/subscriptions";
 import { startPolicyMarker } from "./hub/policy-marker";
 import { startSweeper } from "./hub/sweeper";
+import { startWorkController } from "./hub/works";
 import { DEFAULT_SETTINGS, type Runtime, type Settings } from "./runtime";
 
 /** Runs the hub's controllers, and an agent for each Push member, until the signal. */
@@ -15,6 +16,7 @@ export async function startControllers(
   const runtime = { ...options, settings: { ...DEFAULT_SETTINGS, ...options.settings } };
   startSubscriptionController(runtime, new OverrideRecorder(runtime), new ChartController(runtime));
   startHelmReleases(runtime);
+  startWorkController(runtime);
   startClusterMonitor(runtime);
   startPolicyMarker(runtime);
   startSweeper(runtime);

@@ -11,6 +11,8 @@ export interface Settings {
   /** How long a cluster may fail to match before its apps are removed. */
   graceMs: number;
   heartbeatMs: number;
+  /** How long a manifest may be on its way before it counts as Degraded. */
+  degradedMs: number;
   /** How often unused snapshots and sealed Secrets are looked for. They go on the second sighting. */
   sweepMs: number;
   /** How long after a first failure a chart is looked up, or helm is run, again. It doubles each time. */
@@ -20,6 +22,7 @@ export interface Settings {
 export const DEFAULT_SETTINGS: Settings = {
   graceMs: GRACE_MS,
   heartbeatMs: 20_000,
+  degradedMs: 600_000,
   sweepMs: 120_000,
   helmRetryMs: 5000,
 };

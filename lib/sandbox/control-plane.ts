@@ -34,6 +34,7 @@ const MEMBER_CONTROLLERS = [
   ...HUB_CONTROLLERS,
   "cronjob",
   "daemonset",
+  "horizontal-pod-autoscaler",
   "deployment",
   "disruption",
   "endpointslice",

@@ -165,7 +165,9 @@ export async function clearApps() {
   written.clear();
   const remove = ({ resource, object }: (typeof all)[number]) =>
     hub.delete(resource, object.metadata);
-  const apps = all.filter(({ resource }) => resource === kinds.subscriptions);
+  const apps = all.filter(
+    ({ resource }) => resource === kinds.subscriptions || resource === kinds.manifestWorks,
+  );
   await Promise.all(apps.map(remove));
   for (const { resource, object } of apps)
     await expect.poll(() => hub.get(resource, object.metadata)).toBeUndefined();

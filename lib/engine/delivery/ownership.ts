@@ -1,7 +1,9 @@
+import { digest } from "@/lib/model/digest";
 import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import { type AnyObject, dig, type KubeObject, type OwnerReference } from "@/lib/model/object";
 import { type AppliedResource, appliedManifestWorks } from "@/lib/model/resources";
 import { isLeftBehind } from "./lifecycle";
+import { UPDATE } from "./strategy";
 
 /*
  * An owner reference to an AppliedManifestWork is Berth's permission to delete an object. It is
@@ -33,60 +35,95 @@ function isOwnedBy(live: KubeObject, work: KubeObject): boolean {
   return workOwners(live).some(({ uid }) => uid === work.metadata.uid);
 }
 
-/** `known` is what this or another inventory says about the object. */
-export function isPreexisting(
-  live: KubeObject | undefined,
-  known: AppliedResource | undefined,
-): boolean {
+const HOLDER = "berth.dev/holder";
+
+/** The annotations for what was applied, and by whom. Each field manager has a pair of its own. */
+function markNames(manager: string): { hash: string; holder: string } {
+  if (manager === UPDATE.manager)
+    return { hash: ANNOTATION.appliedHash, holder: ANNOTATION.ownedByDescription };
+  const suffix = digest(manager, 8);
+  return { hash: `${ANNOTATION.appliedHash}-${suffix}`, holder: `${HOLDER}-${suffix}` };
+}
+
+export function marksOn(live: KubeObject, manager: string): { hash?: string; holder?: string } {
+  const { hash, holder } = markNames(manager);
+  const { annotations = {} } = live.metadata;
+  return { hash: annotations[hash], holder: annotations[holder] };
+}
+
+function allMarksOn({ metadata }: KubeObject): string[] {
+  const starts = [ANNOTATION.appliedHash, ANNOTATION.ownedByDescription, HOLDER];
+  return Object.keys(metadata.annotations ?? {}).filter((key) =>
+    starts.some((start) => key.startsWith(start)),
+  );
+}
+
+/** `known` is what this and other inventories say about the object. In doubt, it was there before. */
+export function isPreexisting(live: KubeObject | undefined, known: AppliedResource[]): boolean {
   if (!live) return false;
-  if (!known) return true;
-  const isSameObject =
-    known.uid === live.metadata.uid ||
-    live.metadata.annotations?.[ANNOTATION.appliedHash] !== undefined;
-  return isSameObject ? (known.preexisting ?? false) : true;
+  const same = known.filter(({ uid }) => uid === live.metadata.uid);
+  if (same.length > 0) return same.some(({ preexisting }) => preexisting);
+  // No inventory has its UID yet, as after a crash that followed the first write.
+  const isMarked = allMarksOn(live).some((key) => key.startsWith(ANNOTATION.appliedHash));
+  const looksCreated = isMarked && (workOwners(live).length > 0 || isLeftBehind(live));
+  return !looksCreated || known.length === 0 || known.some(({ preexisting }) => preexisting);
 }
 
 export interface Claim {
   object: AnyObject;
   hash: string;
-  /** The value of the owned-by-description annotation. */
+  /** Names the work that has the say about the content. */
   holder: string;
+  manager: string;
   work: KubeObject;
-  preexisting: boolean;
+  /** It was there before Berth, or its work orphans it. */
+  stays: boolean;
 }
 
-function mayDelete({ object, preexisting }: Claim): boolean {
-  return !preexisting && !isLeftBehind(object);
+function mayDelete({ object, stays }: Claim): boolean {
+  return !stays && !isLeftBehind(object);
 }
 
+export function hasRightOwners(live: KubeObject, claim: Claim): boolean {
+  return isOwnedBy(live, claim.work) === mayDelete(claim);
+}
+
+/** Whether the object bears this claim's marks. Others may have changed it since. */
 export function isUpToDate(live: KubeObject, claim: Claim): boolean {
-  const annotations = live.metadata.annotations ?? {};
+  const { hash, holder } = marksOn(live, claim.manager);
   return (
-    annotations[ANNOTATION.appliedHash] === claim.hash &&
-    annotations[ANNOTATION.ownedByDescription] === claim.holder &&
+    hash === claim.hash &&
+    holder === claim.holder &&
     live.metadata.labels?.[LABEL.delivered] === "true" &&
-    isOwnedBy(live, claim.work) === mayDelete(claim)
+    hasRightOwners(live, claim)
   );
+}
+
+function ownersAfter(claim: Claim, owners: OwnerReference[] = []): OwnerReference[] {
+  return [
+    ...owners.filter(({ uid }) => uid !== claim.work.metadata.uid),
+    ...(mayDelete(claim) ? [referenceTo(claim.work)] : []),
+  ];
 }
 
 /** The object with Berth's bookkeeping. Other works that share it keep their references. */
 export function toApply(live: KubeObject | undefined, claim: Claim): AnyObject {
-  const { object, hash, holder, work } = claim;
-  const owners = [
-    ...workOwners(live).filter(({ uid }) => uid !== work.metadata.uid),
-    ...(mayDelete(claim) ? [referenceTo(work)] : []),
-  ];
+  const { object, hash, holder, manager } = claim;
+  const owners = ownersAfter(claim, workOwners(live));
+  const names = markNames(manager);
   const metadata = {
     ...object.metadata,
     labels: { ...object.metadata.labels, [LABEL.delivered]: "true" },
-    annotations: {
-      ...object.metadata.annotations,
-      [ANNOTATION.appliedHash]: hash,
-      [ANNOTATION.ownedByDescription]: holder,
-    },
+    annotations: { ...object.metadata.annotations, [names.hash]: hash, [names.holder]: holder },
     ownerReferences: owners.length > 0 ? owners : undefined,
   };
   return { ...object, metadata };
+}
+
+/** A merge patch that changes only the right to delete. It fails if the object has changed meanwhile. */
+export function ownersPatch(live: KubeObject, claim: Claim): object {
+  const { ownerReferences, resourceVersion } = live.metadata;
+  return { metadata: { resourceVersion, ownerReferences: ownersAfter(claim, ownerReferences) } };
 }
 
 /** Its disappearance is its normal end. Creating it again would run it again, for ever. */
@@ -101,10 +138,12 @@ export function decideRelease(
   live: KubeObject,
   work: KubeObject,
   others: { wantIt: boolean; liveInIt: boolean },
+  isOrphaned = false,
 ): Release {
   if (others.wantIt || workOwners(live).some(({ uid }) => uid !== work.metadata.uid))
     return "Share";
-  return isOwnedBy(live, work) && !isLeftBehind(live) && !others.liveInIt ? "Delete" : "Leave";
+  const stays = isOrphaned || isLeftBehind(live) || others.liveInIt;
+  return isOwnedBy(live, work) && !stays ? "Delete" : "Leave";
 }
 
 /**
@@ -120,7 +159,7 @@ export function releasePatch(
   const { ownerReferences, resourceVersion } = live.metadata;
   const unmarked = {
     labels: { [LABEL.delivered]: null },
-    annotations: { [ANNOTATION.appliedHash]: null, [ANNOTATION.ownedByDescription]: null },
+    annotations: Object.fromEntries(allMarksOn(live).map((key) => [key, null])),
   };
   const passesOn = heir && isOwnedBy(live, work) && !isOwnedBy(live, heir);
   const owners = ownerReferences

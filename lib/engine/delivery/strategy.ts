@@ -20,6 +20,8 @@ export function goSideBySide(a: Strategy, b: Strategy): boolean {
   return a.type === "ServerSideApply" && b.type === "ServerSideApply" && a.manager !== b.manager;
 }
 
+const IDENTITY = ["", "apiVersion", "kind", "metadata", "metadata.name", "metadata.namespace"];
+
 /** The fields of a manifest that are ignored under a condition. Throws on a path with a mistake. */
 export function ignoredIn(
   object: AnyObject,
@@ -32,7 +34,10 @@ export function ignoredIn(
       ...jsonPaths.map(parseJsonPath),
       ...jsonPointers.map(parsePointerPath),
     ]);
-  return paths.flatMap((path) => findAll(object, path)).map(({ path }) => path);
+  return paths
+    .flatMap((path) => findAll(object, path))
+    .map(({ path }) => path)
+    .filter((path) => !IDENTITY.includes(path.join(".")));
 }
 
 /** A list's items are told apart by name where they have one, since others may insert their own. */

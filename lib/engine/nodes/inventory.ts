@@ -3,37 +3,49 @@ import { objectIdentity } from "@/lib/model/feed";
 import { type AnyObject, byText, dig } from "@/lib/model/object";
 import { addAmounts, type Amounts, formatAmounts, parseAmounts } from "@/lib/model/quantity";
 import type { ClusterInventory, ClusterStatus, InventoryNode } from "@/lib/model/resources";
-import { fieldsOf, isDivisible, itemsOf, podRequests } from "@/lib/model/workload";
+import { fieldsOf, itemsOf, podRequests } from "@/lib/model/workload";
+import { type Trouble, troubleOf } from "../delivery/causes";
 import { mayKeepApart } from "../placement/capacity/needs";
 
 /** Together these keep a ClusterInventory well below an API server's limit on one object. */
 const MOST_NODE_BYTES = 900 * 1024;
 const MOST_NAMESPACES = 2000;
 
-/** All that an inventory needs of a pod. Agents keep no more, since pods are most of a cluster. */
-export function trimPod(pod: AnyObject): AnyObject {
-  const {
-    apiVersion,
-    kind,
-    metadata: { name, namespace, resourceVersion },
-  } = pod;
-  const requests = { ...formatAmounts(podRequests(fieldsOf(pod.spec))), pods: "1" };
-  const facts = {
-    node: dig(pod, "spec", "nodeName"),
-    phase: dig(pod, "status", "phase"),
-    workload: workloadOf(pod),
-    apart: mayKeepApart(fieldsOf(pod.spec)),
-    requests,
-  };
-  return { apiVersion, kind, metadata: { name, namespace, resourceVersion }, facts };
+/** All that an agent needs of a pod. It keeps no more, since pods are most of a cluster. */
+export interface PodFacts {
+  node?: string;
+  phase?: string;
+  /** As an object identity. */
+  workload?: string;
+  apart: boolean;
+  requests: Record<string, string>;
+  trouble?: Trouble;
 }
 
-/** As an object identity. A Deployment names its ReplicaSets after itself and their template's hash. */
+export function trimPod(pod: AnyObject): AnyObject {
+  const { apiVersion, kind } = pod;
+  const { name, namespace, resourceVersion, uid } = pod.metadata;
+  const facts: PodFacts = {
+    node: dig(pod, "spec", "nodeName") as string | undefined,
+    phase: dig(pod, "status", "phase") as string | undefined,
+    workload: workloadOf(pod),
+    apart: mayKeepApart(fieldsOf(pod.spec)),
+    requests: { ...formatAmounts(podRequests(fieldsOf(pod.spec))), pods: "1" },
+    trouble: troubleOf(pod),
+  };
+  return { apiVersion, kind, metadata: { name, namespace, resourceVersion, uid }, facts };
+}
+
+export function podFactsOf(trimmedPod: AnyObject): PodFacts {
+  return trimmedPod.facts as PodFacts;
+}
+
+/** A Deployment names its ReplicaSets after itself and their template's hash. */
 function workloadOf({
   metadata: { namespace, ownerReferences, labels },
 }: AnyObject): string | undefined {
   const owner = ownerReferences?.find(({ controller }) => controller);
-  if (!owner || !isDivisible(owner)) return undefined;
+  if (!owner) return undefined;
   const suffix = `-${labels?.["pod-template-hash"]}`;
   const deployment = owner.kind === "ReplicaSet" &&
     owner.name.endsWith(suffix) && {
@@ -44,14 +56,12 @@ function workloadOf({
 }
 
 function isUnfinished(trimmedPod: AnyObject): boolean {
-  return !["Succeeded", "Failed"].includes(String(dig(trimmedPod, "facts", "phase")));
+  return !["Succeeded", "Failed"].includes(podFactsOf(trimmedPod).phase ?? "");
 }
 
 function requestedBy(trimmedPods: AnyObject[]): Amounts {
   return addAmounts(
-    trimmedPods
-      .filter(isUnfinished)
-      .map((pod) => parseAmounts(fieldsOf(dig(pod, "facts", "requests")))),
+    trimmedPods.filter(isUnfinished).map((pod) => parseAmounts(podFactsOf(pod).requests)),
   );
 }
 
@@ -60,7 +70,7 @@ function countByWorkload(
   isDelivered: (workload: string) => boolean,
 ): Record<string, number> {
   const groups = groupBy(trimmedPods.filter(isUnfinished), (pod) =>
-    String(dig(pod, "facts", "workload")),
+    String(podFactsOf(pod).workload),
   );
   return Object.fromEntries(
     [...groups]
@@ -75,7 +85,7 @@ function apartAmong(
 ): string[] | undefined {
   const workloads = Object.keys(
     countByWorkload(
-      trimmedPods.filter((pod) => dig(pod, "facts", "apart")),
+      trimmedPods.filter((pod) => podFactsOf(pod).apart),
       isDelivered,
     ),
   );
@@ -138,7 +148,7 @@ export function statisticsOf(nodes: AnyObject[], trimmedPods: AnyObject[]): Clus
       lostNodes: countOf(undefined),
     },
     podStatistics: {
-      runningPods: trimmedPods.filter((pod) => dig(pod, "facts", "phase") === "Running").length,
+      runningPods: trimmedPods.filter((pod) => podFactsOf(pod).phase === "Running").length,
       totalPods: trimmedPods.length,
     },
   };

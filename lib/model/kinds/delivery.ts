@@ -159,6 +159,12 @@ const appliedResource = z.strictObject({
   ranOnce: text("For a Job that cleans itself up: the hash of the content that has run."),
   uid: text("Absent while the first apply is under way."),
   preexisting: flag("The object was there before Berth wrote to it, so Berth never deletes it."),
+  hash: text("The hash of the content that was last applied."),
+  fields: text(
+    "A hash of the set of fields that the apply held. It changes if another writer takes one.",
+  ),
+  manager: text("The field manager of that apply, if it was not berth."),
+  drift: z.array(drift).optional().describe("The latest changes that others made to it."),
   helm: z
     .strictObject({
       timeoutSeconds: z.int32(),

@@ -2,23 +2,27 @@ import { isOnDuty } from "@/lib/engine/duty";
 import type { KubeClient } from "@/lib/kube/client";
 import { KubeError } from "@/lib/kube/errors";
 import { installMember } from "@/lib/kube/install";
-import type { WorkQueue } from "@/lib/kube/work-queue";
+import type { Next, WorkQueue } from "@/lib/kube/work-queue";
 import { readPart } from "@/lib/model/description";
 import { sha256 } from "@/lib/model/digest";
+import { keyOf, parseKey } from "@/lib/model/object";
 import type { ManagedCluster } from "@/lib/model/resources";
 import { SealError } from "@/lib/model/sealed";
 import { type AgentRuntime, NotYet, queueFor } from "../runtime";
-import { reconcileDelivery, workName } from "./deliveries";
+import { reconcileDelivery } from "./deliveries";
 import { Member } from "./member";
 import { Reporter } from "./reporter";
+import { workName } from "./rivals";
 import { inventoryName } from "./work";
+import { reconcileWork } from "./works";
 
-/** Serves one member until the runtime's signal: delivers its Descriptions and reports on it. */
+/** Serves one member until the runtime's signal: delivers its Descriptions and ManifestWorks, and reports on it. */
 export class Agent {
   private readonly member: Member;
   private readonly queue: WorkQueue;
-  /** By the name of its inventory. */
-  private readonly subscriptions = new Map<string, string>();
+  private readonly works: WorkQueue;
+  /** By the name of an inventory: what runs its work again. */
+  private readonly wakers = new Map<string, () => void>();
   private isWatching = false;
   private beatAt = 0;
   /** Work was turned away for want of a `hubHash`, and must be taken up again. */
@@ -38,15 +42,15 @@ export class Agent {
       (subscription) => this.deliver(subscription),
       { concurrency: 8 },
     );
-    this.member = new Member(client, runtime.signal, (inventory) => {
-      const subscription = this.subscriptions.get(inventory);
-      if (subscription) this.queue.add(subscription);
+    this.works = queueFor({ ...runtime, log }, "works", (key) => this.deliverWork(key), {
+      concurrency: 8,
     });
+    this.member = new Member(client, runtime.signal, (inventory) => this.wakers.get(inventory)?.());
     this.member.inventories.onHealthChange(() => this.resync());
   }
 
   start(): Promise<void> {
-    return new Reporter(this.runtime, this.cluster, this.client, {
+    return new Reporter(this.runtime, this.cluster, this.client, this.member.causes.pods, {
       prepare: () => this.prepare(),
       mayReport: this.mayReport,
       onBeat: (sentAt) => {
@@ -68,7 +72,15 @@ export class Agent {
     this.queue.add(subscription);
   }
 
+  /** The ManifestWork with this `namespace/name` has changed. */
+  notifyWork(key: string): void {
+    this.works.add(key);
+  }
+
   resync(): void {
+    const { namespace = "" } = parseKey(this.cluster);
+    for (const { metadata } of this.runtime.fleet.state.works.by("namespace", namespace))
+      this.works.add(keyOf(metadata));
     for (const description of this.runtime.fleet.state.descriptions.by("cluster", this.cluster)) {
       const part = readPart(description);
       if (part) this.queue.add(part.subscription);
@@ -103,20 +115,40 @@ export class Agent {
     return undefined;
   }
 
-  private async deliver(subscription: string): Promise<void> {
-    const { fleet } = this.runtime;
-    const hubHash = this.hubHash();
-    if (!hubHash) return;
-
+  private deliver(subscription: string): Promise<Next> {
     const address = { subscription, cluster: this.cluster };
-    const inventory = inventoryName(hubHash, workName(address));
-    this.subscriptions.set(inventory, subscription);
+    return this.run(
+      workName(address),
+      () => this.notify(subscription),
+      (hubHash) => reconcileDelivery(this.runtime.fleet.state, this.member, hubHash, address),
+    );
+  }
+
+  private deliverWork(key: string): Promise<Next> {
+    const { runtime, member, cluster } = this;
+    return this.run(
+      parseKey(key).name,
+      () => this.notifyWork(key),
+      (hubHash) => reconcileWork({ runtime, member, cluster, hubHash }, key),
+    );
+  }
+
+  private async run(
+    work: string,
+    wake: () => void,
+    reconcile: (hubHash: string) => Promise<Next>,
+  ): Promise<Next> {
+    const hubHash = this.hubHash();
+    if (!hubHash) return undefined;
+    const inventory = inventoryName(hubHash, work);
+    this.wakers.set(inventory, wake);
     try {
-      await reconcileDelivery(fleet.state, this.member, hubHash, address);
+      const next = await reconcile(hubHash);
+      if (!this.member.isFollowing(inventory)) this.wakers.delete(inventory);
+      return next;
     } catch (error) {
-      // A sealed Secret is written just before its Description, but may be seen just after it.
+      // A sealed Secret is written just before what refers to it, but may be seen just after it.
       throw error instanceof SealError ? new NotYet(error.message) : error;
     }
-    if (!this.member.inventories.get(inventory)) this.subscriptions.delete(inventory);
   }
 }

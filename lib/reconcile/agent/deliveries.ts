@@ -1,45 +1,26 @@
-import { contentHash } from "@/lib/engine/delivery/descriptions";
 import { failed, type State, worst } from "@/lib/engine/delivery/health";
+import { LONGEST_MESSAGE, type Outcome, type Report } from "@/lib/engine/delivery/outcome";
+import { UPDATE } from "@/lib/engine/delivery/strategy";
 import type { AgentCaches } from "@/lib/fleet/fleet";
 import { putStatus } from "@/lib/kube/cached-writes";
+import type { Next } from "@/lib/kube/work-queue";
 import { isChart } from "@/lib/model/chart";
-import {
-  deliveriesOf,
-  type Delivery,
-  deliveryKey,
-  type Part,
-  readPart,
-} from "@/lib/model/description";
-import { describe, type Feed, feedKey, objectIdentity } from "@/lib/model/feed";
-import { baseName, descriptionName } from "@/lib/model/names";
-import { type AnyObject, keyOf, parseKey } from "@/lib/model/object";
+import { deliveriesOf, type Delivery, deliveryKey, type Part } from "@/lib/model/description";
+import { describe, type Feed, feedKey } from "@/lib/model/feed";
+import { keyOf, parseKey } from "@/lib/model/object";
+import { isPaused } from "@/lib/model/pause";
 import type { DescriptionStatus, ManifestStatus } from "@/lib/model/resources";
 import { unsealFeed } from "@/lib/model/sealed";
 import { fieldsOf } from "@/lib/model/workload";
-import { NotYet } from "../runtime";
-import { applyWork, type Report } from "./applier";
+import { applyWork, nextRun } from "./applier";
 import type { Member } from "./member";
-import { inventoryName, type Outcome, type Rival, type Work } from "./work";
+import { type Address, hashOf, holderOf, rivalsOn, workName } from "./rivals";
+import type { Work } from "./work";
 
-/** These keep a Description within its size limit, whatever the member reports. */
+/** Keeps a Description within its size limit, whatever the member reports. */
 const LARGEST_STATUS = 4096;
-const LONGEST_MESSAGE = 1000;
 
 const NO_HELM = failed("Berth cannot install charts yet.");
-
-interface Address {
-  subscription: string;
-  cluster: string;
-}
-
-/** All of a Base's Descriptions make one work, so that an object can move between them. */
-export function workName({ subscription, cluster }: Address): string {
-  return descriptionName(baseName(subscription, cluster), 1);
-}
-
-function holderOf(address: Address): string {
-  return `${parseKey(address.cluster).namespace}.${workName(address)}`;
-}
 
 /** Applies one Subscription's Descriptions and reports on them. Throws if it should be tried again. */
 export async function reconcileDelivery(
@@ -47,12 +28,13 @@ export async function reconcileDelivery(
   member: Member,
   hubHash: string,
   address: Address,
-): Promise<void> {
+): Promise<Next> {
   const [delivery] = deliveriesOf(state.descriptions.by("delivery", deliveryKey(address)));
   // Only a Description that says so removes anything. One that is missing is not an order.
   if (!delivery?.whole) return;
 
-  const report = await applyWork(member, workFor(state, hubHash, delivery));
+  const work = workFor(state, hubHash, delivery);
+  const report = await applyWork(member, work);
   const outcomes = new Map(report.outcomes.map((outcome) => [feedKey(outcome.feed), outcome]));
   const progress = progressOf(report);
   for (const { feed, key } of delivery.objects.values())
@@ -63,46 +45,32 @@ export async function reconcileDelivery(
     const verdict = part.description.spec.deployer === "Helm" ? NO_HELM : progress;
     await putStatus(state.descriptions, part.description, statusOf(part, outcomes, verdict));
   }
-  if (progress.health !== "Ready") throw new NotYet(progress.message);
+  return nextRun(work, report);
 }
 
 function workFor(state: AgentCaches, hubHash: string, delivery: Delivery): Work {
   const { namespace = "" } = parseKey(delivery.cluster);
-  const rivalsFor = (feed: Feed): Rival[] =>
-    state.descriptions
-      .by("object", `${delivery.cluster} ${objectIdentity(feed)}`)
-      .flatMap((description) => readPart(description) ?? [])
-      .filter(({ subscription }) => subscription !== delivery.subscription)
-      .flatMap((part) =>
-        part.objects
-          .filter((other) => objectIdentity(other.feed) === objectIdentity(feed))
-          .map(({ object, snapshot }) => ({
-            isInStep: snapshot === delivery.objects.get(feedKey(feed))?.snapshot,
-            inventory: inventoryName(hubHash, workName(part)),
-            holder: holderOf(part),
-            hash: hashOf(object),
-            title: `Subscription ${part.subscription}`,
-          })),
-      );
+  const { cluster, parts } = delivery;
+  const name = workName(delivery);
+  const snapshotOf = (feed: Feed): string | undefined =>
+    delivery.objects.get(feedKey(feed))?.snapshot;
   const wanted = [...delivery.objects.values()]
     .filter(({ feed }) => !isChart(feed))
     .map(({ feed, object }) => ({
       feed,
       object: unsealFeed(state.secrets, namespace, object),
       hash: hashOf(object),
+      strategy: UPDATE,
     }));
   return {
     hubHash,
-    name: workName(delivery),
-    holder: holderOf(delivery),
+    name,
+    holder: holderOf(cluster, name),
     wanted,
     ending: delivery.removing,
-    rivalsFor,
+    paused: [state.clusters.get(cluster), ...parts.map((part) => part.description)].some(isPaused),
+    rivalsFor: rivalsOn(state, { cluster, hubHash, own: name }, snapshotOf),
   };
-}
-
-function hashOf(sealed: AnyObject): string {
-  return contentHash(sealed).slice(0, 32);
 }
 
 /** Ready once the member has accepted every object and every removal. */
@@ -136,7 +104,7 @@ function statusOf(part: Part, outcomes: Map<string, Outcome>, progress: State): 
 }
 
 function manifestStatusOf(
-  { feed, applied, live, health, message, preexisting }: Outcome,
+  { feed, applied, live, health, message, preexisting, autoscaler, drift }: Outcome,
   previous?: ManifestStatus,
 ): ManifestStatus {
   // A Job that has cleaned itself up is gone, and how it ended is known only from before.
@@ -148,6 +116,8 @@ function manifestStatusOf(
     message: message.slice(0, LONGEST_MESSAGE) || undefined,
     observedStatus,
     preexisting,
+    autoscaler,
+    drift,
   };
 }
 

@@ -1,8 +1,10 @@
+import { tracesOf } from "@/lib/engine/delivery/managed-fields";
 import { entryKey } from "@/lib/engine/delivery/ownership";
 import type { KubeClient } from "@/lib/kube/client";
 import { Discovery } from "@/lib/kube/discovery";
 import { KubeError } from "@/lib/kube/errors";
 import { Informer } from "@/lib/kube/informer";
+import { type Feed, objectIdentity } from "@/lib/model/feed";
 import { LABEL } from "@/lib/model/labels";
 import {
   type AnyObject,
@@ -16,6 +18,9 @@ import {
   type AppliedResource,
 } from "@/lib/model/resources";
 import { KeyedLock } from "../keyed-lock";
+import { Autoscalers } from "./autoscalers";
+import { Causes } from "./causes";
+import { SingleWatches } from "./single-watches";
 
 export function entriesOf(work: AppliedManifestWork | undefined): AppliedResource[] {
   return work?.status?.appliedResources ?? [];
@@ -34,12 +39,25 @@ export function entryFor(
   };
 }
 
+export function feedFor({ group, version, kind = "", namespace, name }: AppliedResource): Feed {
+  return {
+    apiVersion: group ? `${group}/${version}` : version,
+    kind,
+    namespace: namespace || undefined,
+    name,
+  };
+}
+
 /** An agent's view of its cluster: the inventories, and the objects that Berth delivered. */
 export class Member {
   readonly discovery: Discovery;
-  readonly inventories: Informer<AppliedManifestWork, "entry">;
+  readonly inventories: Informer<AppliedManifestWork, "entry" | "identity">;
+  readonly autoscalers: Autoscalers;
+  readonly causes: Causes;
+  readonly singles: SingleWatches;
   /** By entry key. Works may share an object, and must take turns to change it. */
   readonly lock = new KeyedLock();
+  private readonly newsListeners: ((identity: string) => void)[] = [];
   private readonly watches = new Map<string, Promise<Informer<AnyObject>>>();
 
   constructor(
@@ -50,9 +68,29 @@ export class Member {
   ) {
     this.discovery = new Discovery(client);
     this.inventories = new Informer(client, appliedManifestWorks, {
-      indexes: { entry: (work) => entriesOf(work).map(entryKey) },
+      indexes: {
+        entry: (work) => entriesOf(work).map(entryKey),
+        identity: (work) => entriesOf(work).map((entry) => objectIdentity(feedFor(entry))),
+      },
     });
+    const onNews = (identity: string): void => {
+      for (const work of this.inventories.by("identity", identity)) onChange(work.metadata.name);
+      for (const listener of this.newsListeners) listener(identity);
+    };
+    this.autoscalers = new Autoscalers(client, signal, onNews);
+    this.causes = new Causes(client, signal, onNews);
+    this.singles = new SingleWatches(client, signal, onChange);
     this.inventories.onChange((now, before) => !now && before && onChange(before.metadata.name));
+  }
+
+  /** Whether a change on the member can concern the work with this inventory. */
+  isFollowing(inventory: string): boolean {
+    return this.inventories.get(inventory) !== undefined || this.singles.has(inventory);
+  }
+
+  /** Tells of each object, by its identity, whose autoscaler, pods or warnings have changed. */
+  onNews(listener: (identity: string) => void): void {
+    this.newsListeners.push(listener);
   }
 
   /** The delivered objects of one kind. The first call starts their watch. */
@@ -68,6 +106,7 @@ export class Member {
   private async watch(key: string, resource: Resource): Promise<Informer<AnyObject>> {
     const informer = new Informer(this.client, resource, {
       labelSelector: `${LABEL.delivered}=true`,
+      peek: ({ metadata }) => tracesOf(metadata),
       trim: withoutData,
     });
     const stop = new AbortController();

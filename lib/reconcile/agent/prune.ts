@@ -1,10 +1,10 @@
 import { progressing, READY, type State, worst } from "@/lib/engine/delivery/health";
 import { holdsMore, inStages, takesAlong } from "@/lib/engine/delivery/lifecycle";
 import { decideRelease, entryKey, releasePatch } from "@/lib/engine/delivery/ownership";
-import { describe, type Feed } from "@/lib/model/feed";
+import { describe } from "@/lib/model/feed";
 import type { AnyObject, Resource } from "@/lib/model/object";
 import type { AppliedManifestWork, AppliedResource } from "@/lib/model/resources";
-import { entriesOf, type Member } from "./member";
+import { entriesOf, feedFor, type Member } from "./member";
 import { refusalOf } from "./refusal";
 import type { Work } from "./work";
 
@@ -35,15 +35,6 @@ export async function prune(
   return { gone, pruning: READY };
 }
 
-function feedFor({ group, version, kind = "", namespace, name }: AppliedResource): Feed {
-  return {
-    apiVersion: group ? `${group}/${version}` : version,
-    kind,
-    namespace: namespace || undefined,
-    name,
-  };
-}
-
 const DELETING = progressing("It is being deleted.");
 
 /** Ready once the inventory need no longer list the object. */
@@ -63,7 +54,7 @@ async function release(
   if (!live) return READY;
 
   // Only an inventory can pass on that Berth created the object, so the next user must list it first.
-  const rivals = work.rivalsFor(feed);
+  const rivals = work.rivalsFor(feed, entry);
   const listedBy = new Set(
     member.inventories.by("entry", entryKey(entry)).map(({ metadata }) => metadata.name),
   );
@@ -74,7 +65,7 @@ async function release(
     wantIt: rivals.length > 0,
     liveInIt: holdsMore(live) && isInhabited(member, work, inventory, live),
   };
-  const decision = decideRelease(live, inventory, others);
+  const decision = decideRelease(live, inventory, others, work.orphans?.(entry));
   if (decision !== "Delete") {
     const cache = await member.delivered(resource);
     const released = await member.client.mergePatch(

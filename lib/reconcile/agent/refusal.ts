@@ -6,6 +6,14 @@ import type { AnyObject } from "@/lib/model/object";
 /** A member's refusal, fit for a status. No answer at all is no verdict on the object, and is thrown on. */
 export function refusalOf(error: unknown, object?: AnyObject): State {
   if (!isKubeError(error) || error.status === 0) throw error;
-  if (error.status === 409) return progressing("It was changed by another writer just now.");
+  if (error.status === 409 && !isFieldConflict(error))
+    return progressing("It was changed by another writer just now.");
   return failed(refusalText(error, object));
+}
+
+/** A server-side apply without force has met a field that another manager set. */
+export function isFieldConflict(error: unknown): boolean {
+  return (
+    isKubeError(error, 409) && error.causes.some(({ reason }) => reason === "FieldManagerConflict")
+  );
 }

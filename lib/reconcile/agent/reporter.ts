@@ -1,6 +1,6 @@
 import { withCondition } from "@/lib/engine/conditions";
 import { ownedBy } from "@/lib/engine/delivery/metadata";
-import { inventoryOf, statisticsOf, trimPod } from "@/lib/engine/nodes/inventory";
+import { inventoryOf, statisticsOf } from "@/lib/engine/nodes/inventory";
 import { put, putStatus } from "@/lib/kube/cached-writes";
 import type { KubeClient } from "@/lib/kube/client";
 import { isKubeError } from "@/lib/kube/errors";
@@ -10,7 +10,7 @@ import * as core from "@/lib/model/core-resources";
 import { sameJson } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
 import type { Condition } from "@/lib/model/kinds/fields";
-import { type AnyObject, dig } from "@/lib/model/object";
+import { type AnyObject } from "@/lib/model/object";
 import { clusterInventories, type ClusterStatus, type ManagedCluster } from "@/lib/model/resources";
 import { timestamp } from "@/lib/model/time";
 import { type AgentRuntime, queueFor } from "../runtime";
@@ -52,7 +52,6 @@ export interface Reported {
 /** Sends a cluster's heartbeats, and keeps its ClusterInventory current. */
 export class Reporter {
   private readonly nodes: Informer<AnyObject>;
-  private readonly pods: Informer<AnyObject, "node">;
   private readonly namespaces: Informer<AnyObject>;
   private inventoryTimer?: NodeJS.Timeout;
 
@@ -60,11 +59,10 @@ export class Reporter {
     private readonly runtime: AgentRuntime,
     private readonly key: string,
     private readonly client: KubeClient,
+    private readonly pods: Informer<AnyObject, "node" | "troubled">,
     private readonly agent: Reported,
   ) {
-    const node = (pod: AnyObject): string[] => [String(dig(pod, "facts", "node"))];
     this.nodes = new Informer(client, core.nodes);
-    this.pods = new Informer(client, core.pods, { trim: trimPod, indexes: { node } });
     this.namespaces = new Informer(client, core.namespaces);
   }
 

@@ -1,6 +1,7 @@
 import type { AgentView } from "@/lib/fleet/fleet";
 import { readPart } from "@/lib/model/description";
 import { keyOf } from "@/lib/model/object";
+import { isPaused } from "@/lib/model/pause";
 import { whenFresh } from "../runtime";
 import type { Agent } from "./agent";
 
@@ -10,7 +11,16 @@ import type { Agent } from "./agent";
  */
 export function wireAgents(fleet: AgentView, agents: ReadonlyMap<string, Agent>): void {
   const { state } = fleet;
-  state.clusters.onChange((now) => now && agents.get(keyOf(now.metadata))?.clusterChanged());
+  state.clusters.onChange((now, before) => {
+    const agent = now && agents.get(keyOf(now.metadata));
+    agent?.clusterChanged();
+    if (isPaused(now) !== isPaused(before)) agent?.resync();
+  });
+  state.works.onChange((now, before) => {
+    const metadata = (now ?? before)?.metadata ?? { name: "" };
+    for (const cluster of state.clusters.by("namespace", metadata.namespace ?? ""))
+      agents.get(keyOf(cluster.metadata))?.notifyWork(keyOf(metadata));
+  });
   state.descriptions.onChange((now, before) => {
     // The deletion of a surplus part is what makes a delivery that has shrunk whole again.
     const description = now ?? before;

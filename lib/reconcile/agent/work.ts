@@ -1,4 +1,5 @@
-import type { State } from "@/lib/engine/delivery/health";
+import type { Strategy } from "@/lib/engine/delivery/strategy";
+import type { AppliedResource, Identifier } from "@/lib/model/resources";
 import type { Feed } from "@/lib/model/feed";
 import type { AnyObject } from "@/lib/model/object";
 
@@ -8,6 +9,11 @@ export interface WantedObject {
   object: AnyObject;
   /** Changes whenever the object does, and gives away no secret data. */
   hash: string;
+  strategy: Strategy;
+  /** Why its options cannot be used. */
+  flaw?: string;
+  /** Its outcome needs all of the live object, `data` too. */
+  isReadWhole?: boolean;
 }
 
 /** Another work that wants the same object. */
@@ -16,6 +22,7 @@ export interface Rival {
   inventory: string;
   holder: string;
   hash: string;
+  strategy: Strategy;
   /** It is rendered from the same version of the feed, so a difference will last. */
   isInStep: boolean;
   /** For messages. */
@@ -31,18 +38,19 @@ export interface Work {
   wanted: WantedObject[];
   /** It is ending: its inventory goes too. */
   ending: boolean;
-  rivalsFor(feed: Feed): Rival[];
+  /** Nothing may be written to its objects. They are still watched. */
+  paused: boolean;
+  /** Some of what it wants cannot be read, so nothing may be pruned. */
+  isIncomplete?: boolean;
+  rivalsFor(feed: Feed, at: Identifier): Rival[];
+  /** Brings in the options that go by an object's plural, which only the member knows. */
+  tailor?(wanted: WantedObject, at: Identifier): WantedObject;
+  /** Whether an object is to stay when the work lets go of it. */
+  orphans?(at: Identifier): boolean;
+  /** Whether an object that is no longer wanted must stay a little longer. */
+  holdsPruning?(entry: AppliedResource): boolean;
 }
 
 export function inventoryName(hubHash: string, work: string): string {
   return `${hubHash}-${work}`;
-}
-
-/** What became of one object. */
-export interface Outcome extends State {
-  feed: Feed;
-  /** The member holds the wanted content. */
-  applied: boolean;
-  live?: AnyObject;
-  preexisting?: boolean;
 }

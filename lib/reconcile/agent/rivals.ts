@@ -1,0 +1,77 @@
+import { contentHash } from "@/lib/engine/delivery/descriptions";
+import { UPDATE } from "@/lib/engine/delivery/strategy";
+import { manifestsToApply, termsOf } from "@/lib/engine/works/manifests";
+import type { AgentCaches } from "@/lib/fleet/fleet";
+import { readPart } from "@/lib/model/description";
+import { type Feed, objectIdentity } from "@/lib/model/feed";
+import { baseName, descriptionName } from "@/lib/model/names";
+import { type AnyObject, parseKey } from "@/lib/model/object";
+import type { Identifier } from "@/lib/model/resources";
+import { inventoryName, type Rival, type Work } from "./work";
+
+export interface Address {
+  subscription: string;
+  cluster: string;
+}
+
+/** All of a Base's Descriptions make one work, so that an object can move between them. */
+export function workName({ subscription, cluster }: Address): string {
+  return descriptionName(baseName(subscription, cluster), 1);
+}
+
+export function holderOf(cluster: string, work: string): string {
+  return `${parseKey(cluster).namespace}.${work}`;
+}
+
+export function hashOf(sealed: AnyObject): string {
+  return contentHash(sealed).slice(0, 32);
+}
+
+/** Finds the Subscriptions and ManifestWorks, other than the work `own`, that want an object on a cluster. */
+export function rivalsOn(
+  state: AgentCaches,
+  { cluster, hubHash, own }: { cluster: string; hubHash: string; own: string },
+  snapshotOf: (feed: Feed) => string | undefined = () => undefined,
+): Work["rivalsFor"] {
+  const named = (work: string): Pick<Rival, "inventory" | "holder"> => ({
+    inventory: inventoryName(hubHash, work),
+    holder: holderOf(cluster, work),
+  });
+  const subscriptions = (identity: string, ownSnapshot?: string): Rival[] =>
+    state.descriptions
+      .by("object", `${cluster} ${identity}`)
+      .flatMap((description) => readPart(description) ?? [])
+      .flatMap((part) =>
+        part.objects
+          .filter(({ feed }) => objectIdentity(feed) === identity)
+          .map(({ object, snapshot }) => ({
+            ...named(workName(part)),
+            isInStep: ownSnapshot === undefined || snapshot === ownSnapshot,
+            hash: hashOf(object),
+            strategy: UPDATE,
+            title: `Subscription ${part.subscription}`,
+          })),
+      );
+  const works = (identity: string, at: Identifier): Rival[] =>
+    state.works
+      .by("object", `${parseKey(cluster).namespace} ${identity}`)
+      .filter(({ metadata }) => !metadata.deletionTimestamp)
+      .flatMap((work) =>
+        manifestsToApply(work)
+          .manifests.filter(({ feed }) => objectIdentity(feed) === identity)
+          .map(({ object }) => termsOf(work, object, at))
+          .filter(({ strategy }) => strategy.type !== "ReadOnly")
+          .map(({ strategy, compared }) => ({
+            ...named(work.metadata.name),
+            isInStep: true,
+            hash: hashOf(compared),
+            strategy,
+            title: `ManifestWork ${work.metadata.name}`,
+          })),
+      );
+  return (feed, at) =>
+    [
+      ...subscriptions(objectIdentity(feed), snapshotOf(feed)),
+      ...works(objectIdentity(feed), at),
+    ].filter(({ holder }) => holder !== holderOf(cluster, own));
+}

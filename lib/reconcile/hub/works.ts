@@ -1,0 +1,59 @@
+import { DELETING, hasCondition, withFinding } from "@/lib/engine/works/deletion";
+import type { Fleet } from "@/lib/fleet/fleet";
+import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
+import { customResourceDefinitions, namespaces } from "@/lib/model/core-resources";
+import { crdName } from "@/lib/model/crd";
+import { WORK_FINALIZER } from "@/lib/model/labels";
+import { keyOf } from "@/lib/model/object";
+import { managedClusters, type ManifestWork, manifestWorks } from "@/lib/model/resources";
+import { queueFor, type Runtime, whenFresh } from "../runtime";
+
+/** Keeps each ManifestWork's finalizer, which a Pull agent may not write, and orders its removal. */
+export function startWorkController(runtime: Runtime): void {
+  const { works, clusters } = runtime.fleet.state;
+  const queue = queueFor(runtime, "works", (key) => reconcile(runtime.fleet, key), {
+    concurrency: 8,
+  });
+  const enqueue = ({ metadata }: ManifestWork): void => queue.add(keyOf(metadata));
+  works.onChange((now) => now && enqueue(now));
+  clusters.onChange((now, before) => {
+    if (!now) works.by("namespace", before?.metadata.namespace ?? "").forEach(enqueue);
+  });
+  whenFresh(runtime, () => works.all().forEach(enqueue));
+}
+
+async function reconcile(fleet: Fleet, key: string): Promise<void> {
+  const { works, clusters } = fleet.state;
+  const work = works.get(key);
+  if (!work || !fleet.fresh) return;
+  const { finalizers = [], deletionTimestamp, namespace = "" } = work.metadata;
+  const isHeld = finalizers.includes(WORK_FINALIZER);
+  if (!deletionTimestamp && !isHeld)
+    await patchMetadata(works, work, { finalizers: [...finalizers, WORK_FINALIZER] });
+  if (!deletionTimestamp || !isHeld) return;
+
+  const isOrdered = hasCondition(work, "Deleting");
+  if (hasCondition(work, "Removed")) return release(fleet, work);
+  if (isOrdered && clusters.by("namespace", namespace).length > 0) return;
+  if (await isSweptAway(fleet, namespace)) return release(fleet, work);
+  if (!isOrdered) await putStatus(works, work, withFinding(work, DELETING, Date.now()));
+}
+
+/**
+ * A work that goes with its cluster, its namespace or its whole kind was not itself deleted by
+ * anyone, so its objects stay. The hub is asked, since the caches of two kinds are not in step.
+ */
+async function isSweptAway({ hub }: Fleet, namespace: string): Promise<boolean> {
+  const [clusters, ...holders] = await Promise.all([
+    hub.list(managedClusters, { namespace, metadataOnly: true }),
+    hub.get(namespaces, { name: namespace }),
+    hub.get(customResourceDefinitions, { name: crdName(manifestWorks) }),
+  ]);
+  return clusters.items.length === 0 || holders.some((each) => each?.metadata.deletionTimestamp);
+}
+
+async function release({ state }: Fleet, work: ManifestWork): Promise<void> {
+  const others = work.metadata.finalizers?.filter((finalizer) => finalizer !== WORK_FINALIZER);
+  await patchMetadata(state.works, work, { finalizers: others });
+  if (others?.length === 0) state.works.forget(work);
+}

@@ -1,0 +1,400 @@
+import { beforeEach, describe, expect, test } from "vitest";
+import { namespaces } from "@/lib/model/core-resources";
+import { WORK_FINALIZER } from "@/lib/model/labels";
+import { appliedManifestWorks, managedClusters, manifestWorks } from "@/lib/model/resources";
+import { App, configMapsOn, live, resourceOf, write } from "./support/app";
+import { clientOf, on, proxyMember } from "./support/clusters";
+import { useControllers } from "./support/controllers";
+import { createNamespace, fleet } from "./support/fleet";
+import {
+  configMap,
+  deployment,
+  namespace,
+  secret,
+  widget,
+  widgetDefinition,
+} from "./support/objects";
+import { config, field, identifier, meddle, plant, strategy, Work } from "./support/work";
+
+useControllers({ degradedMs: 3000 });
+
+let space: string;
+beforeEach(async () => {
+  space = await createNamespace(clientOf(1), "work");
+});
+const map = (name: string, data?: object) => configMap(space, name, data);
+const namesOnMember = async () => Object.keys(await configMapsOn(1, space)).sort();
+
+describe("status", () => {
+  test("a work reports every condition, for itself and for each manifest, with feedback", async () => {
+    const [web, settings] = [deployment(space, "web", 2), map("settings", { "a.b": "c" })];
+    const jsonPaths = [
+      { name: "available", path: '.status.conditions[?(@.type=="Available")].status' },
+      { name: "selector", path: ".spec.selector" },
+      { name: "absent", path: ".status.nothing" },
+    ];
+    const work = await new Work().deliver([web, settings], {
+      manifestConfigs: [
+        config(web, {
+          feedbackRules: [{ type: "WellKnownStatus" }, { type: "JSONPaths", jsonPaths }],
+        }),
+        config(settings, {
+          feedbackRules: [{ type: "JSONPaths", jsonPaths: [{ name: "key", path: ".data.a\\.b" }] }],
+        }),
+      ],
+    });
+    const status = await work.settled();
+    expect(status).toMatchObject({ Available: "True ResourcesAvailable" });
+    expect(status.manifests[0]).toMatchObject({
+      resourceMeta: { ordinal: 0, ...identifier(web), version: "v1", kind: "Deployment" },
+      Applied: "True AppliedManifestComplete",
+      Available: "True ResourceAvailable",
+      Progressing: "False Completed",
+      Degraded: "False AsExpected",
+      StatusFeedbackSynced: "True StatusFeedbackSynced",
+    });
+    expect(status.manifests.flatMap((each) => each.statusFeedback?.values)).toEqual([
+      ...["ReadyReplicas", "Replicas", "AvailableReplicas"].map((name) => ({
+        name,
+        fieldValue: { type: "Integer", integer: 2 },
+      })),
+      { name: "available", fieldValue: { type: "String", string: "True" } },
+      {
+        name: "selector",
+        fieldValue: { type: "JsonRaw", jsonRaw: '{"matchLabels":{"app":"web"}}' },
+      },
+      { name: "key", fieldValue: { type: "String", string: "c" } },
+    ]);
+
+    expect((await work.get())!.metadata.finalizers).toEqual([WORK_FINALIZER]);
+    const [owner] = (await live(1, web))!.metadata.ownerReferences!;
+    expect(owner.name).toMatch(new RegExp(`^[0-9a-f]{64}-${work.at.name}$`));
+    expect(await clientOf(1).get(appliedManifestWorks, owner)).toMatchObject({
+      spec: { manifestWorkName: work.at.name },
+      status: { appliedResources: [identifier(settings), identifier(web)] },
+    });
+    await work.remove();
+    expect(await clientOf(1).get(appliedManifestWorks, owner)).toBeUndefined();
+    expect(await live(1, web)).toBeUndefined();
+  });
+
+  test("an object that exists and never gets ready is Available, and in time Degraded", async () => {
+    const web = deployment(space, "web", 1, { nodeSelector: { nowhere: "true" } });
+    const work = await new Work().deliver([web]);
+    await work.until({
+      Applied: "True AppliedManifestWorkComplete",
+      Available: "True ResourcesAvailable",
+      Progressing: "True Applying",
+      Degraded: "True NotReadyInTime",
+      manifests: [
+        { message: expect.stringContaining("didn't match Pod's node affinity/selector") },
+      ],
+    });
+    await work.deliver([deployment(space, "web", 1)]);
+    await work.settled();
+  });
+
+  test("a manifest that fails stops no other, and nothing is pruned until it is mended", async () => {
+    const work = await new Work().deliver([map("old")]);
+    await work.settled();
+    const nameless = { apiVersion: "v1", kind: "ConfigMap", metadata: { namespace: space } };
+    await work.deliver([widget(space, "unserved"), nameless, map("new")]);
+    await work.until({
+      Applied: "False AppliedManifestWorkFailed",
+      Available: "Unknown ResourcesStatusUnknown",
+      Degraded: "True Failed",
+      manifests: [
+        { Applied: "False AppliedManifestFailed", Available: "Unknown IncompleteResourceMeta" },
+        { Applied: "False AppliedManifestFailed", message: expect.stringContaining("name") },
+        { Applied: "True AppliedManifestComplete" },
+      ],
+    });
+    await work.deliver([nameless, map("new")]);
+    await work.until({ manifests: [{ health: "Failed" }, { health: "Ready" }] });
+    expect(await namesOnMember()).toEqual(["new", "old"]);
+    await work.deliver([map("new")]);
+    await work.settled();
+    expect(await namesOnMember()).toEqual(["new"]);
+  });
+
+  test("a CRD and its objects arrive together, and a Secret gives no feedback", async () => {
+    const token = secret(space, "token", { stringData: { key: "hunter2-work" } });
+    const feedbackRules = [{ type: "JSONPaths", jsonPaths: [{ name: "all", path: ".data" }] }];
+    const work = await new Work().deliver([widget(space, "one"), token, widgetDefinition(space)], {
+      manifestConfigs: [config(token, { feedbackRules })],
+    });
+    const { manifests } = await work.settled();
+    expect(manifests[1]).toMatchObject({ StatusFeedbackSynced: "False StatusFeedbackSyncFailed" });
+    expect(JSON.stringify(manifests)).not.toContain(btoa("hunter2-work"));
+    expect(await field(token, "data", "key")).toBe(btoa("hunter2-work"));
+    expect(await live(1, widget(space, "one"))).toBeDefined();
+  });
+});
+
+describe("update strategies", () => {
+  test("Update takes its own fields by force, drops those it drops, and keeps those of others", async () => {
+    await plant(map("settings", { mine: "theirs", theirs: "kept" }));
+    const work = await new Work().deliver([map("settings", { mine: "1", dropped: "soon" })]);
+    await work.settled();
+    await work.deliver([map("settings", { mine: "2" })]);
+    await work.until({ manifests: [{ health: "Ready", preexisting: true }] });
+    expect(await field(map("settings"), "data")).toEqual({ mine: "2", theirs: "kept" });
+    await work.remove();
+    expect(await namesOnMember()).toEqual(["settings"]);
+  });
+
+  test("CreateOnly creates, also after a deletion, and changes nothing that exists", async () => {
+    const [own, theirs] = [map("own", { v: "1" }), map("theirs", { v: "1" })];
+    const planted = await plant(map("theirs", { v: "before" }));
+    const manifestConfigs = [strategy(map("*"), "CreateOnly")];
+    const work = await new Work().deliver([own, theirs], { manifestConfigs });
+    await work.settled();
+    await meddle(own, { data: { v: "edited" } });
+    await work.deliver([map("own", { v: "2" }), theirs]);
+    await work.settled();
+    expect(await field(own, "data", "v")).toBe("edited");
+
+    await clientOf(1).delete(resourceOf(own), own.metadata);
+    await expect.poll(() => field(own, "data", "v")).toBe("2");
+    await work.remove();
+    expect(await namesOnMember()).toEqual(["theirs"]);
+    expect(await field(theirs, "metadata")).toEqual(planted.metadata);
+  });
+
+  test("ReadOnly writes nothing, follows the object, and never deletes one that was Berth's", async () => {
+    const [watched, former] = [map("watched"), map("former")];
+    const work = await new Work().deliver([former]);
+    await work.settled();
+    const feedbackRules = [{ type: "JSONPaths", jsonPaths: [{ name: "v", path: ".data.v" }] }];
+    await work.deliver([former, watched], {
+      manifestConfigs: [strategy(map("*"), "ReadOnly"), config(watched, { feedbackRules })],
+    });
+    await work.until({ Available: "False ResourcesNotAvailable" });
+
+    await plant(map("watched", { v: "1" }));
+    await work.settled();
+    const edited = await meddle(watched, { data: { v: "2" } });
+    await work.until({
+      manifests: [{}, { statusFeedback: { values: [{ fieldValue: { string: "2" } }] } }],
+    });
+    await work.remove();
+    expect(await field(watched, "metadata")).toEqual(edited.metadata);
+    expect((await live(1, former))!.metadata.ownerReferences).toBeUndefined();
+  });
+
+  test("ServerSideApply reports a field that another manager holds, until it may force", async () => {
+    const settings = map("settings", { v: "mine" });
+    await plant(map("settings", { v: "theirs" }));
+    const work = await new Work().deliver([settings], {
+      manifestConfigs: [strategy(settings, "ServerSideApply")],
+    });
+    await work.until({
+      manifests: [
+        { Applied: "False ApplyConflict", message: expect.stringMatching(/installer.*\.data\.v/s) },
+      ],
+    });
+    expect(await field(settings, "data", "v")).toBe("theirs");
+
+    const options = { force: true, fieldManager: "work-agent-blue" };
+    await work.edit({ manifestConfigs: [strategy(settings, "ServerSideApply", options)] });
+    await work.settled();
+    expect(await live(1, settings)).toMatchObject({
+      data: { v: "mine" },
+      metadata: {
+        managedFields: expect.arrayContaining([
+          expect.objectContaining({ manager: "work-agent-blue" }),
+        ]),
+      },
+    });
+  });
+
+  test("a change of strategy hands the fields on, so none conflicts or lingers", async () => {
+    const work = await new Work().deliver([map("settings", { v: "1", old: "1" })]);
+    await work.settled();
+    await work.deliver([map("settings", { v: "2" })], {
+      manifestConfigs: [strategy(map("settings"), "ServerSideApply")],
+    });
+    await work.settled();
+    expect(await field(map("settings"), "data")).toEqual({ v: "2" });
+    await work.remove();
+    expect(await namesOnMember()).toEqual([]);
+  });
+
+  test("ignored fields are left to others, and the rest is still repaired", async () => {
+    const data = (v: string) => ({ once: v, untouched: v, onChange: v, kept: v });
+    const settings = map("settings", data("1"));
+    const ignoreFields = [
+      { condition: "OnSpokePresent", jsonPaths: [".data.once"], jsonPointers: ["/data/untouched"] },
+      { condition: "OnSpokeChange", jsonPaths: [".data.onChange"] },
+    ];
+    const work = await new Work().deliver([settings], {
+      manifestConfigs: [strategy(settings, "ServerSideApply", { force: true, ignoreFields })],
+    });
+    await work.settled();
+    await meddle(settings, { data: { once: "x", onChange: "x", kept: "x" } });
+    await work.until({ manifests: [{ drift: [{ fields: ["data.kept"], repaired: true }] }] });
+    const expected = { once: "x", untouched: "1", onChange: "x", kept: "1" };
+    expect(await field(settings, "data")).toEqual(expected);
+
+    await work.deliver([map("settings", { ...data("1"), once: "2" })]);
+    await work.settled();
+    expect(await field(settings, "data")).toEqual(expected);
+    await work.deliver([map("settings", data("3"))]);
+    await work.settled();
+    expect(await field(settings, "data")).toEqual({ ...expected, onChange: "3", kept: "3" });
+  });
+});
+
+describe("delete options", () => {
+  test.each([
+    ["Foreground", []],
+    ["Orphan", ["a", "b", "dropped-a", "dropped-b"]],
+    ["SelectivelyOrphan", ["a", "dropped-a"]],
+  ])(
+    "%s governs dropped manifests and the work's end, and leaves %j",
+    async (propagationPolicy, left) => {
+      const all = ["a", "b", "dropped-a", "dropped-b"].map((name) => map(name));
+      const work = await new Work().deliver(all);
+      await work.settled();
+      const orphaningRules = [all[0], all[2]].map(identifier);
+      await work.deliver(all.slice(0, 2), {
+        deleteOption: { propagationPolicy, selectivelyOrphans: { orphaningRules } },
+      });
+      await work.settled();
+      await work.remove();
+      expect(await namesOnMember()).toEqual(left);
+      for (const name of left)
+        expect(await field(map(name), "metadata", "ownerReferences")).toBeUndefined();
+    },
+  );
+
+  test("Orphan holds even if the member first hears of it with the deletion", async () => {
+    const proxy = await proxyMember(1);
+    const work = await new Work().deliver([map("a")]);
+    await work.settled();
+    proxy.fail(({ method }) => (method === "GET" ? undefined : 500));
+    await work.edit({ deleteOption: { propagationPolicy: "Orphan" } });
+    await work.delete();
+    await expect
+      .poll(async () => (await work.get())?.status?.conditions)
+      .toContainEqual(
+        expect.objectContaining({ type: "Deleting", message: expect.stringContaining("500") }),
+      );
+    proxy.heal();
+    await work.remove();
+    expect(await field(map("a"), "metadata")).not.toHaveProperty("ownerReferences");
+  });
+
+  test("Foreground waits for an object's finalizer, and says so", async () => {
+    const work = await new Work().deliver([map("a")]);
+    await work.settled();
+    await meddle(map("a"), { metadata: { finalizers: ["example.com/hold"] } });
+    await work.delete();
+    await expect
+      .poll(async () => (await work.get())?.status?.conditions)
+      .toContainEqual(
+        expect.objectContaining({
+          type: "Deleting",
+          message: expect.stringContaining("being deleted"),
+        }),
+      );
+    await meddle(map("a"), { metadata: { finalizers: [] } });
+    await work.remove();
+    expect(await namesOnMember()).toEqual([]);
+  });
+
+  test("a work whose finalizer is forced off deletes nothing, and a new one takes its objects up", async () => {
+    const proxy = await proxyMember(1);
+    const work = await new Work().deliver([map("a")]);
+    await work.settled();
+    const uids = await configMapsOn(1, space);
+    proxy.fail(({ method }) => (method === "GET" ? undefined : 500));
+    await work.delete();
+    await fleet.hub.mergePatch(manifestWorks, work.at, { metadata: { finalizers: [] } });
+    await work.deliver([map("a")]);
+    await work.settled();
+    proxy.heal();
+    expect(await configMapsOn(1, space)).toEqual(uids);
+    await work.remove();
+    expect(await namesOnMember()).toEqual([]);
+  });
+
+  test("a work goes without waiting when its cluster, or the cluster's namespace, goes", async () => {
+    const at = { namespace: await createNamespace(fleet.hub), name: "stranger" };
+    const clusterId = "11111111-2222-4333-8444-555555555555";
+    await write(managedClusters, { metadata: at, spec: { clusterId, syncMode: "Push" } });
+    await write(manifestWorks, { metadata: at, spec: { workload: { manifests: [map("a")] } } });
+    const get = () => fleet.hub.get(manifestWorks, at);
+    await expect.poll(get).toMatchObject({ metadata: { finalizers: [WORK_FINALIZER] } });
+    await fleet.hub.delete(manifestWorks, at);
+    await expect.poll(get).toMatchObject({ status: { conditions: [{ type: "Deleting" }] } });
+    await fleet.hub.delete(namespaces, { name: at.namespace });
+    await expect.poll(get).toBeUndefined();
+  });
+});
+
+describe("one object, several claims", () => {
+  test("equal content is shared with a Subscription, and stays until the last claim goes", async () => {
+    const app = await App.create();
+    const shared = configMap(app.space, "shared");
+    await app.deliver([shared], { subscribers: [on(1)] });
+    await app.ready();
+    const uids = await configMapsOn(1, app.space);
+    const work = await new Work().deliver([namespace(app.space), shared]);
+    await work.settled();
+    await app.remove();
+    expect(await configMapsOn(1, app.space)).toEqual(uids);
+    await work.remove();
+    expect(await configMapsOn(1, app.space)).toEqual({});
+  });
+
+  test("different content is a conflict that names the holder, who keeps the object", async () => {
+    const first = await new Work().deliver([map("shared", { v: "first" })]);
+    await first.settled();
+    const second = await new Work().deliver([map("shared", { v: "second" })]);
+    await second.until({
+      manifests: [
+        { Applied: "False ApplyConflict", message: expect.stringContaining(first.at.name) },
+      ],
+    });
+    await first.settled();
+    expect(await field(map("shared"), "data", "v")).toBe("first");
+    const uids = await configMapsOn(1, space);
+    await first.remove();
+    await second.settled();
+    expect(await field(map("shared"), "data", "v")).toBe("second");
+    expect(await configMapsOn(1, space)).toEqual(uids);
+  });
+
+  test("works that apply as different managers each keep their fields, and do not fight over one", async () => {
+    const as = (fieldManager: string) => ({
+      manifestConfigs: [strategy(map("shared"), "ServerSideApply", { force: true, fieldManager })],
+    });
+    const blue = await new Work().deliver([map("shared", { blue: "1" })], as("work-agent-blue"));
+    await blue.settled();
+    const green = await new Work().deliver([map("shared", { green: "1" })], as("work-agent-green"));
+    await green.settled();
+    expect(await field(map("shared"), "data")).toEqual({ blue: "1", green: "1" });
+
+    await green.deliver([map("shared", { green: "1", blue: "taken" })]);
+    await blue.until({
+      manifests: [
+        { Applied: "False ApplyConflict", message: expect.stringContaining(green.at.name) },
+      ],
+    });
+    expect(await field(map("shared"), "data", "blue")).toBe("taken");
+    await green.remove();
+    await blue.settled();
+    await blue.remove();
+    expect(await namesOnMember()).toEqual([]);
+  });
+
+  test("an object that was there before survives two works that come at once", async () => {
+    await plant(map("shared"));
+    const works = await Promise.all([1, 2, 3].map(() => new Work().deliver([map("shared")])));
+    for (const work of works)
+      await work.until({ manifests: [{ health: "Ready", preexisting: true }] });
+    await Promise.all(works.map((work) => work.remove()));
+    expect(await namesOnMember()).toEqual(["shared"]);
+  });
+});
