@@ -15,6 +15,7 @@ export const MANIFESTS = ["spec", "workload", "manifests"] as const;
 const MOST_BYTES = 512_000;
 /** Its AppliedManifestWork is named by a hash of 64 characters, a hyphen and this. */
 const LONGEST_NAME = 253 - 65;
+const DESCRIPTION_NAME = /-[0-9a-f]{10}-(generic|helm)$/;
 
 /**
  * Why a stored work cannot be delivered. An issue about one manifest has that manifest's ordinal
@@ -30,6 +31,14 @@ export function checkWrittenWork(work: ManifestWork): FieldIssue[] {
   return [
     ...(work.metadata.name.length > LONGEST_NAME
       ? [fieldIssue(["metadata", "name"], tooLong)]
+      : []),
+    ...(DESCRIPTION_NAME.test(work.metadata.name)
+      ? [
+          fieldIssue(
+            ["metadata", "name"],
+            "ends like a Description's, and could share its inventory.",
+          ),
+        ]
       : []),
     ...checkSize(work),
     ...inEachManifest(work, checkManifest),

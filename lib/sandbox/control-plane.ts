@@ -78,6 +78,8 @@ export async function startControlPlane(
       `--controllers=${controllers.map((name) => `${name}-controller`).join(",")}`,
       `--service-account-private-key-file=${files.signingKey}`,
       `--root-ca-file=${files.ca}`,
+      // There are no metrics, so an autoscaler only keeps to its bounds. It need not take 15 s for that.
+      "--horizontal-pod-autoscaler-sync-period=2s",
     ],
   });
   if (!isHub) {
