@@ -1,20 +1,24 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { actionsColumn, statusColumn } from "@/components/objects/columns";
 import { ClusterLink } from "@/components/objects/links";
 import { HealthFilter } from "@/components/status/counts";
 import { Age } from "@/components/ui/age";
+import { Button } from "@/components/ui/button";
 import { None } from "@/components/ui/empty";
+import { Tag } from "@/components/ui/facts";
 import { TextLink } from "@/components/ui/link";
 import { ListPage } from "@/components/ui/list-page";
 import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
-import { useUrlQuery } from "@/lib/client/url-state";
+import { useUrlQuery, useUrlState } from "@/lib/client/url-state";
 import { objects, urls } from "@/lib/client/urls";
 import { type ClusterRow, listClusters } from "@/lib/contract/clusters";
 import { keyOf } from "@/lib/model/object";
+import { JOIN_PANEL, JoinPanel } from "./join-panel";
 import { NoClusters } from "./no-clusters";
 import { NodeCount, Taints, usageColumn } from "./usage";
 
@@ -22,6 +26,14 @@ const COLUMNS: Column<ClusterRow>[] = [
   { title: "Name", sort: "name", cell: (row) => <ClusterLink of={row} /> },
   { ...statusColumn, sort: "health" },
   { title: "Last contact", cell: (row) => <Age time={row.lastContact} /> },
+  {
+    title: "Mode",
+    cell: (row) => (
+      <>
+        {row.syncMode} {row.leaving && <Tag tone="warn">Leaving</Tag>}
+      </>
+    ),
+  },
   { title: "Region", sort: "region", cell: (row) => row.region ?? <None /> },
   { title: "Nodes", type: "number", cell: (row) => <NodeCount of={row} /> },
   usageColumn("cpu"),
@@ -39,6 +51,17 @@ const COLUMNS: Column<ClusterRow>[] = [
 export function ClusterList(): ReactNode {
   const input = useUrlQuery(listClusters.input);
   const query = useQuery(queries.clusters(input));
+  const url = useUrlState();
+  const actions = (
+    <>
+      <Button onClick={() => url.push(JOIN_PANEL)}>
+        <Plus /> Join a cluster…
+      </Button>
+      {url.get("panel") === JOIN_PANEL.panel && (
+        <JoinPanel onClose={() => url.push({ panel: "" })} />
+      )}
+    </>
+  );
   return (
     <ListPage
       title="Clusters"
@@ -47,6 +70,7 @@ export function ClusterList(): ReactNode {
       input={input}
       columns={COLUMNS}
       keyOf={keyOf}
+      actions={actions}
       filters={<HealthFilter />}
       empty={<NoClusters />}
     />

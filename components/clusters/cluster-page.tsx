@@ -1,7 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Split, Tags } from "lucide-react";
+import { LogOut, Split, Tags } from "lucide-react";
 import type { ReactNode } from "react";
 import { LiveEvents } from "@/components/live/live-events";
 import { LiveObjects } from "@/components/live/live-objects";
@@ -15,7 +15,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Identifier } from "@/components/ui/copy";
 import { None, Unknown } from "@/components/ui/empty";
 import { Fact, Facts, Tag } from "@/components/ui/facts";
-import { Link } from "@/components/ui/link";
+import { Link, TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { WorksOn } from "@/components/works/work-list";
@@ -25,7 +25,10 @@ import { objects, urls, withParams } from "@/lib/client/urls";
 import type { ClusterDetail } from "@/lib/contract/clusters";
 import { named } from "@/lib/contract/common";
 import { Nodes, Placements } from "./cluster-tables";
+import { Departure } from "./departure";
+import { JOIN_PANEL, JoinPanel } from "./join-panel";
 import { LabelsPanel } from "./labels-panel";
+import { LeavePanel } from "./leave-panel";
 import { NodeCount, RESOURCES, Taints, Usage } from "./usage";
 
 export function ClusterPage(): ReactNode {
@@ -53,6 +56,20 @@ export function ClusterPage(): ReactNode {
       object={objects.cluster(name)}
       query={query}
       actions={actions}
+      removal={{
+        label: (
+          <>
+            <LogOut /> Leave…
+          </>
+        ),
+        panel: (
+          <LeavePanel
+            cluster={name}
+            isLeaving={query.data?.leaving ?? false}
+            onClose={() => url.push({ panel: "", workloads: "" })}
+          />
+        ),
+      }}
       tabs={[
         { value: "objects", label: "Objects", content: <LiveObjects cluster={name} /> },
         { value: "events", label: "Events", content: <LiveEvents cluster={name} /> },
@@ -61,6 +78,7 @@ export function ClusterPage(): ReactNode {
     >
       {(cluster) => (
         <>
+          <Departure cluster={cluster} />
           <Trouble cluster={cluster} />
           {cluster.paused && (
             <PausedNotice what="cluster">It takes no new divided replicas.</PausedNotice>
@@ -92,6 +110,12 @@ function Trouble({ cluster }: { cluster: ClusterDetail }): ReactNode {
         </>
       ) : (
         "It has never reported."
+      )}
+      {health === "Unknown" && cluster.syncMode === "Pull" && (
+        <p>
+          Check that <code className="text-xs">berth agent</code> runs beside it, and can reach the
+          hub.
+        </p>
       )}
     </Notice>
   );
@@ -139,7 +163,9 @@ function Identity({ cluster }: { cluster: ClusterDetail }): ReactNode {
           <Fact label="Taints">
             <Taints taints={cluster.taints} />
           </Fact>
-          <Fact label="Sync mode">{cluster.syncMode}</Fact>
+          <Fact label="Sync mode">
+            <Mode cluster={cluster} />
+          </Fact>
           <Fact label="Hub namespace">{cluster.namespace}</Fact>
           <Fact label="Cluster ID">
             <Identifier text={cluster.clusterId} what="the cluster ID" />
@@ -150,5 +176,17 @@ function Identity({ cluster }: { cluster: ClusterDetail }): ReactNode {
         </Facts>
       </div>
     </Section>
+  );
+}
+
+function Mode({ cluster: { name, syncMode } }: { cluster: ClusterDetail }): ReactNode {
+  const url = useUrlState();
+  return (
+    <>
+      {syncMode} · <TextLink href={url.href(JOIN_PANEL)}>Join again…</TextLink>
+      {url.get("panel") === JOIN_PANEL.panel && (
+        <JoinPanel again={{ name, mode: syncMode }} onClose={() => url.push({ panel: "" })} />
+      )}
+    </>
   );
 }

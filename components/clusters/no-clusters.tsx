@@ -1,9 +1,19 @@
 import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
+import { urls, withParams } from "@/lib/client/urls";
+import { JOIN_PANEL } from "./join-panel";
 
 export function NoClusters(): ReactNode {
   return (
-    <Empty title="No clusters yet">
+    <Empty
+      title="No clusters yet"
+      action={
+        <ButtonLink variant="primary" href={withParams(urls.clusters, JOIN_PANEL)}>
+          Join the first cluster
+        </ButtonLink>
+      }
+    >
       Each member of the fleet is a ManagedCluster on the hub. To try Berth on three local clusters,
       run <code className="text-xs text-ink">berth sandbox</code>.
     </Empty>

@@ -29,6 +29,8 @@ interface ObjectPageProps<T> {
   tabs?: { value: string; label: string; content: ReactNode }[];
   /** Besides editing and deleting. */
   actions?: ReactNode;
+  /** Takes the place of deleting. */
+  removal?: { label: ReactNode; panel: ReactNode };
   children: (data: T) => ReactNode;
 }
 
@@ -62,7 +64,11 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
         <Pencil /> Edit
       </ButtonLink>
       <Button onClick={() => url.push(DELETE_PANEL)}>
-        <Trash2 /> Delete
+        {props.removal?.label ?? (
+          <>
+            <Trash2 /> Delete
+          </>
+        )}
       </Button>
     </>
   );
@@ -75,18 +81,19 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
       bar={stored && tabs.length > 1 && <Tabs label="Views" param="tab" options={tabs} />}
     >
       {(stored && tabs.find(({ value }) => value === url.get("tab"))?.content) || both || summary}
-      {url.get("panel") === DELETE_PANEL.panel && (
-        <ChangePanel
-          action="delete"
-          object={object}
-          next={
-            <ButtonLink variant="primary" href={parent.href}>
-              Back to {parent.label}
-            </ButtonLink>
-          }
-          onClose={() => url.push({ panel: "" })}
-        />
-      )}
+      {url.get("panel") === DELETE_PANEL.panel &&
+        (props.removal?.panel ?? (
+          <ChangePanel
+            action="delete"
+            object={object}
+            next={
+              <ButtonLink variant="primary" href={parent.href}>
+                Back to {parent.label}
+              </ButtonLink>
+            }
+            onClose={() => url.push({ panel: "" })}
+          />
+        ))}
     </Page>
   );
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type DestinationStream, type Logger, pino } from "pino";
+import type { Logger } from "pino";
 import { Fleet } from "@/lib/fleet/fleet";
 import { startNext } from "@/lib/http/next-pages";
 import { ConsoleServer } from "@/lib/http/server";
@@ -32,11 +32,6 @@ export function newToken(): string {
 
 export function signInAddress(url: string, token: string): string {
   return `${url}/?token=${encodeURIComponent(token)}`;
-}
-
-export function createLog(destination: DestinationStream): Logger {
-  const level = process.env.BERTH_LOG_LEVEL ?? "info";
-  return pino({ level, base: null, timestamp: pino.stdTimeFunctions.isoTime }, destination);
 }
 
 /** Takes a port, and loads the pages while the caller gets the hub ready. */

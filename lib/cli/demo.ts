@@ -8,6 +8,7 @@ import { listClusters } from "@/lib/service/clusters";
 import type { Context } from "@/lib/service/context";
 import { readFiles } from "./files";
 import { PACKAGE_ROOT } from "./package";
+import { PULL_MEMBER } from "./sandbox-agent";
 
 const PATIENCE_MS = 90_000;
 const EVERY_ROW = { page: 1, size: 200, q: "", order: "asc" } as const;
@@ -51,13 +52,16 @@ export async function awaitMembers(
 ): Promise<void> {
   // A member that its user has switched to Pull is not this process's to report on.
   const { items } = await context.caller.hub.list(managedClusters);
-  const pushed = items
-    .filter(({ metadata, spec }) => spec.syncMode !== "Pull" && !metadata.deletionTimestamp)
+  const served = items
+    .filter(
+      ({ metadata, spec }) =>
+        (spec.syncMode !== "Pull" || metadata.name === PULL_MEMBER) && !metadata.deletionTimestamp,
+    )
     .map(({ metadata }) => metadata.name)
     .filter((name) => names.includes(name));
   await until("the members to report", { patienceMs: PATIENCE_MS, signal }, async () => {
     const rows = await listClusters(context, { ...EVERY_ROW, sort: "name", q: "member-" });
     const ready = rows.items.filter(({ health, nodes }) => health === "Ready" && nodes);
-    return pushed.every((name) => ready.some((row) => row.name === name));
+    return served.every((name) => ready.some((row) => row.name === name));
   });
 }

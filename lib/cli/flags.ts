@@ -9,6 +9,11 @@ export interface HubFlags {
   namespace?: string;
 }
 
+export interface MemberFlags {
+  memberKubeconfig?: string;
+  memberContext?: string;
+}
+
 export interface OutputFlags {
   output?: "text" | "json";
 }

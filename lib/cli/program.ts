@@ -11,6 +11,7 @@ import {
   withHubOptions,
 } from "./flags";
 import { packageVersion } from "./package";
+import { addAgent, addJoin, addLeave } from "./program-clusters";
 import { addApprove, addHistory, addPolicy, addReject, addRestore } from "./program-overrides";
 import { addPause, addResume } from "./program-pause";
 import { addExplain, addRebalance, addWhatIf } from "./program-placement";
@@ -32,7 +33,9 @@ export function createProgram(): Command {
   for (const option of hubOptions()) program.addOption(option.hideHelp());
 
   program.commandsGroup("Run Berth:");
-  for (const add of [addSandbox, addInstall, addServe]) add(program);
+  for (const add of [addSandbox, addInstall, addServe, addAgent]) add(program);
+  program.commandsGroup("Clusters:");
+  for (const add of [addJoin, addLeave]) add(program);
   program.commandsGroup("Work with a fleet:");
   for (const add of [addPlan, addApply, addDelete, addStatus, addPause, addResume]) add(program);
   program.commandsGroup("Overrides:");

@@ -5,6 +5,7 @@ import type { Feed } from "@/lib/contract/common";
 import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
 import { getFeed, getSource, listFeeds } from "@/lib/contract/feeds";
 import { listReleases } from "@/lib/contract/history";
+import { previewLeave } from "@/lib/contract/membership";
 import {
   getApproval,
   getOverride,
@@ -50,6 +51,7 @@ export const queries = {
   overview: read("overview", getOverview)({}),
   clusters: paged("clusters", listClusters),
   cluster: read("clusters", getCluster),
+  leavePreview: read("clusters", previewLeave),
   nodes: paged("clusters", listNodes),
   placements: paged("clusters", listPlacements),
   subscriptions: paged("subscriptions", listSubscriptions),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { stringMap, taint } from "@/lib/model/kinds/fields";
 import { health, listQuery, named, pageOf, paging, problem, replicaCount } from "./common";
 import { get } from "./endpoint";
+import { departure, SYNC_MODES } from "./membership";
 
 /** CPU is in cores, memory in bytes. `requested` is absent until the agent has reported it. */
 const usage = z.object({ requested: z.number().optional(), allocatable: z.number() });
@@ -19,7 +20,8 @@ export const clusterRow = named.extend({
   labels: stringMap,
   /** Those of its spec, and the one that follows from not being ready. */
   taints: z.array(taint),
-  syncMode: z.string(),
+  syncMode: z.enum(SYNC_MODES),
+  leaving: z.boolean(),
   version: z.string().optional(),
   architectures: z.array(z.string()),
   /** These two are absent until the cluster has reported. */
@@ -46,6 +48,8 @@ export const clusterDetail = clusterRow.extend({
   simulated: z.boolean(),
   created: z.string().optional(),
   problems: z.array(problem),
+  /** Present while its workloads are being removed. */
+  departure: departure.optional(),
 });
 export type ClusterDetail = z.output<typeof clusterDetail>;
 

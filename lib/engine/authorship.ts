@@ -37,11 +37,20 @@ export function deleterOf(object: KubeObject): string | undefined {
   return signerOf(object, DELETION);
 }
 
+/** What Berth notes on the Hub and on clusters. An edit neither shows nor drops these. */
+export const HUB_NOTES: string[] = [
+  ANNOTATION.hubId,
+  ANNOTATION.memberUid,
+  ANNOTATION.foreignKinds,
+  ANNOTATION.installLevel,
+];
+
 const BOOKKEEPING: string[] = [
   ANNOTATION.author,
   ANNOTATION.authored,
   ANNOTATION.applying,
   ANNOTATION.lastApplied,
+  ...HUB_NOTES,
 ];
 
 /** What its user wrote of a hub object: for a Manifest, the feed. A Secret stays sealed. */

@@ -1,5 +1,5 @@
 import type { ManagedCluster } from "@/lib/model/resources";
-import { silentAt } from "./placement/cluster";
+import { patienceWith } from "./placement/cluster";
 
 /** Where an agent runs: inside `berth serve`, or beside the member as `berth agent`. */
 export type Side = "Push" | "Pull";
@@ -17,11 +17,6 @@ export function holderOf({ status }: ManagedCluster): Side | undefined {
 
 export function isAllowed({ spec }: ManagedCluster, side: Side): boolean {
   return spec.syncMode === side || spec.syncMode === "Dual";
-}
-
-/** How long, in milliseconds, a cluster may go without a heartbeat. */
-export function patienceWith(cluster: ManagedCluster): number {
-  return silentAt({ ...cluster, status: { ...cluster.status, lastObservedTime: undefined } });
 }
 
 /** How long `side` must still wait for the other, whose latest heartbeat it saw at `heardAt`. */

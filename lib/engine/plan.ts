@@ -36,6 +36,8 @@ export interface Plan {
   revision?: PlannedRevision;
   /** A problem keeps everything as it is. */
   held: boolean;
+  /** The keys of the clusters that even a held plan leaves, since they are being emptied. */
+  vacating?: string[];
   /** By name. */
   targets: Target[];
   excluded: Excluded[];
@@ -82,7 +84,8 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
     return {
       ...common,
       held: true,
-      targets: heldTargets(state, subscription),
+      vacating: fleetOf(state).flatMap(({ key, vacating }) => (vacating ? key : [])),
+      targets: heldTargets(state, subscription).filter(({ cluster }) => !cluster.vacating),
       unplaced: new Map(),
       problems,
       warnings: [...waits, ...warnings],
@@ -121,10 +124,11 @@ export function takesRoom({ subscription: { spec, status }, targets }: Plan): bo
 }
 
 /** The deliveries that are to go. A plan that is held only finishes removals under way. */
-export function removalsOf({ deliveries, targets, held }: Plan): Delivery[] {
+export function removalsOf({ deliveries, targets, held, vacating }: Plan): Delivery[] {
   const bound = new Set(targets.map(({ cluster }) => cluster.key));
   return [...deliveries.values()].filter(
-    ({ cluster, removing }) => !bound.has(cluster) && (removing || !held),
+    ({ cluster, removing }) =>
+      !bound.has(cluster) && (removing || !held || vacating?.includes(cluster)),
   );
 }
 

@@ -10,9 +10,15 @@ import {
   type TableName,
   TABLES,
 } from "@/lib/model/hub-state";
-import { LABEL } from "@/lib/model/labels";
+import {
+  foreignKindsOf,
+  INSTALL_LEVEL,
+  installLevelOf,
+  OUTDATED_HUB,
+} from "@/lib/model/installation";
+import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import type { KubeObject } from "@/lib/model/object";
-import { hubKindOf } from "@/lib/model/resources";
+import { HUB_NAME, hubKindOf, hubs, managedClusters, sharedKinds } from "@/lib/model/resources";
 
 export type Caches = { readonly [K in TableName]: Informer<RowOf<K>, IndexOf<K>> };
 
@@ -30,6 +36,8 @@ export class HubCaches<Name extends TableName> {
   constructor(
     readonly hub: KubeClient,
     private readonly tables: readonly Name[],
+    /** Resolves to the object that records which kinds are another system's. */
+    installation: () => Promise<KubeObject>,
     /** Without one, the whole hub. */
     namespace?: string,
   ) {
@@ -38,7 +46,11 @@ export class HubCaches<Name extends TableName> {
       // Of the hub's Secrets, Berth holds only those that it made.
       const labelSelector = name === "secrets" ? `${LABEL.sealed}=true` : undefined;
       const peek = hubKindOf(resource)?.userWritten ? noteEditTimes : undefined;
-      return [name, new Informer(hub, resource, { namespace, indexes, labelSelector, peek })];
+      const isForeign = sharedKinds.some((kind) => kind === resource)
+        ? async () => foreignKindsOf(await installation()).includes(resource.kind)
+        : undefined;
+      const options = { namespace, indexes, labelSelector, peek, isForeign };
+      return [name, new Informer(hub, resource, options)];
     });
     this.state = Object.fromEntries(caches) as Pick<Caches, Name>;
   }
@@ -90,7 +102,11 @@ export class HubCaches<Name extends TableName> {
 /** The whole hub. */
 export class Fleet extends HubCaches<TableName> {
   constructor(hub: KubeClient) {
-    super(hub, TABLE_NAMES);
+    super(hub, TABLE_NAMES, async () => {
+      const stored = await hub.get(hubs, { name: HUB_NAME });
+      if (stored && installLevelOf(stored) >= INSTALL_LEVEL) return stored;
+      throw new Error(stored ? OUTDATED_HUB : 'The hub has no Hub object. Run "berth install".');
+    });
   }
 }
 
@@ -105,6 +121,21 @@ export const AGENT_TABLES = [
 ] as const;
 
 export type AgentCaches = Pick<Caches, (typeof AGENT_TABLES)[number]>;
+
+/** One cluster's namespace of the hub. */
+export class ClusterCaches extends HubCaches<keyof AgentCaches> {
+  constructor(
+    hub: KubeClient,
+    readonly namespace: string,
+  ) {
+    const installation = async (): Promise<KubeObject> => {
+      const [cluster] = (await hub.list(managedClusters, { namespace })).items;
+      if (cluster?.metadata.annotations?.[ANNOTATION.hubId]) return cluster;
+      throw new Error(`berth serve has not taken up a Pull cluster in the namespace ${namespace}.`);
+    };
+    super(hub, AGENT_TABLES, installation, namespace);
+  }
+}
 
 /** The hub as an agent sees it: a Fleet in Push mode, and one namespace of it in Pull mode. */
 export interface AgentView extends Pick<Fleet, "hub" | "fresh" | "onHealthChange"> {

@@ -1,7 +1,7 @@
 import { builtIn } from "@/lib/model/core-resources";
 import type { Kind } from "@/lib/model/kinds/define";
 import { ANNOTATION, FINALIZER, RESERVED_NAMESPACE } from "@/lib/model/labels";
-import { type ObjectName, type Resource, splitApiVersion } from "@/lib/model/object";
+import { dig, type ObjectName, type Resource, splitApiVersion } from "@/lib/model/object";
 import {
   approvals,
   bases,
@@ -259,8 +259,13 @@ function objectsOf({
   return [owned(admissionPolicies, policy), owned(admissionBindings, binding)];
 }
 
-export function hubPolicies(): Owned[] {
-  return POLICIES.flatMap(objectsOf);
+/** No policy touches the `foreign` kinds. */
+export function hubPolicies(foreign: Kind[] = []): Owned[] {
+  const isOwn = (each: object): boolean =>
+    !foreign.some(({ plural }) => String(dig(each, "resources")).split("/")[0] === plural);
+  return POLICIES.map((policy) => ({ ...policy, rules: policy.rules.filter(isOwn) }))
+    .filter(({ rules }) => rules.length > 0)
+    .flatMap(objectsOf);
 }
 
 /** These read the Hub object. A server that meets them before it serves that kind takes 30 s to look again. */

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import type { RequestOptions } from "node:https";
 
 export interface Credentials {
@@ -16,6 +17,22 @@ export interface Connection {
 export function tokenConnection(server: string, token: string, ca?: string): Connection {
   const credentials = { headers: { authorization: `Bearer ${token}` }, tls: { ca } };
   return { server, credentials: () => Promise.resolve(credentials) };
+}
+
+const POD_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+/** In a pod, the way to its own cluster. The token is read again each time, since it rotates. */
+export function inClusterConnection(): Connection | undefined {
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
+  if (!host || !port) return undefined;
+  const server = `https://${host.includes(":") ? `[${host}]` : host}:${port}`;
+  const read = async (file: string): Promise<string> =>
+    (await readFile(`${POD_ACCOUNT}/${file}`, "utf8")).trim();
+  return {
+    server,
+    credentials: async () =>
+      tokenConnection(server, await read("token"), await read("ca.crt")).credentials(),
+  };
 }
 
 export interface KubeconfigChoice {

@@ -15,6 +15,8 @@ export interface InformerOptions<T, Name extends string = never> extends Selecti
   peek?: (object: T) => void;
   /** Cuts an object down to what its readers need, to save memory. */
   trim?: (object: T) => T;
+  /** Asked before each list. The cache of a kind that is another system's stays empty. */
+  isForeign?: () => Promise<boolean>;
 }
 
 export interface ReadFailure {
@@ -33,6 +35,7 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
   /** Whether a list has ever succeeded. */
   loaded = false;
   failure: ReadFailure | undefined;
+  isForeign = false;
 
   private version = "";
   /** Objects that we know to be deleted, ahead of the watch: the last version of each. */
@@ -72,7 +75,10 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
   /** Lists once. A failure lands in `failure`. */
   async load(signal?: AbortSignal): Promise<void> {
     try {
-      const list = await this.client.list(this.resource, { ...this.options, signal });
+      this.isForeign = (await this.options.isForeign?.()) ?? false;
+      const list = this.isForeign
+        ? { items: [], resourceVersion: String(Number.MAX_SAFE_INTEGER) }
+        : await this.client.list(this.resource, { ...this.options, signal });
       this.dropMissing(list.items, Number(list.resourceVersion));
       for (const object of list.items) this.observe(object);
       this.version = list.resourceVersion;
@@ -99,7 +105,7 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
 
   /** Takes in the answer to a write, so that the writer's next read already sees it. */
   observe(object: T): T {
-    if (!this.isNews(object)) return object;
+    if (this.isForeign || !this.isNews(object)) return object;
     this.options.peek?.(object);
     delete object.metadata.managedFields;
     const before = this.get(keyOf(object.metadata));
@@ -146,7 +152,9 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
         await sleep(pause, undefined, { signal }).catch(() => undefined);
         await this.load(signal);
       }
-      if (!this.failure) await this.watch(signal);
+      if (this.failure) continue;
+      if (this.isForeign) return;
+      await this.watch(signal);
     }
   }
 

@@ -37,6 +37,10 @@ function isForeign(live: AnyObject | undefined): live is AnyObject {
   return live !== undefined && live.metadata.labels?.[LABEL.managedBy] !== OWNER;
 }
 
+export async function isTaken(client: KubeClient, { resource, object }: Owned): Promise<boolean> {
+  return isForeign(await client.get(resource, object.metadata));
+}
+
 export async function refuseForeign(client: KubeClient, wanted: Owned[]): Promise<void> {
   const live = await Promise.all(
     wanted.map(({ resource, object }) => client.get(resource, object.metadata)),

@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from "node:crypto";
+import { groupBy } from "@/lib/model/collections";
 import {
   builtIn,
   customResourceDefinitions,
@@ -6,14 +7,28 @@ import {
   secrets,
 } from "@/lib/model/core-resources";
 import { crdName, crdOf } from "@/lib/model/crd";
+import { foreignKindsOf, INSTALL_LEVEL, installLevelOf } from "@/lib/model/installation";
 import type { Kind } from "@/lib/model/kinds/define";
-import { HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { ANNOTATION, HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { dig, type KubeObject, type Resource, splitApiVersion } from "@/lib/model/object";
-import { approvals, HUB_NAME, hubKinds, hubs, memberKinds } from "@/lib/model/resources";
+import {
+  approvals,
+  clusterInventories,
+  descriptions,
+  helmReleases,
+  HUB_NAME,
+  hubKinds,
+  hubs,
+  managedClusters,
+  manifestWorks,
+  memberKinds,
+  sharedKinds,
+} from "@/lib/model/resources";
 import { admissionPolicies, APPROVER_POLICY, conditionalPolicies, hubPolicies } from "./admission";
 import { apiPath, type KubeClient } from "./client";
+import { AGENT } from "./credentials";
 import { isKubeError } from "./errors";
-import { ensureOwned, type Installed, type Owned, refuseForeign } from "./install-owned";
+import { ensureOwned, type Installed, isTaken, type Owned, refuseForeign } from "./install-owned";
 import { until } from "./until";
 
 export type { Installed };
@@ -24,11 +39,16 @@ const clusterRoles = builtIn("rbac.authorization.k8s.io/v1", "ClusterRole", "clu
 
 /** Makes a cluster a hub. When it resolves, every kind is served and every policy is in force. */
 export async function installHub(client: KubeClient): Promise<Installed[]> {
-  const definitions = hubKinds.map(definitionOf);
+  await refuseDowngrade(client);
+  const foreign: Kind[] = [];
+  for (const kind of sharedKinds) if (await isTaken(client, definitionOf(kind))) foreign.push(kind);
+  const kinds = hubKinds.filter((kind) => !foreign.includes(kind));
+  const definitions = kinds.map(definitionOf);
   const guards: Owned[] = [
-    role("berth-viewer", hubKinds, ["get", "list", "watch"]),
-    role("berth-approver", [approvals], ["create"]),
-    ...hubPolicies(),
+    role("berth-viewer", rulesFor(kinds, READ)),
+    role("berth-approver", rulesFor([approvals], ["create"])),
+    role(AGENT, agentRules(kinds)),
+    ...hubPolicies(foreign),
   ];
   await requirePolicies(client);
   await refuseForeign(client, [...definitions, ...guards, ...conditionalPolicies()]);
@@ -36,7 +56,7 @@ export async function installHub(client: KubeClient): Promise<Installed[]> {
   // The guards go first, so that no kind is ever served without them.
   const guarded: Installed[] = [];
   for (const guard of guards) guarded.push(await ensureOwned(client, guard));
-  const defined = await define(client, hubKinds);
+  const defined = await define(client, kinds);
   for (const guard of conditionalPolicies()) guarded.push(await ensureOwned(client, guard));
   const storage = await createStorage(client);
   if (guarded.some(({ action }) => action !== "Unchanged")) {
@@ -46,7 +66,31 @@ export async function installHub(client: KubeClient): Promise<Installed[]> {
   }
   // Last, so that its presence says that an install has run to its end.
   const identity = await createIdentity(client);
-  return [...defined, ...guarded, ...storage, identity];
+  return [...defined, ...guarded, ...storage, await recordInstall(client, identity, foreign)];
+}
+
+/** Older CRDs would make the API server drop what a later Berth has stored. */
+async function refuseDowngrade(client: KubeClient): Promise<void> {
+  const hub = await client.get(hubs, { name: HUB_NAME });
+  if (hub && installLevelOf(hub) > INSTALL_LEVEL)
+    throw new Error(`A later Berth has installed ${client.server}. Upgrade this one.`);
+}
+
+async function recordInstall(
+  client: KubeClient,
+  identity: Installed,
+  foreign: Kind[],
+): Promise<Installed> {
+  const hub = await client.get(hubs, { name: HUB_NAME });
+  const names = foreign.map(({ kind }) => kind).join(",");
+  if (hub && installLevelOf(hub) === INSTALL_LEVEL && foreignKindsOf(hub).join(",") === names)
+    return identity;
+  const annotations = {
+    [ANNOTATION.installLevel]: String(INSTALL_LEVEL),
+    [ANNOTATION.foreignKinds]: names || null,
+  };
+  await client.mergePatch(hubs, { name: HUB_NAME }, { metadata: { annotations } });
+  return identity.action === "Created" ? identity : { ...identity, action: "Updated" };
 }
 
 /** Gives a member the kinds in which an agent keeps its inventory. */
@@ -63,12 +107,31 @@ function definitionOf(kind: Kind): Owned {
   return { resource: customResourceDefinitions, object: crdOf(kind) };
 }
 
-function role(name: string, kinds: Kind[], verbs: string[]): Owned {
-  const rules = [...new Set(kinds.map(({ apiVersion }) => apiVersion))].map((apiVersion) => ({
-    apiGroups: [splitApiVersion(apiVersion).group],
-    resources: kinds.filter((kind) => kind.apiVersion === apiVersion).map(({ plural }) => plural),
-    verbs,
-  }));
+const READ = ["get", "list", "watch"];
+
+function rulesFor(kinds: Resource<KubeObject>[], verbs: string[], subresource = ""): object[] {
+  return [...groupBy(kinds, ({ apiVersion }) => splitApiVersion(apiVersion).group)].map(
+    ([group, same]) => ({
+      apiGroups: [group],
+      resources: same.map(({ plural }) => plural + subresource),
+      verbs,
+    }),
+  );
+}
+
+/** A RoleBinding confines these to one cluster's namespace. */
+function agentRules(served: Kind[]): object[] {
+  const reported = [managedClusters, descriptions, helmReleases, manifestWorks].filter((kind) =>
+    served.includes(kind),
+  );
+  return [
+    ...rulesFor([...reported, clusterInventories, secrets], READ),
+    ...rulesFor(reported, ["update", "patch"], "/status"),
+    ...rulesFor([clusterInventories], ["create", "update"]),
+  ];
+}
+
+function role(name: string, rules: object[]): Owned {
   const { apiVersion, kind } = clusterRoles;
   return { resource: clusterRoles, object: { apiVersion, kind, metadata: { name }, rules } };
 }

@@ -61,6 +61,14 @@ export const ANNOTATION = {
   appliedHash: "berth.dev/applied-hash",
   /** On a ManagedCluster: the hub's ID, for a Pull agent, which cannot read the Hub object. */
   hubId: "berth.dev/hub-id",
+  /** On a ManagedCluster: the UID of its member's namespace kube-system. */
+  memberUid: "berth.dev/member-uid",
+  /** On a ManagedCluster: "remove-workloads" empties it, and then takes it out of the fleet. */
+  leaving: "berth.dev/leaving",
+  /** On the Hub: which release's CRDs, roles and policies are installed. */
+  installLevel: "berth.dev/install-level",
+  /** On the Hub, and copied for Pull agents: the kinds that another system serves there. */
+  foreignKinds: "berth.dev/foreign-kinds",
   /** On a ManagedCluster: which of its parts are simulated. */
   simulated: "berth.dev/simulated",
 } as const;

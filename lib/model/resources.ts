@@ -48,6 +48,9 @@ export const hubKinds: Kind[] = [
   approvals,
 ];
 
+/** Berth does without these on a hub where another system, such as OCM, has defined them. */
+export const sharedKinds: Kind[] = [manifestWorks];
+
 export const memberKinds: Kind[] = [appliedManifestWorks];
 
 const HUB_GROUPS = [

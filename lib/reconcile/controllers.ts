@@ -2,6 +2,7 @@ import { startPushAgents } from "./agent/push";
 import { ChartController } from "./hub/charts";
 import { startClusterMonitor } from "./hub/cluster-monitor";
 import { startHelmReleases } from "./hub/helm-releases";
+import { startDepartures } from "./hub/departures";
 import { OverrideRecorder } from "./hub/override-recorder";
 import { startSubscriptionController } from "./hub/subscriptions";
 import { startPolicyMarker } from "./hub/policy-marker";
@@ -18,6 +19,7 @@ export async function startControllers(
   startHelmReleases(runtime);
   startWorkController(runtime);
   startClusterMonitor(runtime);
+  startDepartures(runtime);
   startPolicyMarker(runtime);
   startSweeper(runtime);
   await startPushAgents(runtime);

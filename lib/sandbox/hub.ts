@@ -1,7 +1,8 @@
 import type { KubeClient } from "@/lib/kube/client";
+import { storePushAccess } from "@/lib/kube/credentials";
 import { installHub } from "@/lib/kube/install";
-import { builtIn, namespaces, secrets } from "@/lib/model/core-resources";
-import { ANNOTATION, LABEL, PUSH_SECRET } from "@/lib/model/labels";
+import { builtIn, namespaces } from "@/lib/model/core-resources";
+import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import { managedClusters } from "@/lib/model/resources";
 import type { ClusterAccess } from "./access";
 import { createMissing } from "./create-missing";
@@ -28,20 +29,14 @@ export async function registerMember(
   hub: KubeClient,
   member: MemberProfile,
   access: ClusterAccess,
+  pulls: boolean,
 ): Promise<void> {
   const { name, clusterId } = member;
   const identity = { [LABEL.clusterId]: clusterId, [LABEL.clusterName]: name };
   await createMissing(hub, namespaces, { metadata: { name, labels: identity } });
-  await hub.apply(secrets, {
-    apiVersion: secrets.apiVersion,
-    kind: secrets.kind,
-    metadata: { name: PUSH_SECRET, namespace: name },
-    data: {
-      token: btoa(access.token),
-      "ca.crt": btoa(access.ca),
-      "apiserver-advertise-url": btoa(access.server),
-    },
-  });
+  const stored = await hub.get(managedClusters, { namespace: name, name });
+  const syncMode = stored?.spec.syncMode ?? (pulls ? "Pull" : "Push");
+  if (syncMode !== "Pull") await storePushAccess(hub, name, access);
   await createMissing(hub, managedClusters, {
     metadata: {
       name,
@@ -49,7 +44,7 @@ export async function registerMember(
       labels: { ...identity, ...traitLabels(member) },
       annotations: { [ANNOTATION.simulated]: "kubelets" },
     },
-    spec: { clusterId, syncMode: "Push", clusterType: "StandardCluster" },
+    spec: { clusterId, syncMode, clusterType: "StandardCluster" },
   });
 }
 

@@ -32,6 +32,8 @@ export const MOST_MEMBERS = 20;
 export interface SandboxOptions {
   dir: string;
   members: number;
+  /** The name of a member that joins in Pull mode, if it is new. The caller runs its agent. */
+  pull?: string;
   onProgress?: (message: string) => void;
   /** Abandons the start, and stops whatever it has begun. Once started, call `stop`. */
   signal?: AbortSignal;
@@ -143,7 +145,8 @@ class Run {
       const { signal } = this.lifetime;
       await this.startCluster(site, member, (to) => startKubelets(to, profile, { log, signal }));
       const token = member.tokens.deployer ?? "";
-      await registerMember(await hubReady, profile, { ...adminAccess(member, site.tls.ca), token });
+      const access = { ...adminAccess(member, site.tls.ca), token };
+      await registerMember(await hubReady, profile, access, profile.name === options.pull);
     });
     await Promise.all([hubReady, ...membersReady]);
 

@@ -2,6 +2,7 @@ import type * as contract from "@/lib/contract/clusters";
 import type { Named } from "@/lib/contract/common";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import { severity } from "@/lib/engine/delivery/health";
+import { isVacating } from "@/lib/engine/membership";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { unsupportedOn } from "@/lib/engine/support";
 import { readPart } from "@/lib/model/description";
@@ -15,6 +16,7 @@ import { sum } from "@/lib/model/collections";
 import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
+import { departureOf } from "./leave";
 import { labelText, pageOf, select } from "./lists";
 import { imagesOn, judge, named, problemView, replicasOn } from "./standings";
 
@@ -77,6 +79,7 @@ export function clusterRow(state: HubState, stored: ManagedCluster): contract.Cl
     labels,
     taints,
     syncMode: stored.spec.syncMode,
+    leaving: isVacating(stored),
     version: k8sVersion,
     architectures: [
       ...new Set(inventory?.nodes.flatMap((node) => node.labels?.[ARCHITECTURE] ?? [])),
@@ -104,6 +107,7 @@ export function getCluster({ fleet }: Context, name: Named): contract.ClusterDet
     server: cluster.status?.apiserverURL,
     simulated: Boolean(cluster.metadata.annotations?.[ANNOTATION.simulated]),
     created: cluster.metadata.creationTimestamp,
+    departure: departureOf(state, cluster),
     problems: unsupportedOn(cluster).map(problemView),
   };
 }

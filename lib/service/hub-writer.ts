@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { deletionSignature, signed, writtenPart } from "@/lib/engine/authorship";
+import { deletionSignature, HUB_NOTES, signed, writtenPart } from "@/lib/engine/authorship";
 import { type HubWrite, isOverrideTable } from "@/lib/engine/intent/writes";
 import { isKubeError } from "@/lib/kube/errors";
 import { namespaces, secrets } from "@/lib/model/core-resources";
@@ -22,6 +22,13 @@ const MOST_TRIES = 8;
 export async function refresh({ fleet }: Context, writes: HubWrite[]): Promise<void> {
   await pLimit(PARALLEL_WRITES).map(writes, async ({ table, before, after }) => {
     const cache = fleet.cache(table);
+    if (cache.isForeign) {
+      const { kind } = cache.resource;
+      throw refusal(
+        "BadRequest",
+        `Another system serves ${kind}s on this hub, so Berth leaves them alone.`,
+      );
+    }
     const place = (before ?? after)?.metadata;
     const live = place && (await fleet.hub.get(cache.resource, place));
     if (live) cache.observe(live);
@@ -163,12 +170,14 @@ async function perform(context: Context, write: HubWrite, dryRun: boolean): Prom
 
 /** What the user wrote replaces what was there. What controllers keep on the object stays. */
 function over(
-  { metadata: { resourceVersion, finalizers, ownerReferences } }: AnyObject,
+  { metadata: { resourceVersion, finalizers, ownerReferences, annotations: old = {} } }: AnyObject,
   after: AnyObject,
 ): AnyObject {
+  const notes = Object.entries(old).filter(([key]) => HUB_NOTES.includes(key));
+  const annotations = { ...after.metadata.annotations, ...Object.fromEntries(notes) };
   return {
     ...after,
-    metadata: { ...after.metadata, resourceVersion, finalizers, ownerReferences },
+    metadata: { ...after.metadata, annotations, resourceVersion, finalizers, ownerReferences },
   };
 }
 

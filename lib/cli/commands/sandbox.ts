@@ -7,14 +7,16 @@ import { counted } from "@/lib/model/wording";
 import { connect } from "@/lib/sandbox/access";
 import { type Folder, folderAt } from "@/lib/sandbox/folder";
 import { MOST_MEMBERS, type Sandbox, startSandbox } from "@/lib/sandbox/sandbox";
-import { createLog, prepareConsole, signInAddress, startHub } from "../console";
+import { prepareConsole, signInAddress, startHub } from "../console";
 import { applyDemo, awaitMembers } from "../demo";
 import { UsageError } from "../exit";
 import { callerOf } from "../hub";
 import { type Lifetime, runUntilStopped, unlessStopped } from "../lifetime";
+import { createLog } from "../log";
 import { indent, table } from "../output/layout";
 import { print, quiet, strong, tell } from "../output/terminal";
 import { PACKAGE_ROOT } from "../package";
+import { PULL_MEMBER, startSandboxAgent } from "../sandbox-agent";
 import {
   defaultSandboxDir,
   loadState,
@@ -47,6 +49,7 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
   const clusters = await startSandbox({
     dir: folder.root,
     members: flags.members,
+    pull: flags.empty ? undefined : PULL_MEMBER,
     signal,
     onProgress,
   });
@@ -62,6 +65,7 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
   life.defer(() => Promise.all([hub.close(), reviewer.close()]));
 
   const running = await startHub(life, hub, log);
+  await startSandboxAgent(life, hub, clusters, folder);
   await site.open(
     running,
     [

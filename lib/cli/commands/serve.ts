@@ -1,8 +1,10 @@
-import { createLog, newToken, prepareConsole, signInAddress, startHub } from "../console";
+import { upgradeHub } from "@/lib/kube/upgrade";
+import { newToken, prepareConsole, signInAddress, startHub } from "../console";
 import { UsageError } from "../exit";
 import type { HubFlags } from "../flags";
-import { openHub, requireInstalled } from "../hub";
+import { openHub } from "../hub";
 import { runUntilStopped, unlessStopped } from "../lifetime";
+import { createLog } from "../log";
 import { print, strong } from "../output/terminal";
 
 export function serve(flags: HubFlags & { port?: number }): Promise<never> {
@@ -11,7 +13,8 @@ export function serve(flags: HubFlags & { port?: number }): Promise<never> {
     const log = createLog(process.stderr);
     const { client: hub } = await openHub(flags);
     life.defer(() => hub.close());
-    await unlessStopped(life.signal, requireInstalled(hub));
+    for (const { action, kind, name } of await unlessStopped(life.signal, upgradeHub(hub)))
+      log.info(`${action} ${kind} ${name}.`);
 
     const site = await prepareConsole(life, flags);
     await site.open(await startHub(life, hub, log), [{ token, hub }], log);

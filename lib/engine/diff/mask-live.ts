@@ -26,7 +26,8 @@ function withoutCopies(object: AnyObject): AnyObject {
   const { annotations } = object.metadata;
   if (!isRecord(annotations)) return object;
   const hides = (key: string): boolean =>
-    COPIES.includes(key) || (isSecret(object) && !HARMLESS.test(key));
+    COPIES.includes(key) ||
+    (isSecret(object) && (!HARMLESS.test(key) || key.startsWith(ANNOTATION.appliedHash)));
   const entries = Object.entries(annotations).map(([key, text]) => [key, hides(key) ? MASK : text]);
   return { ...object, metadata: { ...object.metadata, annotations: Object.fromEntries(entries) } };
 }

@@ -6,6 +6,7 @@ import { validLabels } from "@/lib/model/names";
 import { compareText, keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import type { ManagedCluster } from "@/lib/model/resources";
+import { isVacating } from "../membership";
 
 /** A ManagedCluster as placement sees it. */
 export interface Cluster {
@@ -21,6 +22,8 @@ export interface Cluster {
   /** Why it is not ready. */
   message: string;
   deleting: boolean;
+  /** It is leaving the fleet, and its workloads are to go first. */
+  vacating?: boolean;
   paused: boolean;
   /** Summed over its nodes. It stands in for an inventory that is missing. */
   allocatable?: Record<string, unknown>;
@@ -29,7 +32,8 @@ export interface Cluster {
 const NO_TAINTS: Taint[] = [];
 const HEALTH_OF = { True: "Ready", False: "Failed", Unknown: "Unknown" } as const;
 
-export const clusterOf = oncePerObject(({ metadata, spec, status }: ManagedCluster): Cluster => {
+export const clusterOf = oncePerObject((stored: ManagedCluster): Cluster => {
+  const { metadata, spec, status } = stored;
   const ready = status?.conditions?.find((condition) => condition.type === "Ready");
   const health = HEALTH_OF[ready?.status ?? "Unknown"];
   let taints = spec.taints ?? NO_TAINTS;
@@ -47,6 +51,7 @@ export const clusterOf = oncePerObject(({ metadata, spec, status }: ManagedClust
     message: health === "Ready" ? "" : ready?.message || "It has not reported yet.",
     deleting: metadata.deletionTimestamp !== undefined,
     paused: isPaused({ metadata }),
+    vacating: isVacating(stored),
     allocatable: status?.allocatable,
   };
 });
@@ -83,12 +88,14 @@ export const SILENT = {
   message: "Its heartbeats have stopped.",
 } as const;
 
-/** When a cluster counts as silent, if nothing is heard of it after its last heartbeat or `notBefore`. */
-export function silentAt({ status }: ManagedCluster, notBefore = 0): number {
-  const heardAt = Math.max(Date.parse(status?.lastObservedTime ?? "") || 0, notBefore);
-  return (
-    heardAt + MISSED_BEATS * (status?.heartbeatFrequencySeconds || DEFAULT_HEARTBEAT_SECONDS) * 1000
-  );
+/** How long, in milliseconds, a cluster may go without a heartbeat. */
+export function patienceWith({ status }: ManagedCluster): number {
+  return MISSED_BEATS * (status?.heartbeatFrequencySeconds || DEFAULT_HEARTBEAT_SECONDS) * 1000;
+}
+
+/** When a cluster counts as silent, if nothing is heard of it after its last heartbeat. */
+export function silentAt(cluster: ManagedCluster): number {
+  return (Date.parse(cluster.status?.lastObservedTime ?? "") || 0) + patienceWith(cluster);
 }
 
 function inNameOrder(stored: ManagedCluster[]): Cluster[] {

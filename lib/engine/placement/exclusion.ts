@@ -26,7 +26,7 @@ export function explainExclusion(cluster: Cluster, reason: Exclusion): string {
         ? `The cluster is not ready, so it takes nothing new. ${cluster.message}`
         : `The taint ${formatTaint(reason.taint)} is not tolerated.`;
     case "ClusterDeleting":
-      return "The cluster is being deleted.";
+      return "The cluster is leaving the fleet.";
     case "ClusterPaused":
       return "The cluster is paused, so it takes no new replicas.";
     case "MissingTopologyLabel":

@@ -12,7 +12,8 @@ export function followBinding({ spec, clusters, totals, status }: PlacementInput
   const excluded: Excluded[] = [];
   for (const cluster of clusters) {
     const counts = written.get(cluster.key);
-    if (counts)
+    if (cluster.vacating) excluded.push({ cluster, reason: { code: "ClusterDeleting" } });
+    else if (counts)
       bound.push({
         cluster,
         weight: 0,
@@ -43,7 +44,7 @@ export function followBinding({ spec, clusters, totals, status }: PlacementInput
       Boolean(counts?.every((count) => count >= 0))
     );
   };
-  const known = new Set(bound.map(({ cluster }) => cluster.key));
+  const known = new Set(clusters.map(({ key }) => key));
   const unknown = [...written.keys()].filter((key) => !known.has(key));
   const strangers =
     unknown.length > 0

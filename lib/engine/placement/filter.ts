@@ -33,9 +33,12 @@ export function filterFor(spec: SubscriptionSpec): (cluster: Cluster) => Verdict
   return (cluster) => {
     const match = matchOf(cluster);
     const { weight } = match;
+    // Only a request to remove them takes apps off a cluster that leaves, never its deletion.
+    if (cluster.vacating || (cluster.deleting && match.fits)) {
+      const tenant = cluster.vacating ? { seconds: 0 } : "Stays";
+      return { fits: false, weight, reason: { code: "ClusterDeleting" }, tenant };
+    }
     if (!match.fits) return match;
-    if (cluster.deleting)
-      return { fits: false, weight, reason: { code: "ClusterDeleting" }, tenant: { seconds: 0 } };
 
     const verdict =
       cluster.taints.length > 0

@@ -129,6 +129,7 @@ export const clusterInventories = defineKind(
         .describe(
           "For each delivered workload, as group/kind/namespace/name: its pods among those counted.",
         ),
+      memberUid: text("The UID of the namespace kube-system, by which the hub knows the member."),
       namespaces: z.array(z.string()).optional().describe("Absent if there are too many to list."),
     }),
   }),

@@ -1,11 +1,12 @@
 import { withCondition } from "@/lib/engine/conditions";
 import { ownedBy } from "@/lib/engine/delivery/metadata";
+import { boundUid, strangerIn } from "@/lib/engine/membership";
 import { inventoryOf, statisticsOf } from "@/lib/engine/nodes/inventory";
 import { put, putStatus } from "@/lib/kube/cached-writes";
 import type { KubeClient } from "@/lib/kube/client";
 import { isKubeError } from "@/lib/kube/errors";
 import { Informer } from "@/lib/kube/informer";
-import type { Next } from "@/lib/kube/work-queue";
+import type { Next, WorkQueue } from "@/lib/kube/work-queue";
 import * as core from "@/lib/model/core-resources";
 import { sameJson } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
@@ -53,6 +54,7 @@ export interface Reported {
 export class Reporter {
   private readonly nodes: Informer<AnyObject>;
   private readonly namespaces: Informer<AnyObject>;
+  private queue?: WorkQueue;
   private inventoryTimer?: NodeJS.Timeout;
 
   constructor(
@@ -89,10 +91,24 @@ export class Reporter {
           (now && before && "facts" in now && sameJson(now.facts, before.facts)) || inventorySoon(),
       );
       // A watch that breaks is the first sign of an outage, long before the next beat is due.
-      cache.onHealthChange(() => ["heartbeat", "inventory"].forEach((task) => queue.add(task)));
+      cache.onHealthChange(() => this.reportNow());
     }
-    queue.add("inventory");
-    queue.add("heartbeat");
+    this.queue = queue;
+    this.reportNow();
+  }
+
+  private reportNow(): void {
+    this.queue?.add("inventory");
+    this.queue?.add("heartbeat");
+  }
+
+  /** Why this is not the member that its cluster stands for. It then gets no heartbeat, and so no deliveries. */
+  private stranger(cluster: ManagedCluster): string | undefined {
+    return strangerIn(cluster, this.runtime.side, this.memberUid());
+  }
+
+  private memberUid(): string | undefined {
+    return this.namespaces.get("kube-system")?.metadata.uid;
   }
 
   private async beat(): Promise<Next> {
@@ -105,7 +121,9 @@ export class Reporter {
       await reportStatus(this.runtime, this.key, ready, news);
       if (news) this.agent.onBeat(sentAt);
     }
-    return { afterMs: ready.status === "True" ? heartbeatMs : Math.min(heartbeatMs, RETRY_MS) };
+    // The hub accepts a new member a moment after its first inventory.
+    const retryMs = ready.reason === "UnknownMember" ? RETRY_MS / 4 : RETRY_MS;
+    return { afterMs: ready.status === "True" ? heartbeatMs : Math.min(heartbeatMs, retryMs) };
   }
 
   private async probe(): Promise<{ ready: Readiness; news?: ClusterStatus }> {
@@ -129,6 +147,9 @@ export class Reporter {
         readyz,
         healthz: livez,
       };
+      const cluster = this.runtime.fleet.state.clusters.get(this.key);
+      const message = cluster && this.stranger(cluster);
+      if (message) return { ready: { status: "False", reason: "UnknownMember", message } };
       if (!readyz)
         return {
           ready: {
@@ -167,6 +188,7 @@ export class Reporter {
     const { clusters, descriptions, inventories } = this.runtime.fleet.state;
     const cluster = clusters.get(this.key);
     if (!cluster || !this.nodes.fresh || !this.pods.fresh || !this.namespaces.fresh) return;
+    if (boundUid(cluster) && this.stranger(cluster)) return;
     const { apiVersion, kind } = clusterInventories;
     const { name, namespace } = cluster.metadata;
     const namespaces = this.namespaces.all().map(({ metadata }) => metadata.name);
@@ -182,7 +204,7 @@ export class Reporter {
       apiVersion,
       kind,
       metadata: { name, namespace, ownerReferences: ownedBy(cluster) },
-      spec,
+      spec: { ...spec, memberUid: this.memberUid() },
     });
     return { afterMs: this.runtime.settings.heartbeatMs };
   }

@@ -1,0 +1,59 @@
+import { readFile } from "node:fs/promises";
+import { setFlagsFromString } from "node:v8";
+import { ClusterCaches } from "@/lib/fleet/fleet";
+import { KubeClient } from "@/lib/kube/client";
+import { type Connection, inClusterConnection } from "@/lib/kube/connection";
+import { plainConnection } from "@/lib/kube/plain-kubeconfig";
+import { startPullAgent } from "@/lib/reconcile/agent/pull";
+import { UsageError } from "../exit";
+import type { HubFlags, MemberFlags } from "../flags";
+import { newHelm } from "../helm";
+import { openKubeconfig } from "../kubeconfig";
+import { runUntilStopped, unlessStopped } from "../lifetime";
+import { createLog } from "../log";
+
+interface AgentFlags extends HubFlags, MemberFlags {
+  heartbeat: number;
+}
+
+export function agent(flags: AgentFlags): Promise<never> {
+  // An agent shares its machine. These trade a little speed for about a third of its memory.
+  for (const flag of ["--semi-space-growth-factor=1", "--liftoff-only", "--optimize-for-size"])
+    setFlagsFromString(flag);
+
+  return runUntilStopped(async ({ signal, defer }) => {
+    const connection = await open(flags.kubeconfig, flags.context);
+    const member = await memberOf(flags);
+    const hub = new KubeClient(connection);
+    defer(() => hub.close());
+
+    const log = createLog(process.stderr);
+    const fleet = new ClusterCaches(hub, flags.namespace ?? connection.namespace);
+    log.info(`The hub is ${hub.server}, and the member ${member.server}.`);
+    await unlessStopped(signal, fleet.start(signal));
+    const settings = { heartbeatMs: flags.heartbeat * 1000 };
+    const helm = newHelm((message) => log.info(message), signal);
+    startPullAgent({ fleet, member, helm, log, signal, settings });
+  });
+}
+
+function memberOf({ memberKubeconfig, memberContext }: MemberFlags): Promise<Connection> {
+  if (memberKubeconfig || memberContext) return open(memberKubeconfig, memberContext);
+  const own = inClusterConnection();
+  if (own) return Promise.resolve(own);
+  throw new UsageError(
+    "Outside a pod, name the member with --member-kubeconfig or --member-context.",
+  );
+}
+
+/** The library that reads any kubeconfig takes 75 MB, so it is kept for those that need it. */
+async function open(kubeconfig?: string, context?: string): ReturnType<typeof openKubeconfig> {
+  try {
+    return plainConnection(
+      await readFile(kubeconfig ?? process.env.KUBECONFIG ?? "", "utf8"),
+      context,
+    );
+  } catch {
+    return openKubeconfig({ kubeconfig, context });
+  }
+}
