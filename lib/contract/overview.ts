@@ -21,6 +21,7 @@ export type AttentionGroup = z.output<typeof attentionGroup>;
 
 export const fleetCell = z.object({
   health,
+  drifted: z.boolean(),
   replicas: replicaCount.optional(),
   images: z.array(z.string()),
 });

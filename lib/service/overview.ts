@@ -12,7 +12,15 @@ import { clusterRow } from "./clusters";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
-import { imagesOn, judge, named, readyCondition, replicasOn, storedHealth } from "./standings";
+import {
+  hasDrift,
+  imagesOn,
+  judge,
+  named,
+  readyCondition,
+  replicasOn,
+  storedHealth,
+} from "./standings";
 import { driftEntries, type Entry, pauseEntries, workEntries } from "./triage";
 
 const MATRIX = { columns: 40, rows: 15 };
@@ -146,7 +154,12 @@ function matrixOf(
     const cells = columns.items.map((column) => {
       const here = placed.get(keyOf(column));
       return here
-        ? { health: here.health, replicas: replicasOn([here]), images: imagesOn(here) }
+        ? {
+            health: here.health,
+            drifted: hasDrift(here),
+            replicas: replicasOn([here]),
+            images: imagesOn(here),
+          }
         : null;
     });
     return { ...named(subscription), health: standing.health, cells };

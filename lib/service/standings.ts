@@ -11,6 +11,7 @@ import {
   type Standing,
   standingOf,
 } from "@/lib/engine/standing";
+import { isDrifted } from "@/lib/model/drift";
 import type { HubState } from "@/lib/model/hub-state";
 import type { Condition, Health } from "@/lib/model/kinds/fields";
 import { keyOf, type KubeObject, type ObjectName, parseKey } from "@/lib/model/object";
@@ -65,6 +66,10 @@ export function replicasOn(clusters: ClusterStanding[]): Replicas | undefined {
   return addReplicas(
     clusters.flatMap(({ feeds }) => [...feeds.values()].map(({ replicas }) => replicas)),
   );
+}
+
+export function hasDrift({ feeds }: ClusterStanding): boolean {
+  return [...feeds.values()].some(({ delivered }) => isDrifted(delivered?.status));
 }
 
 export function imagesOn({ delivery }: ClusterStanding): string[] {

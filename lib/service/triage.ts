@@ -1,8 +1,9 @@
 import type { AttentionGroup } from "@/lib/contract/overview";
+import { lastingDrift } from "@/lib/engine/delivery/drift";
 import { conditionOf, feedOfStatus, reportsOf, workStanding } from "@/lib/engine/works/standing";
 import { readPart } from "@/lib/model/description";
 import { uniqueBy } from "@/lib/model/collections";
-import { isDrifted, lastingDrift } from "@/lib/model/drift";
+import { isDrifted } from "@/lib/model/drift";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { keyOf, type KubeObject, parseKey } from "@/lib/model/object";

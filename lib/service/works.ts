@@ -63,7 +63,7 @@ function rowOf({ work, standing }: Judged): contract.WorkRow {
     message,
     cluster: cluster && named(cluster),
     lastContact: cluster?.status?.lastObservedTime,
-    conditions: believed(work.status?.conditions, standing),
+    conditions: believed({ work, standing }, work.status?.conditions),
     manifests: work.spec.workload.manifests.length,
     paused,
     drifted: [...reportsOf(work).values()].some(isDrifted),
@@ -73,8 +73,10 @@ function rowOf({ work, standing }: Judged): contract.WorkRow {
 }
 
 /** What a silent cluster last said may no longer be true, and a word on an earlier spec never was. */
-function believed(conditions: Condition[] = [], { heard, current }: WorkStanding): Condition[] {
-  if (heard) return current ? conditions : [];
+function believed({ work, standing }: Judged, conditions: Condition[] = []): Condition[] {
+  const { generation } = work.metadata;
+  if (standing.heard)
+    return conditions.filter((each) => (each.observedGeneration ?? generation) === generation);
   return conditions.map((condition) => ({
     ...condition,
     status: "Unknown",
@@ -120,7 +122,7 @@ function manifestRow(
     message,
     strategy: strategyIn(work, feed).type,
     stays: status?.preexisting ? "Preexisting" : orphaned,
-    conditions: believed(status?.conditions, standing),
+    conditions: believed({ work, standing }, status?.conditions),
     feedback: (status?.statusFeedback?.values ?? []).map(feedbackOf),
     drift: status?.drift ?? [],
   };

@@ -13,11 +13,15 @@ export function workOf(name: string, manifests: object[], spec: object = {}) {
   };
 }
 
-export function identify(object: KubeObject) {
+export function identifier(object: KubeObject) {
   const { apiVersion, kind, namespace, name } = feedOf(object);
   return { group: splitApiVersion(apiVersion).group, resource: pluralOf(kind), namespace, name };
 }
 
-export function configFor(object: KubeObject, type: string, serverSideApply?: object) {
-  return { resourceIdentifier: identify(object), updateStrategy: { type, serverSideApply } };
+export function config(object: KubeObject, options: object) {
+  return { resourceIdentifier: identifier(object), ...options };
+}
+
+export function strategy(object: KubeObject, type: string, serverSideApply?: object) {
+  return config(object, { updateStrategy: { type, serverSideApply } });
 }

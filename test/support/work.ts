@@ -5,6 +5,8 @@ import { live, resourceOf, write } from "./app";
 import { clientOf, type Member, nameOf } from "./clusters";
 import { fleet, uniqueName } from "./fleet";
 
+export { config, identifier, strategy } from "./work-documents";
+
 type Spec = Partial<Record<keyof ManifestWork["spec"], unknown>>;
 
 /** A ManifestWork, as its user handles it with kubectl. */
@@ -65,21 +67,6 @@ export class Work {
 
 function inWords(conditions: { type: string; status: string; reason: string }[]) {
   return Object.fromEntries(conditions.map((each) => [each.type, `${each.status} ${each.reason}`]));
-}
-
-export function identifier(object: KubeObject) {
-  const { apiVersion, metadata } = object;
-  const group = apiVersion.includes("/") ? apiVersion.split("/")[0] : "";
-  const { namespace, name } = metadata;
-  return { group, resource: resourceOf(object).plural, namespace, name };
-}
-
-export function config(object: KubeObject, options: object) {
-  return { resourceIdentifier: identifier(object), ...options };
-}
-
-export function strategy(object: KubeObject, type: string, serverSideApply?: object) {
-  return config(object, { updateStrategy: { type, serverSideApply } });
 }
 
 /** Edits an object on a member, as some other tool would. */

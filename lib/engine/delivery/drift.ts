@@ -93,3 +93,9 @@ export function repairIsDueAt({ time, count = 1 }: Drift): number {
 export function describeChange({ deleted, fields = [], manager }: Change): string {
   return deleted ? "It was deleted" : `${manager ?? "Someone"} changed ${fields.join(", ")}`;
 }
+
+/** What is not repaired, in sentences. Empty if nothing is. */
+export function lastingDrift(status: { drift?: Drift[] } | undefined): string {
+  const lasting = status?.drift?.filter(({ repaired }) => !repaired) ?? [];
+  return lasting.map((each) => `${describeChange(each)}.`).join(" ");
+}

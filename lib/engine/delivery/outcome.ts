@@ -1,7 +1,7 @@
 import type { Feed } from "@/lib/model/feed";
 import type { Drift } from "@/lib/model/kinds/fields";
 import type { AnyObject } from "@/lib/model/object";
-import type { Identifier } from "@/lib/model/resources";
+import type { AppliedResource, Identifier } from "@/lib/model/resources";
 import type { State } from "./health";
 
 /** What became of one object. */
@@ -27,6 +27,8 @@ export interface Report {
   outcomes: Outcome[];
   /** Ready once everything that is no longer wanted has gone. */
   pruning: State;
+  /** The objects that are no longer wanted, and that a pause keeps. */
+  kept?: AppliedResource[];
 }
 
 /** Keeps a status within its object's size limit, whatever the member reports. */

@@ -9,34 +9,45 @@ import { contentHash } from "../delivery/descriptions";
 import { holdsMore, isLeftBehind, takesAlong } from "../delivery/lifecycle";
 import { goSideBySide, type Strategy, UPDATE } from "../delivery/strategy";
 import type { Problem } from "../problem";
-import { strategyIn } from "../works/identifiers";
+import { identifierIn } from "../works/identifiers";
+import { termsOf } from "../works/manifests";
 
 /** A Subscription or a ManifestWork that wants an object on a cluster. */
 export interface Claimant {
   /** Such as `Subscription shop/web`. */
   title: string;
+  /** Less the fields that it leaves to others. */
   object: AnyObject;
   strategy: Strategy;
 }
 
-function claimsIn(descriptions: Description[], works: ManifestWork[]): Claimant[] {
+export function claimOf(work: ManifestWork, manifest: AnyObject): Claimant {
+  const { strategy, compared } = termsOf(work, manifest, identifierIn(work, feedOf(manifest)));
+  return { title: describe(feedOf(work)), object: compared, strategy };
+}
+
+function claimsIn(
+  descriptions: Description[],
+  works: ManifestWork[],
+  isWanted: (object: AnyObject) => boolean,
+): Claimant[] {
   const ofSubscriptions = descriptions
     .flatMap((description) => readPart(description) ?? [])
     .flatMap(({ subscription, objects }) =>
-      objects.map(({ object }) => ({
-        title: `Subscription ${subscription}`,
-        object,
-        strategy: UPDATE,
-      })),
+      objects
+        .filter(({ object }) => isWanted(object))
+        .map(({ object }) => ({
+          title: `Subscription ${subscription}`,
+          object,
+          strategy: UPDATE,
+        })),
     );
   const ofWorks = works
     .filter(({ metadata }) => !metadata.deletionTimestamp)
     .flatMap((work) =>
-      manifestsOf(work).map((object) => ({
-        title: describe(feedOf(work)),
-        object,
-        strategy: strategyIn(work, feedOf(object)),
-      })),
+      manifestsOf(work)
+        .filter(isWanted)
+        .map((manifest) => claimOf(work, manifest)),
     );
   return [...ofSubscriptions, ...ofWorks]
     .filter(({ strategy }) => strategy.type !== "ReadOnly")
@@ -48,8 +59,11 @@ export function claimantsOf(state: HubState, cluster: string, feed: Feed): Claim
   return claimsIn(
     state.descriptions.by("object", `${cluster} ${identity}`),
     state.works.by("object", `${parseKey(cluster).namespace} ${identity}`),
-  ).filter(({ object }) => objectIdentity(feedOf(object)) === identity);
+    (object) => objectIdentity(feedOf(object)) === identity,
+  );
 }
+
+export const PREEXISTING = "It was on the cluster before Berth.";
 
 /** The hub's forecast of what the agent decides when it lets go of an object. Undefined: it goes. */
 export function whyItStays(
@@ -62,14 +76,15 @@ export function whyItStays(
     return "The cluster leaves the fleet, and its objects keep running.";
   const [sharer] = claimantsOf(settled, cluster, feedOf(object));
   if (sharer) return `${sharer.title} still delivers it.`;
-  if (preexisting) return "It was on the cluster before Berth.";
+  if (preexisting) return PREEXISTING;
   if (isLeftBehind(object))
     return `A ${object.kind} is deleted only if it has the annotation ${ANNOTATION.prune}: "true".`;
   if (!holdsMore(object)) return undefined;
-  const tenant = claimsIn(
+  const [tenant] = claimsIn(
     settled.descriptions.by("cluster", cluster),
     settled.works.by("namespace", parseKey(cluster).namespace ?? ""),
-  ).find((other) => takesAlong(object, feedOf(other.object)));
+    (other) => takesAlong(object, feedOf(other)),
+  );
   return tenant && `${tenant.title} still has objects that would go with it.`;
 }
 
@@ -82,7 +97,7 @@ export function conflictOver(settled: HubState, cluster: string, own: Claimant):
       contentHash(other.object) !== contentHash(own.object) &&
       !goSideBySide(other.strategy, own.strategy),
   );
-  if (!rival || own.strategy.type === "ReadOnly") return [];
+  if (!rival || own.strategy.type === "ReadOnly" || own.strategy.type === "CreateOnly") return [];
   const message = `${rival.title} delivers ${describe(feed)} too, with different content. Whichever came first keeps it, and the other fails.`;
   return [{ code: "Conflict", cluster: parseKey(cluster).name, feed: feedKey(feed), message }];
 }

@@ -1,8 +1,8 @@
-import { lastingDrift } from "@/lib/model/drift";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { parseKey } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
+import { lastingDrift } from "../delivery/drift";
 import type { ClusterDiff } from "../diff/changes";
 import { listNames } from "../placement/exclusion";
 import type { Plan } from "../plan";

@@ -23,7 +23,7 @@ import { type Complain, unmaskFeed, unmaskOverride } from "../diff/mask";
 import { patchesOf } from "../overrides/revisions";
 import { labelsOf } from "../placement/cluster";
 import { askingForRebalance } from "../placement/rebalance";
-import { sealWork } from "../works/secrets";
+import { exposuresIn, sealWork } from "../works/secrets";
 
 /** One write to the hub that a user asks for. */
 export interface HubWrite {
@@ -86,6 +86,8 @@ export function writesToApply(state: HubState, inputs: InputObject[]): HubWrite[
     const isSame =
       before &&
       sameJson(writtenPart(before), writtenPart(stored.after)) &&
+      // Writing a work drops the copy of it that kubectl keeps.
+      !(table === "works" && exposuresIn(before as KubeObject as ManifestWork).length > 0) &&
       (stored.secrets ?? []).every(({ metadata }) => state.secrets.get(keyOf(metadata)));
     return {
       subject,

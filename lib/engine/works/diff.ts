@@ -1,14 +1,15 @@
-import { lastingDrift } from "@/lib/model/drift";
 import { type Feed, feedOf, objectIdentity } from "@/lib/model/feed";
 import { formatPath } from "@/lib/model/field-path";
 import type { HubState } from "@/lib/model/hub-state";
+import { ANNOTATION } from "@/lib/model/labels";
 import type { AnyObject } from "@/lib/model/object";
-import type { ManifestWork } from "@/lib/model/resources";
+import type { ManifestWork, WaitingRemoval } from "@/lib/model/resources";
 import { manifestsOf } from "@/lib/model/work";
 import { contentHash } from "../delivery/descriptions";
+import { lastingDrift } from "../delivery/drift";
 import { holdsMore } from "../delivery/lifecycle";
 import { ignoredIn, leavingAlone, type Strategy } from "../delivery/strategy";
-import { claimantsOf, whyItStays } from "../diff/claimants";
+import { claimantsOf, PREEXISTING, whyItStays } from "../diff/claimants";
 import { restartsPods } from "../diff/restarts";
 import { identifierIn, strategyIn } from "./identifiers";
 import { isOrphaned } from "./options";
@@ -54,7 +55,7 @@ export function diffWork(scene: Scene, before?: ManifestWork, after?: ManifestWo
   ];
 }
 
-/** The policy that counts is the one in force when the object is let go. */
+/** Either spec can keep it: the new one governs the release, and the old one left it without an owner. */
 function release(
   { hub, settled, cluster }: Scene,
   object: AnyObject,
@@ -66,7 +67,7 @@ function release(
   const stays = (note: string): WorkDiff => ({ ...common, action: "Leave", note });
   if ([before, after].some((work) => strategyIn(work, feed).type === "ReadOnly"))
     return stays("It is ReadOnly, so Berth never deletes it.");
-  if (isOrphaned(after, identifierIn(before, feed)))
+  if ([before, after].some((work) => isOrphaned(work, identifierIn(before, feed))))
     return stays("The work's deleteOption orphans it.");
 
   const preexisting = reportsOf(before).get(objectIdentity(feed))?.preexisting;
@@ -146,11 +147,12 @@ export function diffResumed(scene: Scene, work: ManifestWork): WorkDiff[] {
   const { deletionTimestamp, generation } = work.metadata;
   const reports = reportsOf(work);
   const wanted = byIdentity(work);
-  const dropped = [...reports].filter(([identity]) => !wanted.has(identity));
   const going = [
-    ...(deletionTimestamp ? wanted.values() : []),
-    ...dropped.map(([, report]) => stubOf(feedOfStatus(report))),
-  ].map((object) => release(scene, object, work));
+    ...(deletionTimestamp
+      ? [...wanted.values()].map((object) => release(scene, object, work))
+      : []),
+    ...(work.status?.waitingRemovals ?? []).map((removal) => releaseDropped(scene, work, removal)),
+  ];
   if (deletionTimestamp) return going;
 
   const coming = [...wanted].flatMap(([identity, object]): WorkDiff[] => {
@@ -169,6 +171,14 @@ export function diffResumed(scene: Scene, work: ManifestWork): WorkDiff[] {
   return [...going, ...coming];
 }
 
-function stubOf({ apiVersion, kind, name, namespace }: Feed): AnyObject {
-  return { apiVersion, kind, metadata: { name, namespace } };
+/** Its manifest has gone from the hub, and with it the answer to whether it asks to be pruned. */
+function releaseDropped(scene: Scene, work: ManifestWork, removal: WaitingRemoval): WorkDiff {
+  const feed = feedOfStatus({ resourceMeta: removal });
+  const { apiVersion, kind, name, namespace } = feed;
+  const before = { apiVersion, kind, metadata: { name, namespace } };
+  if (removal.preexisting) return { feed, action: "Leave", note: PREEXISTING, before };
+  const metadata = { name, namespace, annotations: { [ANNOTATION.prune]: "true" } };
+  const { action, note } = release(scene, { apiVersion, kind, metadata }, work);
+  const unsure = `Only if it has the annotation ${ANNOTATION.prune}: "true".`;
+  return { feed, action, note: note ?? (holdsMore(feed) ? unsure : undefined), before };
 }

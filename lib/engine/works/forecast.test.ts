@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { draftOf } from "@/lib/model/hub-state";
 import { HUB_KEY_SECRET, RESERVED_NAMESPACE } from "@/lib/model/labels";
-import { workOf, configFor } from "@/test/support/work-documents";
+import { workOf, strategy } from "@/test/support/work-documents";
 import { configMap, deployment, namespace } from "@/test/support/objects";
 import { writesToApply, writesToDelete } from "../intent/writes";
 import { afterWrites } from "../intent/draft";
@@ -56,18 +56,18 @@ describe("what leaves a work", () => {
     ]);
   });
 
-  test("goes by the policy of the new spec", () => {
+  test("stays if the old or the new spec orphans it", () => {
     const orphaning = { deleteOption: { propagationPolicy: "Orphan" } };
     expect(actions(applying([workOf("w", [a, b])], workOf("w", [b], orphaning)))).toEqual([
       "Leave a",
     ]);
     expect(actions(applying([workOf("w", [a, b], orphaning)], workOf("w", [b])))).toEqual([
-      "Delete a",
+      "Leave a",
     ]);
   });
 
   test("stays if it was ReadOnly, though that option goes with it", () => {
-    const before = workOf("w", [a, b], { manifestConfigs: [configFor(a, "ReadOnly")] });
+    const before = workOf("w", [a, b], { manifestConfigs: [strategy(a, "ReadOnly")] });
     expect(actions(applying([before], workOf("w", [b])))).toEqual(["Leave a"]);
   });
 
@@ -76,7 +76,7 @@ describe("what leaves a work", () => {
     expect(deleting(own, workOf("other", [a]))[0].objects[0].note).toBe(
       "ManifestWork member-1/other still delivers it.",
     );
-    const reader = workOf("other", [a], { manifestConfigs: [configFor(a, "ReadOnly")] });
+    const reader = workOf("other", [a], { manifestConfigs: [strategy(a, "ReadOnly")] });
     const going = workOf("going", [a]);
     going.metadata.deletionTimestamp = "now";
     expect(actions(deleting(own, reader, going))).toEqual(["Delete a"]);
@@ -93,7 +93,7 @@ describe("what leaves a work", () => {
 test("a change that lies only in ignored fields is skipped, and one beside them is not", () => {
   const web = deployment("shop", "web", 2);
   const ignoreFields = [{ condition: "OnSpokePresent", jsonPaths: [".spec.replicas"] }];
-  const spec = { manifestConfigs: [configFor(web, "ServerSideApply", { ignoreFields })] };
+  const spec = { manifestConfigs: [strategy(web, "ServerSideApply", { ignoreFields })] };
   const to = (next) => applying([workOf("w", [web], spec)], workOf("w", [next], spec))[0].objects;
   const note = "Ignored, so left as on the cluster: spec.replicas.";
   expect(to(deployment("shop", "web", 5))).toMatchObject([{ action: "Skip", note }]);
@@ -103,7 +103,7 @@ test("a change that lies only in ignored fields is skipped, and one beside them 
 });
 
 test("an unchanged manifest is written once it is no longer CreateOnly", () => {
-  const before = workOf("w", [a], { manifestConfigs: [configFor(a, "CreateOnly")] });
+  const before = workOf("w", [a], { manifestConfigs: [strategy(a, "CreateOnly")] });
   expect(actions(applying([before], workOf("w", [a])))).toEqual(["Update a"]);
 });
 

@@ -8,12 +8,11 @@ import { scopeOf } from "@/lib/model/scope";
 import type { InputObject } from "@/lib/model/source";
 import { manifestsOf } from "@/lib/model/work";
 import { stageOf } from "../delivery/lifecycle";
-import { claimantsOf, conflictOver } from "../diff/claimants";
+import { claimantsOf, claimOf, conflictOver } from "../diff/claimants";
 import type { HubWrite } from "../intent/writes";
 import { type Cluster, clusterOf } from "../placement/cluster";
 import type { Problem } from "../problem";
 import { diffResumed, diffWork, WORK_ACTIONS, type WorkDiff } from "./diff";
-import { strategyIn } from "./identifiers";
 import { clusterFor, noCluster } from "./standing";
 
 /** What a change does to one ManifestWork's cluster. */
@@ -88,14 +87,13 @@ function forecastWork(hub: HubState, settled: HubState, key: string): WorkForeca
 }
 
 function problemsOf(settled: HubState, work: ManifestWork, cluster: Cluster): Problem[] {
-  const title = describe(feedOf(work));
   return manifestsOf(work).flatMap((object): Problem[] => {
     const feed = feedOf(object);
     if (!feed.namespace && scopeOf(feed.apiVersion, feed.kind) === "Namespaced") {
       const message = `${describe(feed)} needs a namespace, and has none.`;
       return [{ code: "InvalidWork", feed: feedKey(feed), message }];
     }
-    return conflictOver(settled, cluster.key, { title, object, strategy: strategyIn(work, feed) });
+    return conflictOver(settled, cluster.key, claimOf(work, object));
   });
 }
 

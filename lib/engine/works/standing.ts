@@ -7,7 +7,7 @@ import type { AnyObject } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import type { ManagedCluster, ManifestCondition, ManifestWork } from "@/lib/model/resources";
 import { checkWork } from "@/lib/model/work-check";
-import { failed, progressing, READY, type State, worst } from "../delivery/health";
+import { failed, progressing, type State, worst } from "../delivery/health";
 import { clusterOf } from "../placement/cluster";
 import type { Problem } from "../problem";
 
@@ -55,7 +55,11 @@ export const mistakesIn = oncePerObject((work: ManifestWork): Problem[] =>
   checkWork(work).map(({ message }) => ({ code: "InvalidWork", message })),
 );
 
-export function feedOfStatus({ resourceMeta }: ManifestCondition): Feed {
+export function feedOfStatus({
+  resourceMeta,
+}: {
+  resourceMeta: Omit<ManifestCondition["resourceMeta"], "ordinal">;
+}): Feed {
   const { group, version = "", kind = "", name = "", namespace } = resourceMeta;
   const apiVersion = group ? `${group}/${version}` : version;
   return feedOf({ apiVersion, kind, metadata: { name, namespace } });
@@ -111,10 +115,16 @@ const reported = oncePerObject((work: ManifestWork): State => {
     return { health, message: `${describe(feedOfStatus(status))}: ${message}` };
   });
   // The work's own conditions also cover the objects that it is removing.
-  const [applied, busy] = ["Applied", "Progressing"].map((type) => conditionOf(work.status, type));
-  if (manifests.some(({ health }) => health !== "Ready")) return worst(manifests);
-  if (busy?.status === "True") return progressing(busy.message);
-  return applied?.status === "True" ? READY : failed(applied?.message ?? "");
+  const [busy, degraded] = ["Progressing", "Degraded"].map((type) =>
+    conditionOf(work.status, type),
+  );
+  return worst([
+    ...manifests,
+    ...(busy?.status === "True" ? [progressing(busy.message)] : []),
+    ...(degraded?.status === "True" && degraded.reason === "Failed"
+      ? [failed(degraded.message)]
+      : []),
+  ]);
 });
 
 /** Another system's agent reports no health, and Available says only that the object exists. */
@@ -140,7 +150,10 @@ export function manifestStandings(work: ManifestWork, standing: WorkStanding): M
     const feed = feedOf(object);
     const status = reportsOf(work).get(objectIdentity(feed));
     const unheard: State = cluster ? silence(cluster) : { health: "Unknown", message: "" };
-    const known = current && status ? stateOf(status) : waiting(standing);
+    const pending = work.metadata.deletionTimestamp
+      ? progressing("The work is being deleted.")
+      : waiting(standing);
+    const known = current && status ? stateOf(status) : pending;
     return { ...(heard ? known : unheard), feed, object, status };
   });
 }

@@ -1,7 +1,13 @@
 import { describe } from "@/lib/model/feed";
 import type { Condition } from "@/lib/model/kinds/fields";
 import { dig, splitApiVersion } from "@/lib/model/object";
-import type { ManifestCondition, ManifestWork, WorkStatus } from "@/lib/model/resources";
+import type {
+  AppliedResource,
+  ManifestCondition,
+  ManifestWork,
+  WaitingRemoval,
+  WorkStatus,
+} from "@/lib/model/resources";
 import { withCondition } from "../conditions";
 import { describeChange } from "../delivery/drift";
 import { failed, type State } from "../delivery/health";
@@ -50,7 +56,13 @@ export function workStatusOf(work: ManifestWork, report: Report, clock: Clock): 
   return {
     conditions: stamped(work, work.status?.conditions, summaryOf(manifests, report.pruning), clock),
     resourceStatus: { manifests },
+    waitingRemovals: report.kept?.length ? report.kept.map(removalOf) : undefined,
   };
+}
+
+function removalOf(entry: AppliedResource): WaitingRemoval {
+  const { group, version, kind, resource, namespace, name, preexisting } = entry;
+  return { group, version, kind, resource, namespace, name, preexisting };
 }
 
 export function manifestStatusesOf({ status }: ManifestWork): ManifestCondition[] {

@@ -120,6 +120,11 @@ const manifestCondition = z.strictObject({
 });
 export type ManifestCondition = z.output<typeof manifestCondition>;
 
+const waitingRemoval = manifestCondition.shape.resourceMeta
+  .omit({ ordinal: true })
+  .extend({ preexisting: manifestCondition.shape.preexisting });
+export type WaitingRemoval = z.output<typeof waitingRemoval>;
+
 const workStatus = z.strictObject({
   conditions: z.array(condition).optional(),
   resourceStatus: z
@@ -127,6 +132,10 @@ const workStatus = z.strictObject({
       manifests: z.array(manifestCondition).optional().describe("In the order of the spec."),
     })
     .optional(),
+  waitingRemovals: z
+    .array(waitingRemoval)
+    .optional()
+    .describe("Objects that have left the spec, and that a pause keeps on the cluster."),
 });
 export type WorkStatus = z.output<typeof workStatus>;
 

@@ -36,7 +36,7 @@ export function applyWork(member: Member, work: Work): Promise<Report> {
     const pruning = await letGo(run, located, outcomes);
     if (work.ending && !work.paused && run.ledger.entries.size === 0) await run.ledger.remove();
     else await run.ledger.save();
-    return { outcomes, pruning };
+    return { outcomes, pruning, kept: work.paused ? unwantedIn(run.ledger, located) : undefined };
   });
 }
 
@@ -48,15 +48,19 @@ export function nextRun({ paused }: Work, { outcomes, pruning }: Report): Next {
   return due < Infinity ? { afterMs: due - Date.now() } : undefined;
 }
 
+function unwantedIn(ledger: Ledger, located: Located[]): AppliedResource[] {
+  const wanted = new Set(located.map(({ entry }) => entryKey(entry)));
+  return [...ledger.entries.values()].filter((entry) => !wanted.has(entryKey(entry)));
+}
+
 async function letGo(
   { member, work, ledger }: Run,
   located: Located[],
   outcomes: Outcome[],
 ): Promise<State> {
-  const wanted = new Set(located.map(({ entry }) => entryKey(entry)));
   // An old object may be all that still serves, for as long as its successor is refused.
   const isComplete = !work.isIncomplete && outcomes.every(({ applied }) => applied);
-  const unwanted = [...ledger.entries.values()].filter((entry) => !wanted.has(entryKey(entry)));
+  const unwanted = unwantedIn(ledger, located);
   if (unwanted.length === 0 || !isComplete) return READY;
   if (work.paused) return progressing(`${PAUSED} Nothing is removed.`);
   const free = unwanted.filter((entry) => !work.holdsPruning?.(entry));

@@ -1,0 +1,238 @@
+import { expect, test } from "vitest";
+import { listQuery } from "@/lib/contract/common";
+import { feedKey, feedOf } from "@/lib/model/feed";
+import { ANNOTATION } from "@/lib/model/labels";
+import { manifestWorks } from "@/lib/model/resources";
+import { previewChange } from "@/lib/service/changes";
+import { getSource } from "@/lib/service/feeds";
+import { getOverview } from "@/lib/service/overview";
+import { getManifest, getWork, listWorks } from "@/lib/service/works";
+import { App, live, write } from "./support/app";
+import { change } from "./support/changes";
+import { berth } from "./support/cli";
+import { clientOf, on } from "./support/clusters";
+import { useControllers } from "./support/controllers";
+import { createNamespace, fleet, uniqueName } from "./support/fleet";
+import { configMap, deployment, namespace, secret } from "./support/objects";
+import { useService } from "./support/service";
+import { plant } from "./support/work";
+import { strategy, identifier, workOf } from "./support/work-documents";
+
+const controllers = useControllers();
+const { as, apply, act } = useService(controllers);
+
+const detail = ({ metadata }) => getWork(as(), { ...metadata, page: 1, size: 50 });
+const ready = (work) => expect.poll(() => detail(work)).toMatchObject({ health: "Ready" });
+const gone = (work) =>
+  expect.poll(() => fleet.hub.get(manifestWorks, work.metadata)).toBeUndefined();
+const preview = (objects, action?) => previewChange(as(), change(objects, action));
+const told = ({ changes }) =>
+  changes.items.map(({ action, feed, note }) => [action, feed.name, note]);
+const cli = (args, ...objects) =>
+  berth(args, { env: { KUBECONFIG: fleet.kubeconfig }, input: change(objects).files[0].text });
+
+test("a deletion's preview says what stays and why, and is right", async () => {
+  const app = await App.create();
+  const { space } = app;
+  const names = ["own", "orphan", "earlier", "read", "shared", "subscribed"];
+  const maps = names.map((name) => configMap(space, name));
+  const [, orphan, earlier, read, shared, subscribed] = maps;
+  await app.deliver([subscribed], { subscribers: [on(1)] });
+  await app.ready();
+  for (const map of [earlier, read]) await plant(map);
+  const other = workOf(`${space}-other`, [shared]);
+  const work = workOf(space, maps, {
+    manifestConfigs: [strategy(read, "ReadOnly")],
+    deleteOption: {
+      propagationPolicy: "SelectivelyOrphan",
+      selectivelyOrphans: { orphaningRules: [identifier(orphan)] },
+    },
+  });
+  await apply(work, other);
+  await Promise.all([ready(work), ready(other)]);
+
+  const [ofApp] = (
+    await previewChange(as(), { ...change([], "delete"), objects: [feedOf(await app.get())] })
+  ).impact.subscriptions.items;
+  expect(told(ofApp)).toContainEqual([
+    "Leave",
+    "subscribed",
+    `ManifestWork member-1/${space} still delivers it.`,
+  ]);
+
+  const { impact } = await act("delete", [feedOf(work)]);
+  expect(told(impact.works.items[0])).toEqual([
+    ["Delete", "own", undefined],
+    ["Leave", "orphan", expect.stringContaining("orphans it")],
+    ["Leave", "earlier", expect.stringContaining("before Berth")],
+    ["Leave", "read", expect.stringContaining("ReadOnly")],
+    ["Leave", "shared", `ManifestWork member-1/${space}-other still delivers it.`],
+    ["Leave", "subscribed", `Subscription ${app.key} still delivers it.`],
+  ]);
+  await gone(work);
+  const left = await Promise.all(maps.map(async (map) => (await live(1, map))?.metadata.name));
+  expect(left).toEqual([undefined, ...names.slice(1)]);
+});
+
+test("a conflict is named from both sides, and a member's refusal is foretold", async () => {
+  const app = await App.create();
+  const [map, mine] = [configMap(app.space, "a"), configMap(app.space, "b")];
+  await app.deliver([map], { subscribers: [on(1)] });
+  await app.ready();
+  const changed = (object) => ({ ...object, data: { from: "elsewhere" } });
+
+  const rival = await preview([
+    workOf(app.space, [changed(map), deployment(app.space, "web", -1)]),
+  ]);
+  expect(rival.impact.works.items[0].problems.items).toMatchObject([
+    {
+      code: "Conflict",
+      message: expect.stringContaining(`Subscription ${app.key}`),
+      source: { file: "app.yaml", line: 9 },
+    },
+  ]);
+  expect(rival.warnings).toMatchObject([{ code: "WouldBeRefused", cluster: "member-1" }]);
+
+  await apply(workOf(app.space, [map, mine]));
+  const { impact } = await preview([changed(map)]);
+  expect(impact.subscriptions.items[0].problems.items).toMatchObject([
+    { code: "Conflict", message: expect.stringContaining(`ManifestWork member-1/${app.space}`) },
+  ]);
+});
+
+test("a Secret is sealed, masked, and kept by its mask", async () => {
+  const space = uniqueName("sealed");
+  const of = (stringData) => workOf(space, [namespace(space), secret(space, "db", { stringData })]);
+  const onMember = async () => (await live(1, secret(space, "db", {})))?.data;
+  const first = await apply(of({ user: "app-user", password: "hunter2" }));
+  await expect.poll(onMember).toEqual({ user: btoa("app-user"), password: btoa("hunter2") });
+
+  const { yaml } = getSource(as(), feedOf(of({})));
+  const second = await apply(yaml.replace(/user: .*/, "user: next-user"));
+  expect(second.impact.works.items[0].changes.items[0].variants.items[0].after).toMatch(
+    /password: "?\(hidden\)"?\n\s+user: "?\(hidden, changed\)/,
+  );
+  await expect.poll(onMember).toEqual({ user: btoa("next-user"), password: btoa("hunter2") });
+
+  const stored = await fleet.hub.get(manifestWorks, of({}).metadata);
+  const everything = JSON.stringify([first, second, yaml, stored, detail(stored)]);
+  for (const value of ["hunter2", "app-user", "next-user"])
+    expect(everything).not.toMatch(new RegExp(`${value}|${btoa(value)}`));
+  await expect(preview([of({ novel: "(hidden)" })])).rejects.toThrow(
+    /app.yaml:\d+:\d+: .*stringData.novel is \(hidden\), but no value is stored/,
+  );
+});
+
+test("Secret data that kubectl put into a work is masked and flagged, until Berth seals it", async () => {
+  const space = await createNamespace(clientOf(1));
+  const plain = secret(space, "db", { stringData: { password: "hunter2" } });
+  const slips = [
+    { ...plain, metadata: {} },
+    { ...plain, kind: "secret" },
+    { apiVersion: "v1", kind: "List", items: [plain] },
+  ];
+  const work = workOf(space, [plain, ...slips]);
+  const annotations = { [ANNOTATION.lastApplied]: JSON.stringify(work) };
+  await controllers.untilSeen(
+    await write(manifestWorks, { ...work, metadata: { ...work.metadata, annotations } }),
+  );
+
+  const answers = [
+    detail(work),
+    getSource(as(), feedOf(work)),
+    getManifest(as(), { ...work.metadata, feed: feedKey(feedOf(plain)) }),
+    getManifest(as(), { ...work.metadata, feed: feedKey(feedOf(slips[1])) }),
+    getOverview(as()),
+    await preview([workOf(space, [plain])], "delete"),
+  ];
+  expect(detail(work)).toMatchObject({ health: "Failed", problems: { length: 3 } });
+  expect(detail(work).warnings[0].code).toBe("ExposedSecret");
+
+  answers.push(await apply(workOf(space, [{ ...plain, stringData: { password: "(hidden)" } }])));
+  await expect
+    .poll(async () => (await live(1, plain))?.data)
+    .toEqual({ password: btoa("hunter2") });
+  answers.push(await fleet.hub.get(manifestWorks, work.metadata));
+  expect(JSON.stringify(answers)).not.toMatch(new RegExp(`hunter2|${btoa("hunter2")}`));
+  expect(detail(work).warnings).toEqual([]);
+});
+
+test("a work without a cluster is a problem in its preview, its list and the overview", async () => {
+  const space = uniqueName("nowhere");
+  const work = {
+    ...workOf("lost", [secret("default", "a", {})]),
+    metadata: { namespace: space, name: "lost" },
+  };
+  const { impact } = await apply(work);
+  expect(impact.works.items[0].problems.items).toMatchObject([{ code: "NoCluster" }]);
+  const query = { ...listQuery.parse({ q: space }), sort: "name" };
+  expect(listWorks(as(), { ...query, health: "Failed" }).items).toMatchObject([{ name: "lost" }]);
+  expect(listWorks(as(), { ...query, health: "Ready" }).total).toBe(0);
+  expect(getOverview(as()).attention).toContainEqual(
+    expect.objectContaining({ state: "Failed", cause: "A ManifestWork has no cluster" }),
+  );
+});
+
+const config = (more) => ({
+  manifestConfigs: [{ resourceIdentifier: { resource: "pods", name: "a" }, ...more }],
+});
+test.each([
+  ["executor", { executor: { subject: { type: "ServiceAccount" } } }],
+  ["ttlSecondsAfterFinished", { deleteOption: { ttlSecondsAfterFinished: 0 } }],
+  ["conditionRules", config({ conditionRules: [{ condition: "Complete" }] })],
+  [
+    "jqPathExpressions",
+    config({
+      updateStrategy: { serverSideApply: { ignoreFields: [{ jqPathExpressions: [".spec"] }] } },
+    }),
+  ],
+])("the hub refuses %s by name", async (field, spec) => {
+  const work = workOf("refused", [configMap("default", "a")], spec);
+  await expect(fleet.hub.create(manifestWorks, work, { dryRun: true })).rejects.toThrow(
+    `${field} is not supported by Berth`,
+  );
+});
+
+test("the command line plans, applies, shows, pauses, resumes and deletes a work", async () => {
+  const space = uniqueName("cli");
+  const map = (value) => configMap(space, "a", { value });
+  const work = (value) =>
+    workOf(space, [namespace(space), map(value), configMap(space, `only-in-${value}`)]);
+  const name = `work/member-1/${space}`;
+  const value = async () => (await live(1, map("")))?.data.value;
+
+  const offline = await cli(
+    ["plan", "--offline", "-f", "examples/offline/clusters.yaml", "-f", "-", "-o", "json"],
+    work("1"),
+  );
+  expect(JSON.parse(offline.stdout)).toMatchObject({
+    subscriptions: [],
+    works: [
+      {
+        name: space,
+        cluster: "member-1",
+        change: "Added",
+        objects: [{ kind: "Namespace" }, map("1"), { kind: "ConfigMap" }],
+      },
+    ],
+  });
+  expect((await cli(["apply", "-f", "-"], work("1"))).stdout).toContain(
+    `Create ConfigMap ${space}/a on member-1`,
+  );
+  await ready(work("1"));
+
+  expect((await cli(["pause", name])).stdout).toContain(`ManifestWork member-1/${space} paused`);
+  expect((await cli(["apply", "-f", "-"], work("2"))).stdout).toContain("is paused, so this waits");
+  await expect.poll(() => detail(work("2")).message).toContain("Delivery is paused");
+  expect((await cli(["status", name])).stdout).toMatch(/Progressing.*Paused/);
+  expect(await value()).toBe("1");
+  const resumed = (await cli(["resume", name, "--summary"])).stdout;
+  expect(resumed).toMatch(
+    /Delete ConfigMap \S+only-in-1.*\n.*Create \S+ \S+only-in-2.*\n.*Update \S+ \S+\/a /,
+  );
+  await expect.poll(value).toBe("2");
+
+  expect((await cli(["delete", name])).stdout).toMatch(/Delete ConfigMap.*\n\s+Leave Namespace/);
+  await gone(work("2"));
+  expect(await value()).toBeUndefined();
+});
