@@ -1,5 +1,9 @@
+import { writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { configMaps } from "@/lib/kube/admission";
+import { KubeClient } from "@/lib/kube/client";
+import { inClusterConnection } from "@/lib/kube/connection";
 import { issueAgentToken, revokeAgentToken } from "@/lib/kube/credentials";
 import { namespaces, secrets } from "@/lib/model/core-resources";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
@@ -8,6 +12,7 @@ import { connect } from "@/lib/sandbox/access";
 import { getCluster } from "@/lib/service/clusters";
 import { listLiveKinds } from "@/lib/service/live";
 import { getOverview } from "@/lib/service/overview";
+import { getSubscription } from "@/lib/service/subscriptions";
 import { App, clearApps, fieldOnMembers, live, store, uidsOf } from "./support/app";
 import { clientOf, clusterOn, on, readinessOf, untilHealth } from "./support/clusters";
 import { Controllers } from "./support/controllers";
@@ -121,6 +126,17 @@ test("its credential reaches one namespace, and writes only statuses and the inv
   await hub.close();
 });
 
+test("in a pod, the member is reached with the pod's own account", async () => {
+  const { server, token, ca } = fleet.access.members[2];
+  const account = dirname(pull.files.member);
+  writeFileSync(join(account, "token"), `${token}\n`);
+  writeFileSync(join(account, "ca.crt"), ca);
+  const { hostname, port } = new URL(server);
+  const env = { KUBERNETES_SERVICE_HOST: hostname, KUBERNETES_SERVICE_PORT: port };
+  const member = new KubeClient(inClusterConnection(env, account)!);
+  expect(await member.whoAmI().finally(() => member.close())).toBe("admin");
+});
+
 test("an agent that stops leaves its cluster, apps and totals unknown, with its last word", async () => {
   await pull.stop();
   await untilHealth(3, "Unknown");
@@ -131,6 +147,10 @@ test("an agent that stops leaves its cluster, apps and totals unknown, with its 
     health: "Unknown",
     lastContact: (await clusterOn(3)).status!.lastObservedTime,
   });
+  const { matrix } = getSubscription(as(), { ...app.at, page: 1, size: 50 });
+  expect(matrix.columns.items).toMatchObject([
+    { health: "Unknown", lastContact: expect.any(String) },
+  ]);
   expect(getOverview(as(), {})).toMatchObject({
     clusters: { Unknown: 1 },
     subscriptions: { Unknown: 1 },

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { LogOut, Split, Tags } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { LiveEvents } from "@/components/live/live-events";
 import { LiveObjects } from "@/components/live/live-objects";
 import { ObjectPage } from "@/components/objects/object-page";
@@ -13,12 +13,13 @@ import { StandingBadge } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Identifier } from "@/components/ui/copy";
-import { None, Unknown } from "@/components/ui/empty";
+import { Empty, None, Unknown } from "@/components/ui/empty";
 import { Fact, Facts, Tag } from "@/components/ui/facts";
 import { Link, TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { Section } from "@/components/ui/page";
+import { Page, Section } from "@/components/ui/page";
 import { WorksOn } from "@/components/works/work-list";
+import { failureOf } from "@/lib/client/call";
 import { queries } from "@/lib/client/queries";
 import { usePathParams, useUrlState } from "@/lib/client/url-state";
 import { objects, urls, withParams } from "@/lib/client/urls";
@@ -35,6 +36,10 @@ export function ClusterPage(): ReactNode {
   const name = named.parse(usePathParams());
   const query = useQuery(queries.cluster(name));
   const url = useUrlState();
+  const [isSentAway, setSentAway] = useState(false);
+  const isGone = query.error && failureOf(query.error).code === "NotFound";
+  if (isGone && (isSentAway || query.data?.leaving) && !url.get("panel"))
+    return <Gone name={name.name} />;
   const actions = (
     <>
       <ButtonLink href={urls.suppose([{ type: "remove", clusters: name.name }])}>
@@ -65,6 +70,7 @@ export function ClusterPage(): ReactNode {
         panel: (
           <LeavePanel
             cluster={name}
+            onBegun={() => setSentAway(true)}
             isLeaving={query.data?.leaving ?? false}
             onClose={() => url.push({ panel: "", workloads: "" })}
           />
@@ -92,6 +98,17 @@ export function ClusterPage(): ReactNode {
         </>
       )}
     </ObjectPage>
+  );
+}
+
+function Gone({ name }: { name: string }): ReactNode {
+  const back = <ButtonLink href={urls.clusters}>Back to Clusters</ButtonLink>;
+  return (
+    <Page title={name} parent={PAGES.clusters}>
+      <Empty title={`${name} has left the fleet`} action={back}>
+        Berth no longer delivers to it.
+      </Empty>
+    </Page>
   );
 }
 

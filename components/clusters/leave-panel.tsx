@@ -43,16 +43,22 @@ interface LeavePanelProps {
   cluster: Named;
   /** Its workloads are being removed already, so all that is left to choose is to stop waiting. */
   isLeaving: boolean;
+  /** A removal has begun, which the page follows from here. */
+  onBegun: () => void;
   onClose: () => void;
 }
 
-export function LeavePanel({ cluster, isLeaving, onClose }: LeavePanelProps): ReactNode {
+export function LeavePanel({ cluster, isLeaving, onBegun, onClose }: LeavePanelProps): ReactNode {
   const url = useUrlState();
   const { name } = cluster;
   const workloads = url.get("workloads") === "remove" && !isLeaving ? "remove" : "keep";
   const leave = useMutation({
     mutationFn: () => call(leaveCluster, { ...cluster, workloads }),
-    onSuccess: ({ gone }) => gone || onClose(),
+    onSuccess: ({ gone }) => {
+      if (gone) return;
+      onBegun();
+      onClose();
+    },
   });
   const isOpen = leave.isIdle || leave.isError;
   const preview = useQuery({ ...queries.leavePreview({ ...cluster, workloads }), enabled: isOpen });

@@ -5,6 +5,7 @@ import { Replicas } from "@/components/status/counts";
 import { DriftSection } from "@/components/status/drift";
 import { CellStatus, cellStyle, Matrix } from "@/components/status/matrix";
 import { Status } from "@/components/status/status";
+import { Age } from "@/components/ui/age";
 import { EmptyLine } from "@/components/ui/empty";
 import { ParamLink } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
@@ -92,6 +93,11 @@ function ClusterHeader({ cluster }: { cluster: MatrixColumn }): ReactNode {
       {silence && (
         <p title={silence} className="mt-1 line-clamp-2 text-xs wrap-anywhere text-muted">
           {silence}
+        </p>
+      )}
+      {cluster.lastContact && (
+        <p className="text-xs text-muted">
+          Last heard <Age time={cluster.lastContact} />
         </p>
       )}
       {cluster.note && <p className="mt-1 text-xs text-warn">{cluster.note}</p>}

@@ -22,12 +22,15 @@ export function tokenConnection(server: string, token: string, ca?: string): Con
 const POD_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 
 /** In a pod, the way to its own cluster. The token is read again each time, since it rotates. */
-export function inClusterConnection(): Connection | undefined {
-  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
+export function inClusterConnection(
+  env = process.env,
+  account = POD_ACCOUNT,
+): Connection | undefined {
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
   if (!host || !port) return undefined;
   const server = `https://${host.includes(":") ? `[${host}]` : host}:${port}`;
   const read = async (file: string): Promise<string> =>
-    (await readFile(`${POD_ACCOUNT}/${file}`, "utf8")).trim();
+    (await readFile(`${account}/${file}`, "utf8")).trim();
   return {
     server,
     credentials: async () =>

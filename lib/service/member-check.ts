@@ -62,7 +62,7 @@ export async function checkOnMembers(hub: KubeClient, forecasts: Forecast[]): Pr
     });
 
   const unchecked = trials.length - verdicts.filter((verdict) => verdict !== "Unchecked").length;
-  const message = `${unchecked} of ${trials.length} distinct objects were not tried on a member: none could be asked in time, or there are over ${MOST_RESULTS}.`;
+  const message = `${unchecked} of ${trials.length} distinct objects were not tried on a member: theirs are in Pull mode or did not answer in time, or there are over ${MOST_RESULTS}.`;
   return [
     ...verdicts.filter((verdict) => typeof verdict === "object"),
     ...(unchecked > 0 ? [{ code: "NotChecked", message }] : []),

@@ -89,7 +89,8 @@ function clusterEntry(cluster: ManagedCluster): Entry[] {
   if (health === "Ready") return [];
   const ready = readyCondition(cluster);
   const cause = CAUSES.get(ready?.reason ?? "") ?? "A cluster is not ready";
-  const since = ready?.lastTransitionTime ?? cluster.metadata.creationTimestamp;
+  const heard = health === "Unknown" ? cluster.status?.lastObservedTime : undefined;
+  const since = heard ?? ready?.lastTransitionTime ?? cluster.metadata.creationTimestamp;
   return [
     { state: health, cause, subject: { type: "cluster", ...named(cluster) }, message, since },
   ];
