@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { ImpactView } from "@/components/impact/impact-view";
 import { LiveSubscriptions } from "@/components/impact/outcome";
 import { ClusterLink, FeedLink, Few, OverrideLink } from "@/components/objects/links";
 import { PAGES } from "@/components/shell/pages";
@@ -22,7 +21,7 @@ import type { ApprovalDetail } from "@/lib/contract/overrides";
 import { keyOf } from "@/lib/model/object";
 import { Decision } from "./decision";
 import { PartialPanel } from "./decision-panels";
-import { Checks } from "./findings";
+import { CheckedImpact, Checks } from "./findings";
 
 export function ApprovalPage(): ReactNode {
   const { revision = "" } = usePathParams();
@@ -95,7 +94,7 @@ function Revision({ detail }: { detail: ApprovalDetail }): ReactNode {
       <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[6fr_5fr]">
         {detail.impact ? (
           <Section title="What approving does">
-            <ImpactView impact={detail.impact} />
+            <CheckedImpact revision={detail.revision} impact={detail.impact} />
           </Section>
         ) : (
           detail.feed && <Affected feed={detail.feed} />

@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { ImpactView } from "@/components/impact/impact-view";
 import { Warnings } from "@/components/status/problems";
 import { Status } from "@/components/status/status";
 import { Loaded } from "@/components/ui/loaded";
 import { queries } from "@/lib/client/queries";
+import type { Impact } from "@/lib/contract/changes";
 import type { Problem } from "@/lib/contract/common";
 
 export function Findings({ of }: { of: Problem[] }): ReactNode {
@@ -28,4 +30,16 @@ export function Checks({ revision, impactId }: { revision: string; impactId: str
       {({ findings }) => <Findings of={findings} />}
     </Loaded>
   );
+}
+
+/** The same answer also has the objects that charts render, which are shown once it is in. */
+export function CheckedImpact({
+  revision,
+  impact,
+}: {
+  revision: string;
+  impact: Impact;
+}): ReactNode {
+  const { data } = useQuery(queries.decisionPreview({ revisions: [revision] }, impact.id));
+  return <ImpactView impact={data?.impact.id === impact.id ? data.impact : impact} />;
 }

@@ -27,6 +27,7 @@ import type { DeliveredObject } from "@/lib/contract/subscriptions";
 import { isDrifted } from "@/lib/model/drift";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf, parseKey } from "@/lib/model/object";
+import { ReleaseSections } from "./release";
 
 interface DeliveredPanelProps {
   app: Named;
@@ -51,7 +52,11 @@ export function DeliveredPanel({ app, cluster, feed, onClose }: DeliveredPanelPr
               <Notice tone={TONES[object.health]} title={object.message} />
             )}
             <Vitals object={object} />
-            <DriftSection of={[{ key: "", drift: object.drift }]} />
+            {object.release ? (
+              <ReleaseSections release={object.release} />
+            ) : (
+              <DriftSection of={[{ key: "", drift: object.drift }]} />
+            )}
             <Texts app={{ namespace, name }} object={object} />
             <Overrides object={object} />
           </>
@@ -119,7 +124,9 @@ function Texts({ app, object }: { app: Named; object: DeliveredObject }): ReactN
   const live = { value: "live", label: "Events and live object" };
   // Whoever opens a failing object asks why, and the cluster has the answer.
   const [isFailing] = useState(object.health === "Failed");
-  const views = [...(isFailing ? [live, sent] : [sent, live]), { value: "status", label: status }];
+  const views = object.release
+    ? [{ ...sent, label: "Chart and values" }]
+    : [...(isFailing ? [live, sent] : [sent, live]), { value: "status", label: status }];
   const options = views.map((each, index) => (index === 0 ? { ...each, value: "" } : each));
   const asked = useUrlState().get("view");
   const view = (views.find(({ value }) => value === asked) ?? views[0])?.value;

@@ -56,6 +56,8 @@ export const cell = z.object({
   drift: z.array(drift),
   /** The HorizontalPodAutoscaler to which its replica count is left. */
   autoscaler: z.string().optional(),
+  /** For a chart: how Helm has its release. */
+  helm: z.object({ phase: z.string(), revision: z.int().optional() }).optional(),
 });
 export type Cell = z.output<typeof cell>;
 
@@ -102,6 +104,25 @@ export const getSubscription = get(
   subscriptionDetail,
 );
 
+/** A chart on one cluster. Its namespace and name are the release's there. */
+export const release = named.extend({
+  repo: z.string(),
+  chart: z.string(),
+  /** The exact version that is wanted, and that of the last revision. */
+  version: z.string(),
+  runningVersion: z.string().optional(),
+  /** Absent until the cluster has reported. */
+  phase: z.string().optional(),
+  revision: z.int().optional(),
+  lastDeployed: z.string().optional(),
+  notes: z.string().optional(),
+  /** The least healthy first. */
+  objects: some(
+    cell.pick({ health: true, message: true, drift: true, autoscaler: true }).extend({ feed }),
+  ),
+});
+export type Release = z.output<typeof release>;
+
 export const deliveredObject = cell.omit({ overrides: true }).extend({
   feed,
   cluster: named,
@@ -110,6 +131,7 @@ export const deliveredObject = cell.omit({ overrides: true }).extend({
   /** Its `status` on the member, as last reported. Absent if it has none. */
   statusYaml: z.string().optional(),
   lastContact: z.string().optional(),
+  release: release.optional(),
   /** In the order in which they were applied. */
   overrides: z.array(z.object({ override: overrideName, sequence: z.int(), priority: z.int() })),
 });

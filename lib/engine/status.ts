@@ -1,3 +1,4 @@
+import { isChart } from "@/lib/model/chart";
 import { sum } from "@/lib/model/collections";
 import { digest } from "@/lib/model/digest";
 import { type Feed, feedKey } from "@/lib/model/feed";
@@ -110,12 +111,13 @@ function aggregate(feed: Feed, bound: ClusterStanding[], detailLimit: number): A
     const standing = feeds.get(key);
     // What a silent cluster last said is not a status any more.
     const status = cluster.health === "Ready" ? standing?.delivered?.status : undefined;
-    const available = status?.observedStatus !== undefined;
+    const observed = status?.observedStatus;
+    const available = isChart(feed) ? observed?.phase === "deployed" : observed !== undefined;
     return {
       cluster,
       rank: severity(standing?.health ?? "Unknown"),
       available,
-      counters: available ? countersOf(feed, status.observedStatus) : undefined,
+      counters: available ? countersOf(feed, observed) : undefined,
     };
   });
   return {

@@ -2,6 +2,7 @@ import type * as contract from "@/lib/contract/changes";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import { Refusal } from "@/lib/contract/errors";
 import { InputError } from "@/lib/model/source";
+import { withRenderedCharts } from "./chart-previews";
 import type { Context } from "./context";
 import { checkFeeds } from "./feed-check";
 import { currentState } from "./hub-view";
@@ -17,15 +18,28 @@ async function rehearseOnHub(context: Context, change: contract.Change): Promise
   return rehearse(state, writesFor(state, change, inputs));
 }
 
-/** With what members say of the results. That is advice, so a commit does not wait for it again. */
+/** With what members say of the results, and what charts render. That is advice, so a commit does not wait for it again. */
 export async function rehearseOnFleet(
   context: Context,
   change: contract.Change,
 ): Promise<Rehearsal> {
   const rehearsal = await rehearseOnHub(context, change);
-  const { forecast, onceApproved, preview } = rehearsal;
+  const { forecast, onceApproved, eachApproved, locator, preview } = rehearsal;
   preview.warnings.unshift(
     ...(await checkOnMembers(context.fleet.hub, [forecast, ...onceApproved])),
+  );
+  const shown = [preview, ...preview.waiting.items];
+  await Promise.all(
+    [forecast, ...eachApproved].map(async (each, index) => {
+      const part = shown[index];
+      if (part)
+        part.impact = await withRenderedCharts(
+          context,
+          each,
+          part.impact,
+          locator.view.bind(locator),
+        );
+    }),
   );
   return rehearsal;
 }

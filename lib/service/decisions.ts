@@ -11,6 +11,7 @@ import { describe } from "@/lib/model/feed";
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import { overrideKey, overrideNameOf } from "@/lib/model/names";
 import { approvals, type OverrideName, type OverrideRevision } from "@/lib/model/resources";
+import { withRenderedCharts } from "./chart-previews";
 import type { Caller, Context } from "./context";
 import { found, refusal } from "./failures";
 import { currentState } from "./hub-view";
@@ -88,9 +89,10 @@ function clustersFor(
 }
 
 export async function previewDecision(
-  { fleet, caller }: Context,
+  context: Context,
   input: InputOf<typeof contract.previewDecision>,
 ): Promise<contract.DecisionPreview> {
+  const { fleet, caller } = context;
   const { state, revisions } = revisionsAt(currentState(fleet), input.revisions);
   for (const revision of revisions) requireWaiting(state, revision);
   const forecast = forecastApproval(state, revisions, input.clusters);
@@ -99,12 +101,10 @@ export async function previewDecision(
     forecast.subscriptions.map(({ plan }) => plan),
     revisions.map(({ spec }) => spec.override),
   );
+  const refusals = await checkOnMembers(fleet.hub, [forecast]);
   return {
-    impact: impactOf(forecast),
-    findings: [
-      ...findings.map(({ code, message }) => ({ code, message })),
-      ...(await checkOnMembers(fleet.hub, [forecast])),
-    ],
+    impact: await withRenderedCharts(context, forecast, impactOf(forecast)),
+    findings: [...findings.map(({ code, message }) => ({ code, message })), ...refusals],
     cannotApprove: revisions
       .map((revision) => whyNotApprover(state, revision, caller))
       .find(Boolean),

@@ -48,6 +48,8 @@ export interface Rehearsal {
   forecast: Forecast;
   /** What would follow if the revisions that it leaves waiting were approved. */
   onceApproved: Forecast[];
+  /** The same for each revision alone, in the order of `preview.waiting`. */
+  eachApproved: Forecast[];
   locator: Locator;
   preview: Preview;
 }
@@ -94,12 +96,7 @@ function rebalanceable(state: HubState, subject: Feed): Subscription {
   );
 }
 
-/** `adjust` may change the forecast before anything is made of it. */
-export function rehearse(
-  state: HubState,
-  writes: HubWrite[],
-  adjust?: (forecast: Forecast) => void,
-): Rehearsal {
+export function rehearse(state: HubState, writes: HubWrite[]): Rehearsal {
   const draft = afterWrites(state, writes);
   // A pause ships nothing, and must not be held up by a fleet that keeps changing.
   const shipping = writes.filter(({ annotations, after }) => !(annotations && isPaused(after)));
@@ -107,7 +104,6 @@ export function rehearse(
   now.works = forecastWorks(state, now.settled, shipping);
   for (const { plan } of now.subscriptions)
     plan.warnings.push(...repairsIn(state, now.settled, plan));
-  adjust?.(now);
   const waiting = leftWaiting(now.settled, writes);
   const locator = new Locator(writes, waiting);
   const viewProblem = locator.view.bind(locator);
@@ -115,14 +111,14 @@ export function rehearse(
   // A patch that waits must be right too, or its approver would be the one to find out.
   const onceApproved = waiting.length > 0 ? [forecastApproval(now.settled, waiting)] : [];
   const impact = impactOf(now, viewProblem);
-  const approvals = some(waiting, SHOWN.waiting, (revision) => ({
-    override: revision.spec.override,
-    deleted: revision.spec.deleted ?? false,
-    impact: impactOf(
-      (waiting.length === 1 && onceApproved[0]) || forecastApproval(now.settled, [revision]),
-      viewProblem,
-    ),
-  }));
+  const eachApproved: Forecast[] = [];
+  const approvals = some(waiting, SHOWN.waiting, (revision) => {
+    const alone =
+      (waiting.length === 1 && onceApproved[0]) || forecastApproval(now.settled, [revision]);
+    eachApproved.push(alone);
+    const { override, deleted = false } = revision.spec;
+    return { override, deleted, impact: impactOf(alone, viewProblem) };
+  });
   const preview: Preview = {
     id: idOf(
       state,
@@ -139,7 +135,7 @@ export function rehearse(
     warnings: warningsOf(writes, [now, ...onceApproved], locator),
     blockers: locator.blockers([now, ...onceApproved]),
   };
-  return { writes, forecast: now, onceApproved, locator, preview };
+  return { writes, forecast: now, onceApproved, eachApproved, locator, preview };
 }
 
 function warningsOf(writes: HubWrite[], forecasts: Forecast[], locator: Locator): Problem[] {

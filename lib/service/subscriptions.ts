@@ -21,6 +21,7 @@ import { imagesOf, isDivisible } from "@/lib/model/workload";
 import { toYaml } from "@/lib/model/yaml-write";
 import type { Context } from "./context";
 import { found } from "./failures";
+import { phaseOf, releaseView } from "./helm-release";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, select, some } from "./lists";
 import { shownFeed } from "./shown";
@@ -160,6 +161,7 @@ function cellOf({ health, message, replicas, delivered }: FeedStanding): contrac
     overrides: delivered?.overrides?.length ?? 0,
     drift: delivered?.status?.drift ?? [],
     autoscaler: delivered?.status?.autoscaler,
+    helm: health === "Unknown" ? undefined : phaseOf(delivered),
   };
 }
 
@@ -188,6 +190,7 @@ export function getDelivered(
       ? shownFeed(state, namespace, delivered.object)
       : "# Nothing has been delivered to this cluster yet.\n",
     statusYaml: Object.keys(observed).length > 0 ? toYaml(observed) : undefined,
+    release: releaseView(state, place, delivered),
     lastContact: state.clusters.get(input.cluster)?.status?.lastObservedTime,
     overrides: (delivered?.overrides ?? [])
       .flatMap((revision) => state.overrideRevisions.get(reserved(revision)) ?? [])

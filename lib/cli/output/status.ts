@@ -114,7 +114,9 @@ function matrixRows({ matrix }: SubscriptionDetail): Piece[][] {
     matrix.feeds.flatMap(({ feed }, index) => {
       const cell = cells[index];
       if (!cell) return [];
-      const { health, replicas, images, message } = cell;
+      const { health, replicas, images, helm } = cell;
+      const phase = helm && `${helm.phase}${helm.revision ? `, revision ${helm.revision}` : ""}.`;
+      const message = [phase, cell.message].filter(Boolean).join(" ");
       return [
         [name, describe(feed), healthWord(health), ratio(replicas), images.join(", "), message],
       ];

@@ -47,7 +47,3 @@ export function rewriteManifest(
   });
   return documents.join("");
 }
-
-export function isHook({ metadata }: AnyObject): boolean {
-  return metadata.annotations?.["helm.sh/hook"] !== undefined;
-}

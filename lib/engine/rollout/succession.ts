@@ -25,8 +25,9 @@ export function feedsInTransit(state: HubState, plan: Plan): Set<string> {
     const { metadata, status } = other;
     if (keyOf(metadata) === plan.key || metadata.deletionTimestamp) return false;
     if (status?.observedGeneration !== metadata.generation) return true;
+    const waits = status?.conditions?.some(({ reason }) => reason === "AwaitingChart") ?? false;
     return (
-      isPaused(other) &&
+      (waits || isPaused(other)) &&
       ![...deliveriesFor(state, keyOf(metadata)).values()].some(({ objects }) => objects.has(feed))
     );
   };

@@ -117,20 +117,19 @@ export class Helm {
     });
   }
 
-  /** The YAML that a chart renders, without a cluster. */
+  /** The YAML that a chart renders without a cluster, less its hooks. */
   template(
     { name, namespace }: ReleaseAt,
     content: Content,
-    options: { kubeVersion?: string; crds?: boolean; hooks?: boolean; unchecked?: boolean },
+    options: { kubeVersion?: string; crds?: boolean; unchecked?: boolean },
   ): Promise<string> {
     const { flags, files } = withContent(content);
     return this.run({
       flags: [
-        ...["template", "--skip-tests", `--namespace=${namespace}`, ...flags],
+        ...["template", "--no-hooks", `--namespace=${namespace}`, ...flags],
         ...flagsIf({
           [`--kube-version=${options.kubeVersion}`]: Boolean(options.kubeVersion),
           "--include-crds": options.crds,
-          "--no-hooks": !options.hooks,
           "--skip-schema-validation": options.unchecked,
         }),
       ],

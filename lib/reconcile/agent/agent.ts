@@ -10,6 +10,7 @@ import type { ManagedCluster } from "@/lib/model/resources";
 import { SealError } from "@/lib/model/sealed";
 import { type AgentRuntime, NotYet, queueFor } from "../runtime";
 import { reconcileDelivery } from "./deliveries";
+import { Releases } from "./helm/releases";
 import { Member } from "./member";
 import { Reporter } from "./reporter";
 import { workName } from "./rivals";
@@ -19,6 +20,7 @@ import { reconcileWork } from "./works";
 /** Serves one member until the runtime's signal: delivers its Descriptions and ManifestWorks, and reports on it. */
 export class Agent {
   private readonly member: Member;
+  private readonly releases: Releases;
   private readonly queue: WorkQueue;
   private readonly works: WorkQueue;
   /** By the name of an inventory: what runs its work again. */
@@ -46,6 +48,7 @@ export class Agent {
       concurrency: 8,
     });
     this.member = new Member(client, runtime.signal, (inventory) => this.wakers.get(inventory)?.());
+    this.releases = new Releases(runtime, this.member, (subscription) => this.notify(subscription));
     this.member.inventories.onHealthChange(() => this.resync());
   }
 
@@ -120,7 +123,8 @@ export class Agent {
     return this.run(
       workName(address),
       () => this.notify(subscription),
-      (hubHash) => reconcileDelivery(this.runtime.fleet.state, this.member, hubHash, address),
+      (hubHash) =>
+        reconcileDelivery(this.runtime.fleet.state, this.member, this.releases, hubHash, address),
     );
   }
 

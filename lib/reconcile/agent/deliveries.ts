@@ -1,5 +1,6 @@
-import { failed, type State, worst } from "@/lib/engine/delivery/health";
+import { type State, worst } from "@/lib/engine/delivery/health";
 import { LONGEST_MESSAGE, type Outcome, type Report } from "@/lib/engine/delivery/outcome";
+import { entryKey } from "@/lib/engine/delivery/ownership";
 import { UPDATE } from "@/lib/engine/delivery/strategy";
 import type { AgentCaches } from "@/lib/fleet/fleet";
 import { putStatus } from "@/lib/kube/cached-writes";
@@ -13,19 +14,20 @@ import type { DescriptionStatus, ManifestStatus } from "@/lib/model/resources";
 import { unsealFeed } from "@/lib/model/sealed";
 import { fieldsOf } from "@/lib/model/workload";
 import { applyWork, nextRun } from "./applier";
-import type { Member } from "./member";
+import { helmStatusOf } from "./helm/descriptions";
+import { goesBeforeReleases, type Releases } from "./helm/releases";
+import { entriesOf, type Member } from "./member";
 import { type Address, hashOf, holderOf, rivalsOn, workName } from "./rivals";
-import type { Work } from "./work";
+import { inventoryName, type Work } from "./work";
 
 /** Keeps a Description within its size limit, whatever the member reports. */
 const LARGEST_STATUS = 4096;
-
-const NO_HELM = failed("Berth cannot install charts yet.");
 
 /** Applies one Subscription's Descriptions and reports on them. Throws if it should be tried again. */
 export async function reconcileDelivery(
   state: AgentCaches,
   member: Member,
+  releases: Releases,
   hubHash: string,
   address: Address,
 ): Promise<Next> {
@@ -33,19 +35,35 @@ export async function reconcileDelivery(
   // Only a Description that says so removes anything. One that is missing is not an order.
   if (!delivery?.whole) return;
 
-  const work = workFor(state, hubHash, delivery);
+  const holdsPruning = releases.holdsPruning(hubHash, delivery);
+  const work = { ...workFor(state, hubHash, delivery), holdsPruning };
   const report = await applyWork(member, work);
   const outcomes = new Map(report.outcomes.map((outcome) => [feedKey(outcome.feed), outcome]));
-  const progress = progressOf(report);
-  for (const { feed, key } of delivery.objects.values())
-    if (isChart(feed)) outcomes.set(key, { ...NO_HELM, feed, applied: false });
+  const { standings, removal, dueAt } = await releases.reconcile(hubHash, delivery, {
+    paused: work.paused,
+    mayRemove: mayRemoveReleases(member, work, report),
+  });
+  const progress = worst([removal, progressOf(report)]);
   for (const part of delivery.parts) {
     // A Description that has changed meanwhile has a run of its own coming.
     if (state.descriptions.get(keyOf(part.description.metadata)) !== part.description) return;
-    const verdict = part.description.spec.deployer === "Helm" ? NO_HELM : progress;
-    await putStatus(state.descriptions, part.description, statusOf(part, outcomes, verdict));
+    const status =
+      part.description.spec.deployer === "Helm"
+        ? helmStatusOf(part, standings)
+        : statusOf(part, outcomes, progress);
+    await putStatus(state.descriptions, part.description, status);
   }
-  return nextRun(work, report);
+  const afterMs = Math.min(nextRun(work, report)?.afterMs ?? Infinity, dueAt - Date.now());
+  return afterMs < Infinity ? { afterMs: Math.max(afterMs, 0) } : undefined;
+}
+
+function mayRemoveReleases(member: Member, work: Work, { outcomes }: Report): boolean {
+  const wanted = new Set(outcomes.map(({ at }) => at && entryKey({ ...at, group: at.group ?? "", namespace: at.namespace ?? "" })));
+  const listed = entriesOf(member.inventories.get(inventoryName(work.hubHash, work.name)));
+  return (
+    outcomes.every(({ applied }) => applied) &&
+    !listed.some((entry) => goesBeforeReleases(entry) && !wanted.has(entryKey(entry)))
+  );
 }
 
 function workFor(state: AgentCaches, hubHash: string, delivery: Delivery): Work {

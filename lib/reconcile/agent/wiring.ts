@@ -1,5 +1,6 @@
 import type { AgentView } from "@/lib/fleet/fleet";
 import { readPart } from "@/lib/model/description";
+import { ANNOTATION } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import { whenFresh } from "../runtime";
@@ -26,6 +27,13 @@ export function wireAgents(fleet: AgentView, agents: ReadonlyMap<string, Agent>)
     const description = now ?? before;
     const part = description && readPart(description);
     if (part) agents.get(part.cluster)?.notify(part.subscription);
+  });
+  state.releases.onChange((now, before) => {
+    if (!now || (now.status && now.metadata.generation === before?.metadata.generation)) return;
+    const { namespace = "", annotations } = now.metadata;
+    const subscription = annotations?.[ANNOTATION.subscription];
+    for (const cluster of state.clusters.by("namespace", namespace))
+      if (subscription) agents.get(keyOf(cluster.metadata))?.notify(subscription);
   });
   whenFresh({ fleet }, () => agents.forEach((agent) => agent.resync()));
 }

@@ -1,0 +1,95 @@
+import { setMaxListeners } from "node:events";
+import { isInstalledBy, REVISION_LABEL } from "@/lib/engine/helm/next-step";
+import { leavesOf, Redactor, secretDataIn } from "@/lib/engine/helm/redact";
+import type { WantedRelease } from "@/lib/engine/helm/wanted";
+import type { ReleaseAt } from "@/lib/kube/helm/helm";
+import { messageOf } from "@/lib/model/errors";
+import { type Setback, setbackAfter } from "../../backoff";
+import type { AgentRuntime } from "../../runtime";
+import type { Member } from "../member";
+import type { Task } from "./actions";
+import { ReleaseObjects } from "./objects";
+import { type Recorded, Records } from "./records";
+import type { HelmWatches } from "./watches";
+
+/** One try at a release, in the background. */
+export interface Attempt {
+  /** Differs whenever another outcome can be hoped for. */
+  id: string;
+  /** Helm's word for a release while this goes on. */
+  phase: "pending-install" | "pending-upgrade" | "uninstalling";
+  options: Task["options"];
+  redactor: Redactor;
+  run(task: Task): Promise<void>;
+}
+
+/** What an agent knows of one release, which several Subscriptions may want. */
+export class Release {
+  readonly records: Records;
+  readonly objects: ReleaseObjects;
+  /** Told of every change. */
+  readonly subscriptions = new Set<string>();
+  running?: Attempt;
+  /** Its message gives away no secret data. */
+  failure?: Setback & { message: string };
+  private readonly stop = new AbortController();
+
+  constructor(
+    private readonly runtime: AgentRuntime,
+    private readonly member: Member,
+    watches: HelmWatches,
+    readonly at: ReleaseAt,
+    private readonly notify: (subscription: string) => void,
+  ) {
+    const { signal } = this.stop;
+    setMaxListeners(0, signal);
+    runtime.signal.throwIfAborted();
+    runtime.signal.addEventListener("abort", () => this.close(), { signal });
+    this.records = new Records(member.client, at, signal, () => this.changed());
+    this.objects = new ReleaseObjects(member, watches, at, signal);
+  }
+
+  changed(): void {
+    this.subscriptions.forEach((subscription) => this.notify(subscription));
+  }
+
+  close(): void {
+    this.stop.abort();
+  }
+
+  /** Returns at once, so that a slow run of helm delays nothing else. */
+  start(attempt: Attempt): void {
+    this.running = attempt;
+    void this.carryOut(attempt).finally(() => {
+      this.running = undefined;
+      this.changed();
+    });
+  }
+
+  private async carryOut({ id, options, redactor, ...attempt }: Attempt): Promise<void> {
+    const { runtime, member, at, records } = this;
+    const { helm, settings } = runtime;
+    const { signal } = this.stop;
+    try {
+      await attempt.run({ helm, member, at, records, options, prune: options.prune, signal });
+      await records.readAfresh();
+      this.failure = undefined;
+    } catch (error) {
+      const setback = setbackAfter(this.failure, id, settings.helmRetryMs);
+      this.failure = { ...setback, message: redactor.text(messageOf(error)) };
+    }
+  }
+}
+
+/** Hides what is secret now, and what may have been in the last revision, which can still be quoted. */
+export function redactorFor(hub: string, recorded: Recorded, wanted?: WantedRelease): Redactor {
+  const labels = recorded.revisions.at(-1)?.labels ?? {};
+  const isOpen = labels[REVISION_LABEL.secretValues] === "false" && isInstalledBy(hub, recorded);
+  const open = new Set(leavesOf(wanted?.chart.values));
+  const former = isOpen ? [] : leavesOf(recorded.last?.values).filter((leaf) => !open.has(leaf));
+  const { values, login } = wanted?.secrets ?? {};
+  return new Redactor(
+    [...leavesOf(values), ...leavesOf(login?.password), ...former],
+    secretDataIn(recorded.last?.objects ?? []),
+  );
+}
