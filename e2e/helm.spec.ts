@@ -2,14 +2,21 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { cell } from "./support/locators";
 import { expect, test } from "./support/test";
 
-test("a release shows its phase, notes and objects, and a change of values shows what it renders", async ({ page, editor }) => {
+test("a release shows its phase, notes and objects, and a change of values shows what it renders", async ({
+  page,
+  editor,
+}) => {
   await page.goto("/subscriptions/platform/sessions");
   await cell(page, "HelmChart", "sessions", "member-1").click();
   await page.reload();
   const panel = page.getByRole("dialog");
-  await expect(panel.getByRole("region", { name: "Helm release" })).toContainText(/Phase\s*deployed.*Revision\s*1.*cache 1\.2\.0/);
+  await expect(panel.getByRole("region", { name: "Helm release" })).toContainText(
+    /Phase\s*deployed.*Revision\s*1.*cache 1\.2\.0/,
+  );
   await expect(panel.getByRole("row", { name: /Deployment.*sessions/ })).toContainText("Ready");
-  await expect(panel.getByRole("region", { name: "Notes" })).toContainText("sessions.sessions.svc:6379");
+  await expect(panel.getByRole("region", { name: "Notes" })).toContainText(
+    "sessions.sessions.svc:6379",
+  );
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
   await page.goto("/editor");
@@ -22,7 +29,9 @@ spec:
   overrides: [{ type: Helm, value: "{ replicas: 2, password: swordfish }" }]
 `);
   await editor.preview();
-  await expect(page.getByRole("group", { name: /^Update Deployment sessions\/sessions/ })).toContainText("replicas: 2");
+  await expect(
+    page.getByRole("group", { name: /^Update Deployment sessions\/sessions/ }),
+  ).toContainText("replicas: 2");
   const secret = page.getByRole("group", { name: /^Update Secret sessions\/sessions/ });
   await expect(secret).toContainText("(hidden, changed)");
   await expect(secret).not.toContainText(btoa("swordfish"));

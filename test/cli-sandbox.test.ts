@@ -43,12 +43,15 @@ test("a signal during the start stops every server", async () => {
 });
 
 let first;
+let firstCharts;
+const chartsIn = (output) => /Charts +(http\S+)/.exec(output.text())[1];
 
 test("a bare berth is ready with its demo, two users and a kubectl command", async () => {
   const child = berth(SMALL, { env: { XDG_DATA_HOME: home } });
   const output = follow(child);
   const [, command] = await output.until(/kubectl {2,}(.*)\n[^]*Ctrl-C/);
   first = readReady();
+  firstCharts = chartsIn(output);
   expect(output.text()).toContain(`${first.url}/?token=${first.token}`);
   expect(statSync(readyFile).mode & 0o077).toBe(0);
 
@@ -59,7 +62,7 @@ test("a bare berth is ready with its demo, two users and a kubectl command", asy
   expect((await read("/api/clusters", first)).items).toMatchObject([{ health: "Ready" }]);
   await expect
     .poll(async () => (await read("/api/subscriptions?health=Ready", first)).total)
-    .toBe(5);
+    .toBe(6);
   expect((await execa("sh", ["-c", command], { env: { KUBECACHEDIR: home } })).stdout).toContain(
     "storefront",
   );
@@ -87,7 +90,8 @@ test("npm start keeps the tokens and the user's changes, and passes a signal on"
   await output.until(/Ctrl-C/);
   const ready = readReady();
   expect(ready).toMatchObject({ token: first.token, reviewerToken: first.reviewerToken });
-  await expect.poll(async () => (await read("/api/subscriptions", ready)).total).toBe(4);
+  await expect.poll(async () => (await read("/api/subscriptions", ready)).total).toBe(5);
+  expect(chartsIn(output)).toBe(firstCharts);
 
   child.kill("SIGTERM");
   await child;

@@ -17,7 +17,12 @@ metadata:
   name: sessions-memory
 spec:
   feed:
-    { apiVersion: apps.clusternet.io/v1alpha1, kind: HelmChart, name: sessions, namespace: platform }
+    {
+      apiVersion: apps.clusternet.io/v1alpha1,
+      kind: HelmChart,
+      name: sessions,
+      namespace: platform,
+    }
   clusterAffinity:
     matchLabels:
       env: prod
@@ -36,4 +41,9 @@ spec:
   subscribers:
     - clusterAffinity: {}
   feeds:
-    - { apiVersion: apps.clusternet.io/v1alpha1, kind: HelmChart, name: sessions, namespace: platform }
+    - {
+        apiVersion: apps.clusternet.io/v1alpha1,
+        kind: HelmChart,
+        name: sessions,
+        namespace: platform,
+      }

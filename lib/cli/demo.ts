@@ -11,11 +11,16 @@ import { PACKAGE_ROOT } from "./package";
 import { PULL_MEMBER } from "./sandbox-agent";
 
 const PATIENCE_MS = 90_000;
+const CHARTS_PLACEHOLDER = "http://sandbox-charts.invalid";
 const EVERY_ROW = { page: 1, size: 200, q: "", order: "asc" } as const;
 
 /** Applies the demo's apps and then an override, which waits in the inbox. */
-export async function applyDemo(context: Context, signal: AbortSignal): Promise<void> {
-  const apps = (await applyExample(context, "demo")).filter(
+export async function applyDemo(
+  context: Context,
+  chartsUrl: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const apps = (await applyExample(context, chartsUrl, "demo", "demo-chart")).filter(
     ({ object }) => object.kind === subscriptions.kind,
   );
   // A newly placed object takes waiting overrides along, so the apps must be placed first.
@@ -28,7 +33,7 @@ export async function applyDemo(context: Context, signal: AbortSignal): Promise<
       return desiredReleases > 0 && completedReleases === desiredReleases;
     });
   });
-  await applyExample(context, "demo-waiting");
+  await applyExample(context, chartsUrl, "demo-waiting");
   await until(
     "the demo's override to reach the inbox",
     { patienceMs: PATIENCE_MS, signal },
@@ -38,8 +43,16 @@ export async function applyDemo(context: Context, signal: AbortSignal): Promise<
   );
 }
 
-async function applyExample(context: Context, folder: string): Promise<HubChange[]> {
-  const files = await readFiles([join(PACKAGE_ROOT, "examples", folder)]);
+async function applyExample(
+  context: Context,
+  chartsUrl: string,
+  ...folders: string[]
+): Promise<HubChange[]> {
+  const read = await readFiles(folders.map((folder) => join(PACKAGE_ROOT, "examples", folder)));
+  const files = read.map((file) => ({
+    ...file,
+    text: file.text.replace(CHARTS_PLACEHOLDER, chartsUrl),
+  }));
   const change = { action: "apply", files, namespace: "default" } as const;
   return (await commitChange(context, { ...change, objects: [] })).results;
 }

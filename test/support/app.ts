@@ -139,7 +139,7 @@ export class App {
   }
 
   async gone() {
-    await expect.poll(() => this.get()).toBeUndefined();
+    await vi.waitFor(async () => expect(await this.get()).toBeUndefined());
   }
 
   async remove() {
@@ -170,7 +170,7 @@ export async function clearApps() {
   );
   await Promise.all(apps.map(remove));
   for (const { resource, object } of apps)
-    await expect.poll(() => hub.get(resource, object.metadata)).toBeUndefined();
+    await vi.waitFor(async () => expect(await hub.get(resource, object.metadata)).toBeUndefined());
   await Promise.all(all.map(remove));
 
   const overrides = all.filter(({ object }) => /^(Glob|Loc)alization$/.test(object.kind));

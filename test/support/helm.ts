@@ -200,10 +200,6 @@ export class ChartApp extends App {
       extendEnv: false,
     }).finally(() => rm(home, { recursive: true }));
   }
-
-  override async gone() {
-    await vi.waitUntil(async () => !(await this.get()));
-  }
 }
 
 const GROUPS = {

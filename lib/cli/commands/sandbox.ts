@@ -6,6 +6,7 @@ import { getSession } from "@/lib/contract/session";
 import { counted } from "@/lib/model/wording";
 import { connect } from "@/lib/sandbox/access";
 import { type Folder, folderAt } from "@/lib/sandbox/folder";
+import { serveOwnCharts } from "@/lib/sandbox/repositories/own-charts";
 import { MOST_MEMBERS, type Sandbox, startSandbox } from "@/lib/sandbox/sandbox";
 import { prepareConsole, signInAddress, startHub } from "../console";
 import { applyDemo, awaitMembers } from "../demo";
@@ -64,6 +65,9 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
   const reviewer = connect({ ...clusters.hub, token: clusters.users.reviewer.token });
   life.defer(() => Promise.all([hub.close(), reviewer.close()]));
 
+  const charts = await serveOwnCharts(folder, join(PACKAGE_ROOT, "examples", "charts"), hub);
+  life.defer(() => charts.close());
+
   const running = await startHub(life, hub, log);
   await startSandboxAgent(life, hub, clusters, folder);
   await site.open(
@@ -82,14 +86,14 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
   );
   if (!state.hasStarted && !flags.empty && flags.members > 0) {
     onProgress("Applying the demo");
-    await applyDemo(context, signal);
+    await applyDemo(context, charts.url, signal);
   }
 
   const ready = { url: site.url, token, reviewerToken };
   await unlessStopped(signal, requireAnswer(ready));
   await saveState(folder, { ...state, hasStarted: true });
   await writeReady(folder, ready);
-  greet(ready, clusters, folder);
+  greet(ready, clusters, folder, charts.url);
 }
 
 function onProgress(message: string): void {
@@ -104,7 +108,12 @@ async function requireAnswer({ url, token }: Ready): Promise<void> {
     throw new Error(`The console answers ${statusCode}: ${text.slice(0, 300)}`);
 }
 
-function greet({ url, token, reviewerToken }: Ready, clusters: Sandbox, folder: Folder): void {
+function greet(
+  { url, token, reviewerToken }: Ready,
+  clusters: Sandbox,
+  folder: Folder,
+  charts: string,
+): void {
   // A browser keeps cookies by host name, so under two names both users can be signed in at once.
   const reviewerUrl = url.replace("127.0.0.1", "localhost");
   const kubeconfig = shellWord(clusters.kubeconfig);
@@ -119,6 +128,7 @@ function greet({ url, token, reviewerToken }: Ready, clusters: Sandbox, folder: 
     ...(existsSync(berth)
       ? [["berth", `${shellWord(berth)} status --kubeconfig ${kubeconfig}`]]
       : []),
+    ["Charts", charts],
     ["State", folder.root],
   ]);
   const fleet = `a hub and ${counted(clusters.members.length, "member")}`;

@@ -4,7 +4,16 @@ import { flawOfChart } from "./flaws";
 import { REVISION_LABEL, stepAway, stepTowards } from "./next-step";
 import { descriptionPhase } from "./phases";
 
-const STATUSES = ["deployed", "failed", "superseded", "uninstalled", "uninstalling", "pending-install", "pending-upgrade", "pending-rollback"];
+const STATUSES = [
+  "deployed",
+  "failed",
+  "superseded",
+  "uninstalled",
+  "uninstalling",
+  "pending-install",
+  "pending-upgrade",
+  "pending-rollback",
+];
 
 const situation = fc
   .record({
@@ -15,11 +24,22 @@ const situation = fc
     now: fc.constantFrom(1000, 999_000),
   })
   .map(({ statuses, installer, inputs, ...rest }) => {
-    const labels = installer ? { [REVISION_LABEL.installedBy]: installer, [REVISION_LABEL.inputs]: inputs } : {};
+    const labels = installer
+      ? { [REVISION_LABEL.installedBy]: installer, [REVISION_LABEL.inputs]: inputs }
+      : {};
     const revisions = statuses.map((status, index) => ({ number: index + 1, status, labels }));
-    const [history, circumstances] = [{ revisions, chart: "app", startedAt: 0 }, { hub: "hub", timeoutSeconds: 300, ...rest }];
+    const [history, circumstances] = [
+      { revisions, chart: "app", startedAt: 0 },
+      { hub: "hub", timeoutSeconds: 300, ...rest },
+    ];
     const towards = stepTowards({ chart: "app", inputs: "wanted" }, history, circumstances);
-    return { last: statuses.at(-1), installer, ...rest, towards, away: stepAway(history, circumstances) };
+    return {
+      last: statuses.at(-1),
+      installer,
+      ...rest,
+      towards,
+      away: stepAway(history, circumstances),
+    };
   });
 
 test("only what this hub installed is uninstalled, and a wanted release only if that had begun", () => {
@@ -33,7 +53,9 @@ test("only what this hub installed is uninstalled, and a wanted release only if 
 test("a pending release of Berth's never waits for ever, and one that another run may hold is not touched early", () => {
   const property = fc.property(situation, ({ last, installer, wasRunning, now, towards }) => {
     fc.pre(installer === "hub" && last.startsWith("pending"));
-    expect(towards).toMatchObject(wasRunning || now > 300_000 ? { action: "MarkFailed" } : { action: "Hold", until: 300_000 });
+    expect(towards).toMatchObject(
+      wasRunning || now > 300_000 ? { action: "MarkFailed" } : { action: "Hold", until: 300_000 },
+    );
   });
   fc.assert(property, { seed: 1 });
 });

@@ -6,7 +6,8 @@ import { entriesIn } from "./index-shelf";
 import { pickVersion, Repositories } from "./repositories";
 
 const LOGIN = { username: "robot", password: "secret" };
-const resolve = (source, login?) => new Repositories().resolve({ chart: "app", version: "", ...source }, login);
+const resolve = (source, login?) =>
+  new Repositories().resolve({ chart: "app", version: "", ...source }, login);
 
 async function listen(...args: Parameters<typeof listenOnLoopback>) {
   const server = await listenOnLoopback(...args);
@@ -26,23 +27,34 @@ test.each([
   expect(pickVersion(["1.9.0", "2.0.0", "1.10.0", "3.0.0-rc.1", "latest"], asked)).toBe(expected);
 });
 
-test.each(["http", "oci"])("an %s repository tells a missing chart from one that it will not show", async (kind) => {
-  const charts = await serveCharts(LOGIN);
-  onTestFinished(charts.close);
-  for (let minor = 0; minor < 120; minor++) charts.publish("app", `9.${minor}.0+build`);
-  charts.publish("parts", "1.0.0", {}, { type: "library" });
-  const failure = (fields, login = LOGIN) => resolve({ ...charts[kind], ...fields }, login).catch(({ name, message }) => `${name}: ${message}`);
+test.each(["http", "oci"])(
+  "an %s repository tells a missing chart from one that it will not show",
+  async (kind) => {
+    const charts = await serveCharts(LOGIN);
+    onTestFinished(charts.close);
+    for (let minor = 0; minor < 120; minor++) charts.publish("app", `9.${minor}.0+build`);
+    charts.publish("parts", "1.0.0", {}, { type: "library" });
+    const failure = (fields, login = LOGIN) =>
+      resolve({ ...charts[kind], ...fields }, login).catch(
+        ({ name, message }) => `${name}: ${message}`,
+      );
 
-  expect(await resolve({ ...charts[kind], version: "<9.100" }, LOGIN)).toBe("9.99.0+build");
-  expect(await failure({ chart: "other" })).toMatch(/^NoSuchChart/);
-  expect(await failure({ version: "1.0.0" })).toMatch(/^NoSuchChart/);
-  expect(await failure({ chart: "parts" })).toMatch(/^NoSuchChart.*library chart/);
-  expect(await failure({}, { ...LOGIN, password: "wrong" })).toMatch(/^Error.*HTTP 401/);
-});
+    expect(await resolve({ ...charts[kind], version: "<9.100" }, LOGIN)).toBe("9.99.0+build");
+    expect(await failure({ chart: "other" })).toMatch(/^NoSuchChart/);
+    expect(await failure({ version: "1.0.0" })).toMatch(/^NoSuchChart/);
+    expect(await failure({ chart: "parts" })).toMatch(/^NoSuchChart.*library chart/);
+    expect(await failure({}, { ...LOGIN, password: "wrong" })).toMatch(/^Error.*HTTP 401/);
+  },
+);
 
 test("a login follows neither an index nor a redirect to another server, and a wrong checksum is refused", async () => {
   const seen = [];
-  const store = await listen((_, authorization) => (seen.push(authorization), { status: 200, body: chartOf("app", "1.0.0").archive }));
+  const store = await listen(
+    (_, authorization) => (
+      seen.push(authorization),
+      { status: 200, body: chartOf("app", "1.0.0").archive }
+    ),
+  );
   const entries = {
     app: [
       { version: "1.0.0", urls: [`${store.url}/app.tgz`] },
@@ -52,7 +64,9 @@ test("a login follows neither an index nor a redirect to another server, and a w
   };
   const { url } = await listen(({ pathname }, authorization) => {
     if (!authorization) return { status: 401 };
-    return pathname === "/in/index.yaml" ? { status: 200, body: JSON.stringify({ entries }) } : { status: 302, headers: { location: store.url } };
+    return pathname === "/in/index.yaml"
+      ? { status: 200, body: JSON.stringify({ entries }) }
+      : { status: 302, headers: { location: store.url } };
   });
   for (const version of ["1.0.0", "2.0.0"]) await resolve({ repo: `${url}/in`, version }, LOGIN);
   expect(seen).toEqual([undefined, undefined]);
@@ -60,13 +74,18 @@ test("a login follows neither an index nor a redirect to another server, and a w
 });
 
 test("a certificate that nobody vouches for is refused", async () => {
-  const { url } = await listen(() => ({ status: 404 }), { tls: await createServingIdentity() });
+  const { key, certificate: cert } = await createServingIdentity();
+  const { url } = await listen(() => ({ status: 404 }), { tls: { key, cert } });
   for (const repo of [url, url.replace("https", "oci")])
-    await expect(resolve({ repo })).rejects.toMatchObject({ name: "Error", message: expect.stringMatching(/certificate/) });
+    await expect(resolve({ repo })).rejects.toMatchObject({
+      name: "Error",
+      message: expect.stringMatching(/certificate/),
+    });
 });
 
 test("an index gives one chart's entries, with versions as text", () => {
-  const index = "entries:\r\n  a:\r\n  - version: 1.0.0\r\n\r\n    urls:\r\n    - a.tgz\r\n  b:\r\n  - version: 1.10\r\n  c:\r\n  - version: 3.0.0\r\ngenerated: now\r\n";
+  const index =
+    "entries:\r\n  a:\r\n  - version: 1.0.0\r\n\r\n    urls:\r\n    - a.tgz\r\n  b:\r\n  - version: 1.10\r\n  c:\r\n  - version: 3.0.0\r\ngenerated: now\r\n";
   expect(entriesIn(index, "b")).toEqual([{ version: "1.10" }]);
   expect(entriesIn(index, "a")).toEqual([{ version: "1.0.0", urls: ["a.tgz"] }]);
   expect(entriesIn(index, "constructor")).toEqual([]);

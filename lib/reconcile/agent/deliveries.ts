@@ -58,7 +58,11 @@ export async function reconcileDelivery(
 }
 
 function mayRemoveReleases(member: Member, work: Work, { outcomes }: Report): boolean {
-  const wanted = new Set(outcomes.map(({ at }) => at && entryKey({ ...at, group: at.group ?? "", namespace: at.namespace ?? "" })));
+  const wanted = new Set(
+    outcomes.map(
+      ({ at }) => at && entryKey({ ...at, group: at.group ?? "", namespace: at.namespace ?? "" }),
+    ),
+  );
   const listed = entriesOf(member.inventories.get(inventoryName(work.hubHash, work.name)));
   return (
     outcomes.every(({ applied }) => applied) &&

@@ -11,7 +11,11 @@ import { type Listening, listenOnLoopback } from "./loopback";
  * Serves each folder in `charts` as a chart, at the address of the sandbox's last start. If that port
  * has been taken since, the HelmCharts that name it move to the new one.
  */
-export async function serveOwnCharts(folder: Folder, charts: string, hub: KubeClient): Promise<Listening> {
+export async function serveOwnCharts(
+  folder: Folder,
+  charts: string,
+  hub: KubeClient,
+): Promise<Listening> {
   const repository = new ChartRepository();
   for (const name of await readdir(charts)) repository.add(await packFolder(join(charts, name)));
 
@@ -24,7 +28,8 @@ export async function serveOwnCharts(folder: Folder, charts: string, hub: KubeCl
   if (server.url === last) return server;
 
   for (const { metadata, spec } of (await hub.list(helmCharts)).items)
-    if (spec.repo === last) await hub.mergePatch(helmCharts, metadata, { spec: { repo: server.url } });
+    if (spec.repo === last)
+      await hub.mergePatch(helmCharts, metadata, { spec: { repo: server.url } });
   await writePrivateFile(file, server.url);
   return server;
 }
