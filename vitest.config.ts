@@ -7,9 +7,12 @@ export const shared = {
   test: { expect: { poll: { timeout: 60_000, interval: 100 } }, testTimeout: 60_000 },
 };
 
+const FAULTS = "test/faults.test.ts";
+
 export const integration = {
   name: "integration",
   include: ["test/**/*.test.ts"],
+  exclude: [FAULTS],
   globalSetup: "test/support/global-setup.ts",
   setupFiles: "test/support/patience.ts",
   // The files share one sandbox.
@@ -26,6 +29,7 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: "unit", include: ["lib/**/*.test.ts"] } },
       { extends: true, test: integration },
+      { extends: true, test: { name: "faults", include: [FAULTS], sequence: { groupOrder: 2 } } },
     ],
   },
 });

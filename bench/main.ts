@@ -1,11 +1,13 @@
 // npm run bench [-- NAME…]. docs/performance.md gives the method and the current figures.
 import { cpus, loadavg } from "node:os";
+import { benchDelivery } from "./delivery";
 import { benchPlacement } from "./placement";
 import { benchSandbox } from "./sandbox";
 
 const BENCHMARKS: Record<string, () => Promise<void> | void> = {
   placement: benchPlacement,
   sandbox: benchSandbox,
+  delivery: benchDelivery,
 };
 
 const asked = process.argv.slice(2);

@@ -7,13 +7,12 @@ import { execa } from "execa";
 import { KubeClient } from "@/lib/kube/client";
 import { kubeconfigConnection } from "@/lib/kube/connection";
 import { Informer } from "@/lib/kube/informer";
-import { sum } from "@/lib/model/collections";
 import { builtIn } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { APPS } from "@/lib/model/kinds/define";
 import { type AnyObject, dig } from "@/lib/model/object";
 import { startSandbox } from "@/lib/sandbox/sandbox";
-import { beside, median, percentile, timed } from "./figures";
+import { beside, median, percentile, residentMegabytes, timed } from "./figures";
 
 const CHANGES = 30;
 const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
@@ -66,22 +65,6 @@ async function startWhole(dir: string): Promise<Latencies & { ms: number; megaby
     berth.kill("SIGTERM");
     await berth;
   }
-}
-
-/** Summed over a process and all below it, so pages that they share count several times. */
-async function residentMegabytes(root: number): Promise<number> {
-  const { stdout } = await execa("ps", ["-A", "-o", "pid=,ppid=,rss="]);
-  const processes = stdout
-    .trim()
-    .split("\n")
-    .map((line) => line.trim().split(/\s+/).map(Number));
-  const below = (pid: number): number =>
-    sum(
-      processes.map(([own = 0, parent, kibibytes = 0]) =>
-        own === pid ? kibibytes : parent === pid ? below(own) : 0,
-      ),
-    );
-  return (below(root) * 1024) / 1e6;
 }
 
 function configMap(name: string, round: number): AnyObject {

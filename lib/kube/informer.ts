@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { remember } from "@/lib/model/collections";
 import { messageOf } from "@/lib/model/errors";
 import { keyOf, type KubeObject, type Resource, writeOrder } from "@/lib/model/object";
 import { type Indexes, Store } from "@/lib/model/table";
@@ -40,6 +41,7 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
   private version = "";
   /** Objects that we know to be deleted, ahead of the watch: the last version of each. */
   private readonly buried = new Map<string, number>();
+  private readonly catchUps = new Map<string, () => Promise<unknown>>();
   private readonly listeners = new Set<Listener<T>>();
   private readonly healthListeners = new Set<() => void>();
 
@@ -91,9 +93,19 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
   /** Brings in every write that was made before this call, without waiting for the watch. */
   readonly catchUp = sharedCall(() => this.fetchNews());
 
-  private async fetchNews(): Promise<void> {
-    const list = await this.client.list(this.resource, { ...this.options, metadataOnly: true });
-    this.dropMissing(list.items, Number(list.resourceVersion));
+  /** Like `catchUp`, for one namespace. */
+  catchUpIn(namespace: string): Promise<unknown> {
+    return remember(this.catchUps, namespace, () => sharedCall(() => this.fetchNews(namespace)))();
+  }
+
+  private async fetchNews(namespace = this.options.namespace): Promise<void> {
+    if (this.isForeign) return;
+    const list = await this.client.list(this.resource, {
+      ...this.options,
+      namespace,
+      metadataOnly: true,
+    });
+    this.dropMissing(list.items, Number(list.resourceVersion), namespace);
     const behind = list.items.filter((item) => this.isNews(item));
     await Promise.all(
       behind.map(async ({ metadata }) => {
@@ -138,9 +150,10 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
     return writeOrder(object) > (known ? writeOrder(known) : (this.buried.get(key) ?? -1));
   }
 
-  private dropMissing(listed: T[], asOf: number): void {
+  private dropMissing(listed: T[], asOf: number, namespace?: string): void {
     const keys = new Set(listed.map((object) => keyOf(object.metadata)));
     for (const object of this.all()) {
+      if (namespace && object.metadata.namespace !== namespace) continue;
       if (!keys.has(keyOf(object.metadata))) this.forget(object, asOf);
     }
   }

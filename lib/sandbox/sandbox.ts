@@ -59,6 +59,8 @@ export interface Sandbox extends SandboxAccess {
   firstStart: boolean;
   /** Resolves if a server dies unasked. The others keep running until `stop`. */
   failed: Promise<Error>;
+  /** Kills a cluster's API server. Resolves to the function that starts it again. */
+  killApiServer(cluster: string): Promise<() => void>;
   stop(): Promise<void>;
 }
 
@@ -153,7 +155,13 @@ class Run {
     const access = await this.publish(hub, members, site.tls.ca);
     await saveSettings(folder, { ...settings, started: true });
     const { failed } = supervisor;
-    return { ...access, firstStart: !settings.started, failed, stop: () => this.stop() };
+    return {
+      ...access,
+      firstStart: !settings.started,
+      failed,
+      killApiServer: (cluster) => supervisor.kill("kube-apiserver", cluster),
+      stop: () => this.stop(),
+    };
   }
 
   private announce(settings: Settings, members: ClusterSettings[]): void {

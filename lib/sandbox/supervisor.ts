@@ -49,9 +49,21 @@ export class Supervisor {
     });
     this.children.set(child, server);
     void child.ended.then(async (how) => {
-      if (!this.stopping) this.failure.abort(await child.explain(how ?? "exited"));
+      if (!this.stopping && this.children.has(child))
+        this.failure.abort(await child.explain(how ?? "exited"));
     });
     return child;
+  }
+
+  /** Kills one server on purpose. Resolves to the function that starts it again. */
+  async kill(program: ProgramName, cluster: string): Promise<() => Child> {
+    const [child, server] =
+      [...this.children].find(([, each]) => each.program === program && each.cluster === cluster) ??
+      [];
+    if (!child || !server) throw new Error(`No ${program} of ${cluster} is running.`);
+    this.children.delete(child);
+    await child.stop();
+    return () => this.start(server);
   }
 
   /** Repeats a check until it stops throwing. Gives up as soon as any server dies. */

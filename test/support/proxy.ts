@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { Agent, request as httpsRequest } from "node:https";
 import type { AddressInfo } from "node:net";
+import { until } from "@/lib/kube/until";
 import type { ClusterAccess } from "@/lib/sandbox/access";
 
 export interface Request {
@@ -48,10 +49,21 @@ export async function startProxy(target: ClusterAccess) {
     access,
     /** All so far, oldest first. */
     requests,
+    untilRequests: (count: number) =>
+      until("requests to arrive", { patienceMs: 120_000 }, async () => requests.length >= count),
     /** Fails requests from now on, and breaks the open watches that would fail. */
     fail(rule: (request: Request) => Fault) {
       faultFor = rule;
       for (const [response, request] of watches) if (rule(request)) response.destroy();
+    },
+    /** Like `fail`, but leaves the open watches that the rule picks open and mute, as a dead link does. */
+    stall(rule: (request: Request) => boolean) {
+      faultFor = (request) => (rule(request) ? "hang" : undefined);
+      for (const [response, request] of watches) {
+        if (!rule(request)) continue;
+        response.socket?.cork();
+        hanging.add(response);
+      }
     },
     /** Lets everything pass again. What was left hanging is broken off. */
     heal() {

@@ -59,7 +59,7 @@ export async function switchToPull(options: PullOptions) {
   const untilServedBy = (side: "Push" | "Pull") =>
     until(`${member.name} to be served in ${side} mode`, { patienceMs: 120_000 }, async () => {
       const { status } = (await hub.get(managedClusters, at))!;
-      return status?.appPusher === (side === "Push") && status.conditions?.[0].status === "True";
+      return status?.appPusher === (side === "Push") && status.conditions?.[0]?.status === "True";
     });
 
   return {

@@ -1,6 +1,6 @@
 import type { ManifestWork, WorkStatus } from "@/lib/model/resources";
 import { withCondition } from "../conditions";
-import type { State } from "../delivery/health";
+import { progressing, type State } from "../delivery/health";
 import { type Finding, finding } from "./status";
 
 /** Set by the hub: the work is being deleted, and its objects are meant to go with it. */
@@ -25,4 +25,27 @@ export function endingStatusOf(work: ManifestWork, pruning: State, now: number):
   if (pruning.health === "Ready")
     return withFinding(work, finding("Removed", "True", "WorkRemoved"), now);
   return withFinding(work, finding("Deleting", "True", "WorkDeleting", pruning.message), now);
+}
+
+/*
+ * An object may be on its way from a work to a Subscription, which only the hub can see. So an agent
+ * asks, by this condition, before it removes the manifests that an edit has dropped.
+ */
+export const AWAITING_HUB = progressing("Waiting for the hub to confirm the removal.");
+export const PRUNING = finding("Pruning", "True", "Confirmed");
+
+export function asksToPrune({ status }: ManifestWork): boolean {
+  return (status?.conditions ?? []).some(
+    ({ type, status }) => type === "Pruning" && status === "Unknown",
+  );
+}
+
+/** The status with the question, with the hub's answer, or with neither once the removal is over. */
+export function withPruning(work: ManifestWork, pruning: State, now: number): WorkStatus {
+  if (pruning === AWAITING_HUB)
+    return withFinding(work, finding("Pruning", "Unknown", "Asked"), now);
+  const conditions = work.status?.conditions?.filter(
+    ({ type }) => type !== "Pruning" || pruning.health !== "Ready",
+  );
+  return { ...work.status, conditions };
 }

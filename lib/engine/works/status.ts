@@ -107,7 +107,7 @@ function stamped(
       each.observedGeneration === observedGeneration,
   );
   const order = (condition: Condition): number =>
-    findings.findIndex(({ type }) => type === condition.type);
+    [...findings, condition].findIndex(({ type }) => type === condition.type);
   return findings
     .reduce((all, next) => withCondition(all, { ...next, observedGeneration }, now), kept ?? [])
     .sort((a, b) => order(a) - order(b));

@@ -1,3 +1,4 @@
+import type { State } from "@/lib/engine/delivery/health";
 import type { Strategy } from "@/lib/engine/delivery/strategy";
 import type { AppliedResource, Identifier } from "@/lib/model/resources";
 import type { Feed } from "@/lib/model/feed";
@@ -43,6 +44,8 @@ export interface Work {
   /** Some of what it wants cannot be read, so nothing may be pruned. */
   isIncomplete?: boolean;
   rivalsFor(feed: Feed, at: Identifier): Rival[];
+  /** Asked before anything is let go. Ready if nothing on the hub may be about to claim it. */
+  clearance?(): Promise<State>;
   /** Brings in the options that go by an object's plural, which only the member knows. */
   tailor?(wanted: WantedObject, at: Identifier): WantedObject;
   /** Whether an object is to stay when the work lets go of it. */

@@ -1,5 +1,10 @@
 import { UPDATE } from "@/lib/engine/delivery/strategy";
-import { endingStatusOf, hasCondition } from "@/lib/engine/works/deletion";
+import {
+  AWAITING_HUB,
+  endingStatusOf,
+  hasCondition,
+  withPruning,
+} from "@/lib/engine/works/deletion";
 import { manifestsToApply, termsOf } from "@/lib/engine/works/manifests";
 import { feedbackRulesFor, isOrphaned } from "@/lib/engine/works/options";
 import { overdueAt, workStatusOf } from "@/lib/engine/works/status";
@@ -13,6 +18,7 @@ import { unsealFeed } from "@/lib/model/sealed";
 import { withPlainData } from "@/lib/model/secret-data";
 import type { AgentRuntime } from "../runtime";
 import { applyWork, nextRun } from "./applier";
+import { confirmRemoval } from "./clearance";
 import type { Member } from "./member";
 import { hashOf, holderOf, rivalsOn } from "./rivals";
 import type { WantedObject, Work } from "./work";
@@ -40,7 +46,11 @@ export async function reconcileWork(site: Site, key: string): Promise<Next> {
   const clock = { now: Date.now(), degradedMs: site.runtime.settings.degradedMs };
   const status = work.ending
     ? endingStatusOf(stored, report.pruning, clock.now)
-    : workStatusOf(stored, report, clock);
+    : withPruning(
+        { ...stored, status: workStatusOf(stored, report, clock) },
+        report.pruning,
+        clock.now,
+      );
   await putStatus(works, stored, status);
 
   const waits = (status.resourceStatus?.manifests ?? [])
@@ -82,6 +92,10 @@ function workFor({ runtime, cluster, hubHash }: Site, stored: ManifestWork): Wor
     paused: isPaused(stored) || isPaused(state.clusters.get(cluster)),
     isIncomplete: !ending && flaws.size > 0,
     rivalsFor: rivalsOn(state, { cluster, hubHash, own: name }),
+    clearance: async () =>
+      ending || hasCondition(stored, "Pruning")
+        ? confirmRemoval(state, namespace, [stored])
+        : AWAITING_HUB,
     tailor,
     orphans: (at) => isOrphaned(stored, at),
   };

@@ -1,12 +1,24 @@
-import { DELETING, hasCondition, withFinding } from "@/lib/engine/works/deletion";
+import {
+  asksToPrune,
+  DELETING,
+  hasCondition,
+  PRUNING,
+  withFinding,
+} from "@/lib/engine/works/deletion";
+import type { Finding } from "@/lib/engine/works/status";
 import type { Fleet } from "@/lib/fleet/fleet";
 import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
 import { customResourceDefinitions, namespaces } from "@/lib/model/core-resources";
 import { crdName } from "@/lib/model/crd";
 import { WORK_FINALIZER } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
-import { managedClusters, type ManifestWork, manifestWorks } from "@/lib/model/resources";
-import { queueFor, type Runtime, whenFresh } from "../runtime";
+import {
+  managedClusters,
+  type ManifestWork,
+  manifestWorks,
+  type Subscription,
+} from "@/lib/model/resources";
+import { NotYet, queueFor, type Runtime, whenFresh } from "../runtime";
 
 /** Keeps each ManifestWork's finalizer, which a Pull agent may not write, and orders its removal. */
 export function startWorkController(runtime: Runtime): void {
@@ -30,13 +42,25 @@ async function reconcile(fleet: Fleet, key: string): Promise<void> {
   const isHeld = finalizers.includes(WORK_FINALIZER);
   if (!deletionTimestamp && !isHeld)
     await patchMetadata(works, work, { finalizers: [...finalizers, WORK_FINALIZER] });
+  if (!deletionTimestamp && asksToPrune(work)) return order(fleet, work, PRUNING);
   if (!deletionTimestamp || !isHeld) return;
 
   const isOrdered = hasCondition(work, "Deleting");
   if (hasCondition(work, "Removed")) return release(fleet, work);
   if (isOrdered && clusters.by("namespace", namespace).length > 0) return;
   if (await isSweptAway(fleet, namespace)) return release(fleet, work);
-  if (!isOrdered) await putStatus(works, work, withFinding(work, DELETING, Date.now()));
+  if (!isOrdered) await order(fleet, work, DELETING);
+}
+
+/** A Subscription that is not planned yet may be about to take over what the work lets go of. */
+async function order({ state }: Fleet, work: ManifestWork, answer: Finding): Promise<void> {
+  await state.subscriptions.catchUp();
+  if (state.subscriptions.all().some(isUnplanned)) throw new NotYet();
+  await putStatus(state.works, work, withFinding(work, answer, Date.now()));
+}
+
+function isUnplanned({ metadata, status }: Subscription): boolean {
+  return !metadata.deletionTimestamp && status?.observedGeneration !== metadata.generation;
 }
 
 /**
