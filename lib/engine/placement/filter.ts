@@ -40,10 +40,15 @@ export function filterFor(spec: SubscriptionSpec): (cluster: Cluster) => Verdict
     }
     if (!match.fits) return match;
 
-    const verdict =
+    const tolerated =
       cluster.taints.length > 0
         ? filterTaints(cluster, spec.clusterTolerations ?? [], weight)
         : match;
+    // A full copy can wait for the resume. Replicas that waited would be missing from the total.
+    const verdict: Verdict =
+      cluster.paused && tolerated.fits && spec.schedulingStrategy === "Dividing"
+        ? { fits: false, weight, reason: { code: "ClusterPaused" }, tenant: "Stays" }
+        : tolerated;
     if (topologyKeys.length === 0 || (!verdict.fits && verdict.tenant !== "Stays")) return verdict;
     const key = topologyKeys.find((each) => labelOf(cluster.labels, each) === undefined);
     return key === undefined ? verdict : mislabelled({ code: "MissingTopologyLabel", key });
