@@ -103,7 +103,7 @@ test("a paused app shows who changed what, and resuming repairs it", async ({ pa
   await page.getByRole("button", { name: "Resume…" }).click();
   const panel = page.getByRole("dialog");
   await expect(panel).toContainText("Resuming undoes that");
-  await panel.getByRole("button", { name: "Resume", exact: true }).click();
+  await panel.getByRole("button", { name: "Resume and ship to 1 cluster" }).click();
   await panel.getByRole("button", { name: "Done" }).click();
   await expect(pageStatus(page)).toHaveText("Ready");
   expect(await fleet.image("member-1", app.name)).toBe("nginx:1.27");

@@ -63,22 +63,22 @@ test("no mixture of a change's old and new objects is ever delivered", async () 
   expect((await app.get()).metadata.annotations).not.toHaveProperty([ANNOTATION.applying]);
 });
 
-test("a pause holds a Subscription, and runs out if its writer has died", async () => {
+test("a Subscription is held during a write, and the hold runs out if its writer has died", async () => {
   const app = await App.create();
   const settings = configMap(app.space, "settings");
   await app.deliver([settings]);
   await app.ready();
-  const pause = (value: string) =>
+  const hold = (value: string) =>
     fleet.hub.mergePatch(subscriptions, app.at, {
       metadata: { annotations: { [ANNOTATION.applying]: value } },
     });
 
-  await pause("3600s first");
+  await hold("3600s first");
   await store({ ...settings, data: { from: "update" } });
   await deliverCanary(app.space);
   expect(await fieldOnMembers(settings, "data", "from")).toEqual(Array(3).fill("feed"));
 
-  await pause("1s second");
+  await hold("1s second");
   await expect
     .poll(() => fieldOnMembers(settings, "data", "from"))
     .toEqual(Array(3).fill("update"));

@@ -4,7 +4,7 @@ import { ClusterLink, FeedLink, Name } from "@/components/objects/links";
 import { Replicas } from "@/components/status/counts";
 import { DriftSection } from "@/components/status/drift";
 import { CellStatus, cellStyle, Matrix } from "@/components/status/matrix";
-import { Status } from "@/components/status/status";
+import { Standing, Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { EmptyLine } from "@/components/ui/empty";
 import { ParamLink } from "@/components/ui/link";
@@ -85,7 +85,12 @@ function ClusterHeader({ cluster }: { cluster: MatrixColumn }): ReactNode {
     <>
       <ClusterLink of={cluster} />
       <div className="mt-0.5 flex justify-between gap-4 text-xs">
-        <Status state={cluster.health} />
+        <Standing
+          of={{
+            health: cluster.health,
+            drifted: cluster.cells.some((cell) => isDrifted(cell ?? undefined)),
+          }}
+        />
         {cluster.revision !== undefined && (
           <span className="whitespace-nowrap text-muted">Revision {cluster.revision}</span>
         )}

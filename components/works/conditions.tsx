@@ -33,21 +33,33 @@ export function conditionColumn(type: string): Column<{ conditions: Condition[] 
   };
 }
 
-const COLUMNS: Column<Condition>[] = [
+const COLUMNS: Column<Condition & { repeats: boolean }>[] = [
   { title: "Type", cell: ({ type }) => type },
   { title: "Status", cell: (row) => <Value of={row} /> },
   { title: "Reason", cell: ({ reason }) => <code className="text-xs">{reason}</code> },
-  { title: "Message", type: "story", cell: ({ message }) => message || <None /> },
+  {
+    title: "Message",
+    type: "story",
+    cell: ({ message, repeats }) =>
+      repeats ? <span className="text-muted">As above</span> : message || <None />,
+  },
   { title: "Since", type: "number", cell: (row) => <Age time={row.lastTransitionTime} /> },
 ];
 
-export function Conditions({ of }: { of: Condition[] }): ReactNode {
+/** One cause decides several conditions, and is spelt out once. `said` is on the page already. */
+export function Conditions({ of, said }: { of: Condition[]; said?: string }): ReactNode {
+  const rows = of.map((row, index) => ({
+    ...row,
+    repeats:
+      row.message !== "" &&
+      (row.message === said || of.findIndex(({ message }) => message === row.message) < index),
+  }));
   return (
     <Section title="Conditions" hint="Available means that it exists, not that it is ready.">
       {of.length === 0 ? (
         <EmptyLine>The cluster has not reported on the present spec.</EmptyLine>
       ) : (
-        <Table label="Conditions" columns={COLUMNS} rows={of} keyOf={({ type }) => type} />
+        <Table label="Conditions" columns={COLUMNS} rows={rows} keyOf={({ type }) => type} />
       )}
     </Section>
   );

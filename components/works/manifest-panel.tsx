@@ -79,7 +79,7 @@ export function ManifestPanel(props: {
               </Fact>
             </Facts>
             <DriftSection of={[{ key: "", drift: manifest.drift }]} />
-            <Conditions of={manifest.conditions} />
+            <Conditions of={manifest.conditions} said={manifest.message} />
             {cluster && <Tabs label="Object views" param="view" options={VIEWS} inset />}
             {showsManifest ? (
               <Yaml text={manifest.yaml} label={`Manifest of ${describe(feed)}`} />

@@ -71,10 +71,17 @@ export function WorkList(): ReactNode {
       keyOf={keyOf}
       filters={<HealthFilter />}
       empty={
-        <Empty title="No ManifestWorks yet" action={start}>
-          A ManifestWork holds whole objects for one cluster, with options for how each is written
-          and deleted.
-        </Empty>
+        query.data?.foreign ? (
+          <Empty title="Another system looks after them">
+            Berth did not install the ManifestWork kind on this hub, so it neither reads nor writes
+            any.
+          </Empty>
+        ) : (
+          <Empty title="No ManifestWorks yet" action={start}>
+            A ManifestWork holds whole objects for one cluster, with options for how each is written
+            and deleted.
+          </Empty>
+        )
       }
       actions={
         <ButtonLink href={urls.template("work")}>
@@ -97,9 +104,13 @@ export function WorksOn({ cluster: { namespace } }: { cluster: Named }): ReactNo
   return (
     <Section title="ManifestWorks" aside={query.data && <Pager of={query.data} param="works" />}>
       <Loaded query={query} what="the ManifestWorks" skeleton={<RowsSkeleton rows={1} />}>
-        {({ items, total }) =>
+        {({ items, total, foreign }) =>
           total === 0 ? (
-            <EmptyLine>No ManifestWork is in the hub namespace {namespace}.</EmptyLine>
+            <EmptyLine>
+              {foreign
+                ? "Another system looks after this hub's ManifestWorks."
+                : `No ManifestWork is in the hub namespace ${namespace}.`}
+            </EmptyLine>
           ) : (
             <Table label="ManifestWorks" columns={ON_CLUSTER} rows={items} keyOf={keyOf} />
           )

@@ -31,7 +31,8 @@ export const listWorks = get(
     namespace: z.string().optional(),
     sort: z.enum(["health", "name", "cluster", "created"]).default("health"),
   }),
-  pageOf(workRow),
+  /** `foreign`: another system has defined the kind on this hub, so Berth reads none. */
+  pageOf(workRow).and(z.object({ foreign: z.boolean() })),
 );
 
 export const manifestRow = z.object({

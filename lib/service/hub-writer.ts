@@ -13,7 +13,7 @@ import { InputError } from "@/lib/model/source";
 import type { Context } from "./context";
 import { refusal, toApiError } from "./failures";
 import { issuesOf } from "./feed-check";
-import { whilePaused } from "./pausing";
+import { whileHeld } from "./holding";
 
 const PARALLEL_WRITES = 16;
 const MOST_TRIES = 8;
@@ -58,22 +58,22 @@ export async function commit(
   await createNamespaces(true);
   await pLimit(PARALLEL_WRITES).map(writes, (write) => tryOut(context, write, missing));
   await createNamespaces(false);
-  await whilePaused(context, affected, writes, (pause) =>
+  await whileHeld(context, affected, writes, (hold) =>
     performAll(
       context,
-      writes.map((write) => pausing(write, pause)),
+      writes.map((write) => holding(write, hold)),
     ),
   );
 }
 
-function pausing(write: HubWrite, pause: Record<string, string>): HubWrite {
+function holding(write: HubWrite, hold: Record<string, string>): HubWrite {
   const { table, after } = write;
   if (table !== "subscriptions" || !after) return write;
   return {
     ...write,
     after: {
       ...after,
-      metadata: { ...after.metadata, annotations: { ...after.metadata.annotations, ...pause } },
+      metadata: { ...after.metadata, annotations: { ...after.metadata.annotations, ...hold } },
     },
   };
 }

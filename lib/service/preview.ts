@@ -3,7 +3,7 @@ import type { Problem } from "@/lib/contract/common";
 import { affectedBy, afterWrites } from "@/lib/engine/intent/draft";
 import { writeWarnings } from "@/lib/engine/intent/findings";
 import { type Forecast, forecast, forecastApproval } from "@/lib/engine/intent/forecast";
-import { repairsIn } from "@/lib/engine/intent/pause-findings";
+import { noteRepairs } from "@/lib/engine/intent/pause-findings";
 import { unpausable, writeToPause } from "@/lib/engine/intent/pause-writes";
 import { writtenPart } from "@/lib/engine/authorship";
 import {
@@ -102,8 +102,7 @@ export function rehearse(state: HubState, writes: HubWrite[]): Rehearsal {
   const shipping = writes.filter(({ annotations, after }) => !(annotations && isPaused(after)));
   const now = forecast(draft, affectedBy(draft, shipping));
   now.works = forecastWorks(state, now.settled, shipping);
-  for (const { plan } of now.subscriptions)
-    plan.warnings.push(...repairsIn(state, now.settled, plan));
+  for (const each of now.subscriptions) noteRepairs(state, now.settled, each);
   const waiting = leftWaiting(now.settled, writes);
   const locator = new Locator(writes, waiting);
   const viewProblem = locator.view.bind(locator);

@@ -11,7 +11,6 @@ import {
   type Standing,
 } from "@/lib/engine/standing";
 import { strategyOf } from "@/lib/engine/support";
-import { isDrifted } from "@/lib/model/drift";
 import { type Feed, feedKey } from "@/lib/model/feed";
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
@@ -27,6 +26,7 @@ import { labelText, pageOf, select, some } from "./lists";
 import { shownFeed } from "./shown";
 import {
   exclusionView,
+  hasDrift,
   judge,
   named,
   problemView,
@@ -74,9 +74,7 @@ function rowOf({
     revision: subscription.status?.revision,
     deleting: subscription.metadata.deletionTimestamp !== undefined,
     paused: isPaused(subscription),
-    drifted: standing.clusters.some(({ feeds }) =>
-      [...feeds.values()].some(({ delivered }) => isDrifted(delivered?.status)),
-    ),
+    drifted: standing.clusters.some(hasDrift),
     created: subscription.metadata.creationTimestamp,
   };
 }

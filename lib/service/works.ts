@@ -52,7 +52,7 @@ export function listWorks(
       `${keyOf(metadata)} ${standing.cluster?.metadata.name ?? ""} ${labelText(metadata.labels)}`,
     order: (each) => [firstKey(each), each.work.metadata.name, keyOf(each.work.metadata)],
   });
-  return pageOf(selected, query, rowOf);
+  return { ...pageOf(selected, query, rowOf), foreign: fleet.state.works.isForeign };
 }
 
 function rowOf({ work, standing }: Judged): contract.WorkRow {

@@ -21,8 +21,20 @@ export function waitsIn(settled: HubState, plan: Plan, clusters: ClusterDiff[]):
   return [{ code: "Paused", message }];
 }
 
-/** The drift that a pause has let stand, and that goes with it. `hub` is from before the change. */
-export function repairsIn(hub: HubState, settled: HubState, plan: Plan): Problem[] {
+/** A resume also undoes the drift that the pause let stand. `hub` is from before the change. */
+export function noteRepairs(
+  hub: HubState,
+  settled: HubState,
+  { plan, clusters }: { plan: Plan; clusters: ClusterDiff[] },
+): void {
+  const repairs = repairsIn(hub, settled, plan);
+  plan.warnings.push(...repairs);
+  const repaired = new Set(repairs.map(({ cluster }) => cluster));
+  for (const diff of clusters)
+    if (diff.change === "Unchanged" && repaired.has(diff.name)) diff.change = "Changed";
+}
+
+function repairsIn(hub: HubState, settled: HubState, plan: Plan): Problem[] {
   const subscription = hub.subscriptions.get(plan.key);
   return [...plan.deliveries.values()]
     .filter(({ cluster }) => subscription && pauseOn(hub, { subscription }, cluster))

@@ -166,7 +166,7 @@ export function diffResumed(scene: Scene, work: ManifestWork): WorkDiff[] {
     const drift = lastingDrift(report);
     if (holdsBack(strategy) || (isTaken && !drift)) return [];
     const note = drift ? `${drift} That is undone.` : "It is made to match this manifest.";
-    return [{ feed: feedOf(object), action: "Update", note, before: object, after: object }];
+    return [{ feed: feedOf(object), action: "Update", note, after: object }];
   });
   return [...going, ...coming];
 }

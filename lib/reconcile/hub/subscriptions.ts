@@ -15,7 +15,7 @@ import { queueFor, type Runtime, whenFresh } from "../runtime";
 import { carryOut, removeRecords } from "./carry-out";
 import type { ChartController } from "./charts";
 import type { OverrideRecorder } from "./override-recorder";
-import { Pauses } from "./pauses";
+import { Holds } from "./holds";
 import { watchForSubscriptions } from "./subscription-triggers";
 
 const TRANSIT_CHECK_MS = 200;
@@ -26,11 +26,11 @@ export function startSubscriptionController(
   charts: ChartController,
 ): void {
   const { state } = runtime.fleet;
-  const pauses = new Pauses(state);
+  const holds = new Holds(state);
   const running = new Set<Promise<Next>>();
   const run = (key: string): Promise<Next> => {
     const earlier = [...running];
-    const result = reconcile(key, { ...runtime, overrides, charts, pauses }, () =>
+    const result = reconcile(key, { ...runtime, overrides, charts, holds }, () =>
       Promise.allSettled(earlier),
     ).finally(() => running.delete(result));
     running.add(result);
@@ -49,7 +49,7 @@ export function startSubscriptionController(
 interface Parts extends Runtime {
   overrides: OverrideRecorder;
   charts: ChartController;
-  pauses: Pauses;
+  holds: Holds;
 }
 
 async function reconcile(
@@ -57,12 +57,12 @@ async function reconcile(
   parts: Parts,
   earlierRuns: () => Promise<unknown>,
 ): Promise<Next> {
-  const { fleet, overrides, pauses } = parts;
+  const { fleet, overrides, holds } = parts;
   const { state } = fleet;
   const stored = state.subscriptions.get(key);
   if (!stored || !fleet.fresh) return undefined;
-  if (pauses.isPaused(key)) return { afterMs: await pauses.remaining(stored) };
-  await pauses.resume(key, async () => {
+  if (holds.isHeld(key)) return { afterMs: await holds.remaining(stored) };
+  await holds.lifted(key, async () => {
     await Promise.all(
       [state.manifests, state.charts, state.clusters, state.secrets].map((cache) =>
         cache.catchUp(),
@@ -113,15 +113,15 @@ async function reconcile(
 
 /**
  * Undefined while the caches are stale, since what is missing from them is then unknown; and if the
- * Subscription has been paused or edited meanwhile, which brings a run of its own.
+ * Subscription has been held or edited meanwhile, which brings a run of its own.
  */
 async function planAfresh(
   subscription: Subscription,
-  { fleet, settings, overrides, pauses }: Parts,
+  { fleet, settings, overrides, holds }: Parts,
 ): Promise<Plan | undefined> {
   const key = keyOf(subscription.metadata);
   const isOutdated = (): boolean =>
-    pauses.isPaused(key) ||
+    holds.isHeld(key) ||
     fleet.state.subscriptions.get(key)?.metadata.generation !== subscription.metadata.generation;
   let caughtUpWith: string | undefined;
   while (fleet.fresh && !isOutdated()) {

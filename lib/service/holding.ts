@@ -11,20 +11,20 @@ import type { Context } from "./context";
 const PARALLEL_WRITES = 16;
 
 /**
- * Makes several writes look like one to the controllers, by pausing the Subscriptions that they
+ * Makes several writes look like one to the controllers, by holding the Subscriptions that they
  * affect. `write` must put the annotations that it is given on each Subscription that it stores.
  */
-export async function whilePaused(
+export async function whileHeld(
   context: Context,
   affected: Subscription[],
   writes: HubWrite[],
-  write: (pause: Record<string, string>) => Promise<void>,
+  write: (hold: Record<string, string>) => Promise<void>,
 ): Promise<void> {
   if (writes.length < 2) return write({});
   // The number is how many seconds the controller waits, should this process die.
   const value = `${30 + Math.ceil((writes.length + affected.length) / 20)}s ${randomUUID()}`;
-  const paused = affected.filter(({ metadata }) => !metadata.deletionTimestamp).sort(inTurn);
-  const existing = paused.filter(({ metadata }) =>
+  const held = affected.filter(({ metadata }) => !metadata.deletionTimestamp).sort(inTurn);
+  const existing = held.filter(({ metadata }) =>
     context.fleet.state.subscriptions.get(keyOf(metadata)),
   );
   const limit = pLimit(PARALLEL_WRITES);
@@ -32,14 +32,14 @@ export async function whilePaused(
     await limit.map(existing, (subscription) => annotate(context, subscription, value));
     await write({ [ANNOTATION.applying]: value });
   } finally {
-    // Those that go by free room resume one by one, in the order in which the preview placed them.
-    const resuming: Promise<void>[] = [];
-    for (const subscription of paused) {
-      if (goesByRoom(subscription)) await Promise.allSettled(resuming.splice(0));
-      resuming.push(limit(() => annotate(context, subscription, null)));
-      if (goesByRoom(subscription)) await Promise.allSettled(resuming.splice(0));
+    // Those that go by free room are let go one by one, in the order in which the preview placed them.
+    const lifting: Promise<void>[] = [];
+    for (const subscription of held) {
+      if (goesByRoom(subscription)) await Promise.allSettled(lifting.splice(0));
+      lifting.push(limit(() => annotate(context, subscription, null)));
+      if (goesByRoom(subscription)) await Promise.allSettled(lifting.splice(0));
     }
-    await Promise.allSettled(resuming);
+    await Promise.allSettled(lifting);
   }
 }
 

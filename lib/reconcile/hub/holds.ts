@@ -4,40 +4,40 @@ import { ANNOTATION } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
 
-const LONGEST_PAUSE_SECONDS = 3600;
+const LONGEST_HOLD_SECONDS = 3600;
 
-function pauseOf(subscription: Subscription | undefined): string | undefined {
+function holdOf(subscription: Subscription | undefined): string | undefined {
   return subscription?.metadata.deletionTimestamp
     ? undefined
     : subscription?.metadata.annotations?.[ANNOTATION.applying];
 }
 
 /**
- * Kubernetes writes one object at a time. While Berth writes several, it pauses the Subscriptions
+ * Kubernetes writes one object at a time. While Berth writes several, it holds the Subscriptions
  * that they affect, so that no mixture of old and new, which no preview showed, is ever delivered.
  */
-export class Pauses {
-  /** When each pause was first seen, on this process's clock: the writer's may differ. */
+export class Holds {
+  /** When each hold was first seen, on this process's clock: the writer's may differ. */
   private readonly seen = new Map<string, number>();
 
   constructor(private readonly state: Caches) {
     state.subscriptions.onChange((now, before) => {
       if (!now && before) this.seen.delete(keyOf(before.metadata));
-      if (now && pauseOf(now) && pauseOf(now) !== pauseOf(before))
+      if (now && holdOf(now) && holdOf(now) !== holdOf(before))
         this.seen.set(keyOf(now.metadata), Date.now());
     });
   }
 
-  isPaused(key: string): boolean {
-    return pauseOf(this.state.subscriptions.get(key)) !== undefined;
+  isHeld(key: string): boolean {
+    return holdOf(this.state.subscriptions.get(key)) !== undefined;
   }
 
-  /** Milliseconds until a pause is given up, which happens if its writer has died. It is lifted then. */
+  /** Milliseconds until a hold is given up, which happens if its writer has died. It is lifted then. */
   async remaining(subscription: Subscription): Promise<number> {
     const key = keyOf(subscription.metadata);
     const since = this.seen.get(key) ?? Date.now();
     this.seen.set(key, since);
-    const seconds = Math.min(parseInt(pauseOf(subscription) ?? "") || 0, LONGEST_PAUSE_SECONDS);
+    const seconds = Math.min(parseInt(holdOf(subscription) ?? "") || 0, LONGEST_HOLD_SECONDS);
     const left = since + seconds * 1000 - Date.now();
     if (left <= 0)
       await patchMetadata(this.state.subscriptions, subscription, {
@@ -46,8 +46,8 @@ export class Pauses {
     return Math.max(0, left);
   }
 
-  /** Runs `catchUp` once after each pause, since the watches may still lag behind what was written in it. */
-  async resume(key: string, catchUp: () => Promise<void>): Promise<void> {
+  /** Runs `catchUp` once after each hold, since the watches may still lag behind what was written in it. */
+  async lifted(key: string, catchUp: () => Promise<void>): Promise<void> {
     const since = this.seen.get(key);
     if (since === undefined) return;
     await catchUp();
