@@ -68,6 +68,8 @@ export const matrixColumn = named.extend({
   revision: z.int().optional(),
   /** Why the cluster differs from the plan for now, such as a removal that is pending. */
   note: z.string().optional(),
+  /** Only of a cluster that is not ready, whose cells are as of then. */
+  lastContact: z.string().optional(),
   /** In the order of `feeds`; null where the feed is not on this cluster. */
   cells: z.array(cell.nullable()),
 });

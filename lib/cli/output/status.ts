@@ -96,6 +96,9 @@ export function subscriptionLines(detail: SubscriptionDetail, now: number): Line
     problemLines(bad("Problem"), detail.problems),
     table(matrixRows(detail), ["CLUSTER", "FEED", "HEALTH", "REPLICAS", "IMAGES", "MESSAGE"]),
     detail.matrix.columns.items.flatMap(({ name, note }) => (note ? [[`${name}: ${note}`]] : [])),
+    detail.matrix.columns.items.flatMap(({ name, lastContact }) =>
+      lastContact ? [[`${name} was last heard ${ago(lastContact, now)}.`]] : [],
+    ),
     section("Drift", driftLines(driftIn(detail), now)),
     section("Excluded", [
       ...table(excluded.items.map((cluster) => [cluster.name, cluster.message])),
