@@ -1,7 +1,12 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { namespaces } from "@/lib/model/core-resources";
 import { WORK_FINALIZER } from "@/lib/model/labels";
-import { appliedManifestWorks, managedClusters, manifestWorks } from "@/lib/model/resources";
+import {
+  appliedManifestWorks,
+  clusterInventories,
+  managedClusters,
+  manifestWorks,
+} from "@/lib/model/resources";
 import { App, configMapsOn, live, resourceOf, write } from "./support/app";
 import { clientOf, on, proxyMember } from "./support/clusters";
 import { useControllers } from "./support/controllers";
@@ -16,7 +21,7 @@ import {
 } from "./support/objects";
 import { config, field, identifier, meddle, plant, strategy, Work } from "./support/work";
 
-useControllers({ degradedMs: 3000 });
+useControllers({ degradedMs: 3000, heartbeatMs: 2000 });
 
 let space: string;
 beforeEach(async () => {
@@ -311,8 +316,15 @@ describe("delete options", () => {
     proxy.fail(({ method }) => (method === "GET" ? undefined : 500));
     await work.delete();
     await fleet.hub.mergePatch(manifestWorks, work.at, { metadata: { finalizers: [] } });
+    const unmanaged = async () => {
+      const at = { namespace: "member-1", name: "member-1" };
+      const { spec } = (await fleet.hub.get(clusterInventories, at))!;
+      return spec.unmanaged?.filter((each) => each.work === work.at.name) ?? [];
+    };
+    await expect.poll(unmanaged).toMatchObject([{ objects: 1 }]);
     await work.deliver([map("a")]);
     await work.settled();
+    await expect.poll(unmanaged).toEqual([]);
     proxy.heal();
     expect(await configMapsOn(1, space)).toEqual(uids);
     await work.remove();

@@ -30,6 +30,7 @@ import { Departure } from "./departure";
 import { JOIN_PANEL, JoinPanel } from "./join-panel";
 import { LabelsPanel } from "./labels-panel";
 import { LeavePanel } from "./leave-panel";
+import { Unmanaged } from "./unmanaged";
 import { NodeCount, RESOURCES, Taints, Usage } from "./usage";
 
 export function ClusterPage(): ReactNode {
@@ -90,6 +91,7 @@ export function ClusterPage(): ReactNode {
             <PausedNotice what="cluster">It takes no new divided replicas.</PausedNotice>
           )}
           <Problems of={cluster.problems} />
+          <Unmanaged cluster={cluster} />
           <Vitals cluster={cluster} />
           <Placements cluster={name} />
           <WorksOn cluster={name} />

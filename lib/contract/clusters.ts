@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { unmanaged } from "@/lib/model/kinds/cluster";
 import { stringMap, taint } from "@/lib/model/kinds/fields";
 import { health, listQuery, named, pageOf, paging, problem, replicaCount } from "./common";
 import { get } from "./endpoint";
@@ -48,6 +49,7 @@ export const clusterDetail = clusterRow.extend({
   simulated: z.boolean(),
   created: z.string().optional(),
   problems: z.array(problem),
+  unmanaged: z.array(unmanaged),
   /** Present while its workloads are being removed. */
   departure: departure.optional(),
 });

@@ -108,6 +108,7 @@ export function getCluster({ fleet }: Context, name: Named): contract.ClusterDet
     simulated: Boolean(cluster.metadata.annotations?.[ANNOTATION.simulated]),
     created: cluster.metadata.creationTimestamp,
     departure: departureOf(state, cluster),
+    unmanaged: state.inventories.get(keyOf(cluster.metadata))?.spec.unmanaged ?? [],
     problems: unsupportedOn(cluster).map(problemView),
   };
 }

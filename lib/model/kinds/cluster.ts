@@ -110,6 +110,14 @@ const inventoryNode = z.strictObject({
 });
 export type InventoryNode = z.output<typeof inventoryNode>;
 
+export const unmanaged = z.strictObject({
+  inventory: z.string().describe("The AppliedManifestWork's name."),
+  work: z.string(),
+  objects: z.int32(),
+  otherHub: flag("Another hub delivered it."),
+});
+export type Unmanaged = z.output<typeof unmanaged>;
+
 export const clusterInventories = defineKind(
   {
     apiVersion: BERTH,
@@ -129,6 +137,10 @@ export const clusterInventories = defineKind(
         .describe(
           "For each delivered workload, as group/kind/namespace/name: its pods among those counted.",
         ),
+      unmanaged: z
+        .array(unmanaged)
+        .optional()
+        .describe("Deliveries that the hub has no order about."),
       memberUid: text("The UID of the namespace kube-system, by which the hub knows the member."),
       namespaces: z.array(z.string()).optional().describe("Absent if there are too many to list."),
     }),

@@ -6,7 +6,7 @@ import type { Next, WorkQueue } from "@/lib/kube/work-queue";
 import { readPart } from "@/lib/model/description";
 import { sha256 } from "@/lib/model/digest";
 import { keyOf, parseKey } from "@/lib/model/object";
-import type { ManagedCluster } from "@/lib/model/resources";
+import type { ClusterInventory, ManagedCluster } from "@/lib/model/resources";
 import { SealError } from "@/lib/model/sealed";
 import { type AgentRuntime, NotYet, queueFor } from "../runtime";
 import { reconcileDelivery } from "./deliveries";
@@ -14,6 +14,7 @@ import { Releases } from "./helm/releases";
 import { Member } from "./member";
 import { Reporter } from "./reporter";
 import { workName } from "./rivals";
+import { unmanagedAmong } from "./unmanaged";
 import { inventoryName } from "./work";
 import { reconcileWork } from "./works";
 
@@ -56,6 +57,7 @@ export class Agent {
     return new Reporter(this.runtime, this.cluster, this.client, this.member.causes.pods, {
       prepare: () => this.prepare(),
       mayReport: this.mayReport,
+      findings: () => this.findings(),
       onBeat: (sentAt) => {
         this.beatAt = sentAt;
         this.clusterChanged();
@@ -88,6 +90,16 @@ export class Agent {
       const part = readPart(description);
       if (part) this.queue.add(part.subscription);
     }
+  }
+
+  private findings(): Partial<ClusterInventory["spec"]> {
+    const { state } = this.runtime.fleet;
+    const hubHash = this.hubHash();
+    if (!hubHash) return { unmanaged: state.inventories.get(this.cluster)?.spec.unmanaged };
+    const { namespace } = parseKey(this.cluster);
+    return {
+      unmanaged: unmanagedAmong(this.member.inventories.all(), state, { namespace, hubHash }),
+    };
   }
 
   private async prepare(): Promise<void> {

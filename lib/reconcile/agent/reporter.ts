@@ -12,7 +12,12 @@ import { sameJson } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
 import type { Condition } from "@/lib/model/kinds/fields";
 import { type AnyObject } from "@/lib/model/object";
-import { clusterInventories, type ClusterStatus, type ManagedCluster } from "@/lib/model/resources";
+import {
+  clusterInventories,
+  type ClusterInventory,
+  type ClusterStatus,
+  type ManagedCluster,
+} from "@/lib/model/resources";
 import { timestamp } from "@/lib/model/time";
 import { type AgentRuntime, queueFor } from "../runtime";
 
@@ -48,6 +53,8 @@ export interface Reported {
   mayReport(cluster: ManagedCluster): boolean;
   /** The hub has stored a heartbeat that was sent at this time. */
   onBeat(sentAt: number): void;
+  /** Its own part of the ClusterInventory. */
+  findings(): Partial<ClusterInventory["spec"]>;
 }
 
 /** Sends a cluster's heartbeats, and keeps its ClusterInventory current. */
@@ -204,7 +211,7 @@ export class Reporter {
       apiVersion,
       kind,
       metadata: { name, namespace, ownerReferences: ownedBy(cluster) },
-      spec: { ...spec, memberUid: this.memberUid() },
+      spec: { ...spec, ...this.agent.findings(), memberUid: this.memberUid() },
     });
     return { afterMs: this.runtime.settings.heartbeatMs };
   }
