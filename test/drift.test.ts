@@ -7,6 +7,7 @@ import {
   managedClusters,
   manifestWorks,
 } from "@/lib/model/resources";
+import { getSubscription } from "@/lib/service/subscriptions";
 import { App, deliverCanary, live, resourceOf, store } from "./support/app";
 import { clientOf, on, proxyMember } from "./support/clusters";
 import { useControllers } from "./support/controllers";
@@ -191,6 +192,9 @@ test("replicas that an autoscaler owns survive restarts and updates, and return 
       health: "Ready",
       observedStatus: { readyReplicas: 6 },
     });
+  await expect
+    .poll(() => getSubscription({ fleet: controllers.view }, { ...app.at, page: 1, size: 1 }))
+    .toMatchObject({ health: "Ready", replicas: { ready: 6, wanted: 6, autoscaled: true } });
   const generation = Number(await field(web, "metadata", "generation"));
 
   await controllers.start();
