@@ -14,6 +14,7 @@ import type { DescriptionStatus, ManifestStatus } from "@/lib/model/resources";
 import { unsealFeed } from "@/lib/model/sealed";
 import { fieldsOf } from "@/lib/model/workload";
 import { applyWork, nextRun } from "./applier";
+import { confirmRemoval } from "./clearance";
 import { helmStatusOf } from "./helm/descriptions";
 import { goesBeforeReleases, type Releases } from "./helm/releases";
 import { entriesOf, type Member } from "./member";
@@ -41,7 +42,8 @@ export async function reconcileDelivery(
   const outcomes = new Map(report.outcomes.map((outcome) => [feedKey(outcome.feed), outcome]));
   const { standings, removal, dueAt } = await releases.reconcile(hubHash, delivery, {
     paused: work.paused,
-    mayRemove: mayRemoveReleases(member, work, report),
+    mayRemove: async () =>
+      mayRemoveReleases(member, work, report) && (await work.clearance()).health === "Ready",
   });
   const progress = worst([removal, progressOf(report)]);
   for (const part of delivery.parts) {
@@ -73,6 +75,7 @@ function mayRemoveReleases(member: Member, work: Work, { outcomes }: Report): bo
 function workFor(state: AgentCaches, hubHash: string, delivery: Delivery): Work {
   const { namespace = "" } = parseKey(delivery.cluster);
   const { cluster, parts } = delivery;
+  const descriptions = parts.map((part) => part.description);
   const name = workName(delivery);
   const snapshotOf = (feed: Feed): string | undefined =>
     delivery.objects.get(feedKey(feed))?.snapshot;
@@ -90,7 +93,8 @@ function workFor(state: AgentCaches, hubHash: string, delivery: Delivery): Work 
     holder: holderOf(cluster, name),
     wanted,
     ending: delivery.removing,
-    paused: [state.clusters.get(cluster), ...parts.map((part) => part.description)].some(isPaused),
+    paused: [state.clusters.get(cluster), ...descriptions].some(isPaused),
+    clearance: () => confirmRemoval(state, namespace, descriptions),
     rivalsFor: rivalsOn(state, { cluster, hubHash, own: name }, snapshotOf),
   };
 }

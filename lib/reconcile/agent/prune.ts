@@ -19,8 +19,8 @@ export async function prune(
   unwanted: AppliedResource[],
 ): Promise<{ gone: AppliedResource[]; pruning: State }> {
   const gone: AppliedResource[] = [];
-  const clearance = unwanted.length > 0 ? await work.clearance?.() : undefined;
-  if (clearance && clearance.health !== "Ready") return { gone, pruning: clearance };
+  const clearance = unwanted.length > 0 ? await work.clearance() : READY;
+  if (clearance.health !== "Ready") return { gone, pruning: clearance };
   for (const stage of inStages(unwanted, ({ kind = "" }) => kind).reverse()) {
     const states = await Promise.all(
       stage.map(async (entry) => {

@@ -45,7 +45,7 @@ export interface Work {
   isIncomplete?: boolean;
   rivalsFor(feed: Feed, at: Identifier): Rival[];
   /** Asked before anything is let go. Ready if nothing on the hub may be about to claim it. */
-  clearance?(): Promise<State>;
+  clearance(): Promise<State>;
   /** Brings in the options that go by an object's plural, which only the member knows. */
   tailor?(wanted: WantedObject, at: Identifier): WantedObject;
   /** Whether an object is to stay when the work lets go of it. */

@@ -28,8 +28,8 @@ export interface ReleasesReport {
 
 export interface Conditions {
   paused: boolean;
-  /** The delivery's other objects are applied, and its unwanted custom objects have gone. */
-  mayRemove: boolean;
+  /** The delivery's other objects are applied, its unwanted custom objects have gone, and the hub agrees. */
+  mayRemove(): Promise<boolean>;
 }
 
 /** A custom object's finalizer may need an operator that a release runs, so it goes before the release does. */
@@ -102,7 +102,10 @@ export class Releases {
     await writeReleaseStatuses(runtime.fleet.state, delivery, standings);
 
     // An old release may be all that still serves, for as long as its successor is not deployed.
-    const isReplaced = mayRemove && [...standings.values()].every(({ applied }) => applied);
+    const isReplaced =
+      unwanted.length > 0 &&
+      [...standings.values()].every(({ applied }) => applied) &&
+      (await mayRemove());
     const removals: (State & { dueAt?: number })[] = [];
     for (const entry of unwanted)
       removals.push(await withRelease(entry, (release) => letGo(pass, release, isReplaced)));
