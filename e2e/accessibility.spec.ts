@@ -22,6 +22,9 @@ const PAGES = [
   [`${RANKER}&step=1`, "env=staging"],
   [`${RANKER}&panel=rebalance`, "Everything would fit"],
   ["/what-if", "is drained"],
+  ["/works", "status-page"],
+  ["/works/member-1/status-page", "CreateOnly"],
+  ["/works/member-1/status-page?feed=apps/v1/Deployment/status/status-page", "readyReplicas:"],
   [
     "/what-if?if=remove+member-2&if=scale+Deployment+recommendations/ranker+99",
     "The cluster is lost",

@@ -78,6 +78,8 @@ export const listNodes = get(
 export const placementRow = named.extend({
   health,
   message: z.string(),
+  paused: z.boolean(),
+  drifted: z.boolean(),
   objects: z.int(),
   replicas: replicaCount.optional(),
   images: z.array(z.string()),

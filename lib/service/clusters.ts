@@ -18,7 +18,7 @@ import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { departureOf } from "./leave";
 import { labelText, pageOf, select } from "./lists";
-import { imagesOn, judge, named, problemView, replicasOn } from "./standings";
+import { hasDrift, imagesOn, judge, named, problemView, replicasOn } from "./standings";
 
 const ARCHITECTURE = "kubernetes.io/arch";
 const ZONE = "topology.kubernetes.io/zone";
@@ -157,6 +157,8 @@ export function listPlacements(
       ...named(subscription),
       health: here?.health ?? "Unknown",
       message: here?.message ?? "The Subscription is held, and no longer tracks this cluster.",
+      paused: isPaused(subscription),
+      drifted: here !== undefined && hasDrift(here),
       objects: here?.delivery?.objects.size ?? 0,
       replicas: here && replicasOn([here]),
       images: here ? imagesOn(here) : [],
