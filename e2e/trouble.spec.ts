@@ -46,14 +46,14 @@ test("a patch that cannot apply is named, and its cluster keeps running", async 
 });
 
 test("an unreachable cluster is never shown as healthy or empty", async ({ page, fleet }) => {
-  const { server } = fleet.access.members[2];
+  const { server } = fleet.access.members[1];
   const relay = await startRelay(server);
   const reachAt = (address: string) => {
     const patch = JSON.stringify({ stringData: { "apiserver-advertise-url": address } });
     return fleet.kubectl(
       "hub",
       "-n",
-      "member-3",
+      "member-2",
       "patch",
       "secret",
       "child-cluster-deployer",
@@ -62,7 +62,7 @@ test("an unreachable cluster is never shown as healthy or empty", async ({ page,
     );
   };
   await page.goto("/");
-  const checkout = page.getByRole("link", { name: "checkout on member-3" });
+  const checkout = page.getByRole("link", { name: "checkout on member-2" });
   await expect(checkout).toContainText("Ready");
   try {
     relay.cut();
@@ -70,7 +70,7 @@ test("an unreachable cluster is never shown as healthy or empty", async ({ page,
     await expect(checkout).toContainText(/Unknown.*\?\/\d/, { timeout: 150_000 });
     await page
       .getByRole("region", { name: "Needs attention" })
-      .getByRole("link", { name: "member-3" })
+      .getByRole("link", { name: "member-2" })
       .click();
     await expect(pageStatus(page)).toHaveText("Unknown");
     await expect(page.getByText("from the last contact")).toContainText("ago");

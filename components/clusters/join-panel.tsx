@@ -55,7 +55,8 @@ export function JoinPanel({ again, onClose }: JoinPanelProps): ReactNode {
       <Button
         variant="primary"
         disabled={note !== undefined}
-        onClick={() => (preview.data ? join : preview).mutate(input)}
+        // The second half of a double click must not confirm a preview that nobody has read.
+        onClick={({ detail }) => detail < 2 && (preview.data ? join : preview).mutate(input)}
       >
         {preview.data ? `Join ${draft.name}` : "Preview"}
       </Button>

@@ -107,8 +107,13 @@ export function LeavePanel({ cluster, isLeaving, onBegun, onClose }: LeavePanelP
           <Loaded query={preview} what="what would follow" skeleton={<RowsSkeleton />}>
             {(data) => (
               <>
-                {isLeaving && <Residents name={name} of={data.residents} />}
                 <Consequences preview={data} removes={workloads === "remove"} />
+                {workloads === "keep" && (
+                  <Residents
+                    title={`${isLeaving ? "May remain" : "Keeps running"} on ${name}`}
+                    of={data.residents}
+                  />
+                )}
               </>
             )}
           </Loaded>
@@ -159,7 +164,7 @@ function Farewell({ name, left }: { name: string; left: Left }): ReactNode {
       {left.notes.map((note) => (
         <Notice key={note} tone="warn" title={note} />
       ))}
-      <Residents name={name} of={left.remaining} />
+      <Residents title={`May remain on ${name}`} of={left.remaining} />
     </>
   );
 }
@@ -169,8 +174,7 @@ const COLUMNS: Column<Resident>[] = [
   { title: "Delivered by", type: "wrapping", cell: ({ owner }) => owner },
 ];
 
-function Residents({ name, of }: { name: string; of: Some<Resident> }): ReactNode {
-  const title = `May remain on ${name}`;
+function Residents({ title, of }: { title: string; of: Some<Resident> }): ReactNode {
   return (
     <Section title={title}>
       {of.total === 0 ? (

@@ -1,7 +1,7 @@
 import type { Named } from "@/lib/contract/common";
 import type * as contract from "@/lib/contract/membership";
 import { concernedWith } from "@/lib/engine/intent/draft";
-import { forecast } from "@/lib/engine/intent/forecast";
+import { type Forecast, forecast } from "@/lib/engine/intent/forecast";
 import { writesToDelete } from "@/lib/engine/intent/writes";
 import { isVacating, VACATING } from "@/lib/engine/membership";
 import { clusterOf } from "@/lib/engine/placement/cluster";
@@ -90,11 +90,22 @@ export function previewLeave({ fleet }: Context, input: contract.Leaving): contr
   const outlook = forecast(draft, concernedWith(draft, [cluster]));
   outlook.works = forecastWorks(state, outlook.settled, writesToDelete(state, going.map(feedOf)));
   return {
-    impact: impactOf(outlook),
+    impact: impactOf(newsIn(outlook, input.workloads === "keep" ? keyOf(metadata) : undefined)),
     works: some(worksOn(state, cluster), SHOWN, (work) => work.metadata.name),
     residents: some(residentsOf(state, cluster), SHOWN, (resident) => resident),
     obstacle: obstacleFor(clusterIn(visibleState(fleet), input)),
   };
+}
+
+/** Only the Subscriptions that are affected. Nothing happens on a cluster that `keeps` its workloads. */
+function newsIn(outlook: Forecast, keeps?: string): Forecast {
+  const subscriptions = outlook.subscriptions
+    .map(({ plan, clusters }) => ({ plan, clusters: clusters.filter(({ key }) => key !== keeps) }))
+    .filter(
+      ({ plan, clusters }) =>
+        plan.problems.length > 0 || clusters.some(({ change }) => change !== "Unchanged"),
+    );
+  return { ...outlook, subscriptions };
 }
 
 export async function leaveCluster(

@@ -98,7 +98,7 @@ export function getSubscription(
     warnings: plan.warnings.slice(0, 50).map(problemView),
     matrix: {
       feeds: feeds.map((feed) => feedRowOf(state, feed, plan, standing)),
-      columns: pageOf(columns, input, (cluster) => columnOf(cluster, feeds, plan)),
+      columns: pageOf(columns, input, (cluster) => columnOf(state, cluster, feeds, plan)),
     },
     excluded: some(plan.excluded, 100, exclusionView),
     waiting: some(waitingRevisions(state, revisions), 20, ({ metadata, spec }) => ({
@@ -128,6 +128,7 @@ function feedRowOf(
 }
 
 function columnOf(
+  state: HubState,
   { cluster, health, target, delivery, note, feeds: cells }: ClusterStanding,
   feeds: Feed[],
   plan: Plan,
@@ -143,6 +144,10 @@ function columnOf(
     weight: isWeighted ? target?.weight : undefined,
     revision: delivery?.parts[0].sources.revision,
     note,
+    lastContact:
+      cluster.health === "Ready"
+        ? undefined
+        : state.clusters.get(cluster.key)?.status?.lastObservedTime,
     cells: feeds.map((feed) => {
       const cell = cells.get(feedKey(feed));
       return cell ? cellOf(cell) : null;

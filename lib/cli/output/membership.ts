@@ -56,7 +56,7 @@ export function leaveLines(
       [
         removes
           ? `Berth removes its workloads from ${name}.`
-          : `Nothing is deleted on ${name}, which has ${counted(residents.total, "delivered object")}.`,
+          : `Nothing is deleted on ${name}. Berth lets go of ${counted(residents.total, "object")} there.`,
       ],
     ],
   ]);

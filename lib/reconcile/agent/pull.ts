@@ -49,7 +49,6 @@ function situation(fleet: ClusterCaches, cluster: ManagedCluster | undefined): s
   if (cluster.spec.syncMode === "Push" || cluster.status?.appPusher)
     return `Standing by: the hub itself delivers to ${name}.`;
   const ready = cluster.status?.conditions?.find(({ type }) => type === "Ready");
-  return ready?.status === "True"
-    ? `Serving ${name}.`
-    : `${name} is not ready. ${ready?.message ?? ""}`;
+  if (!ready) return `Reporting on ${name} for the first time.`;
+  return ready.status === "True" ? `Serving ${name}.` : `${name} is not ready. ${ready.message}`;
 }
