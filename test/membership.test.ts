@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -106,6 +106,10 @@ test("a join that would mix clusters up, or reach too far, is refused and writes
     () => leaveCluster(as("reviewer"), { ...at, workloads: "keep" }),
   ])
     expect(await failureOf(act)).toMatchObject({ code: "Forbidden" });
+  const own = join(dir, "config");
+  writeFileSync(own, kubeconfig);
+  expect((await cli("join", "twin", "--mode", "pull", "--agent-kubeconfig", own)).exitCode).toBe(2);
+  expect(readFileSync(own, "utf8")).toBe(kubeconfig);
   expect(await hub.get(namespaces, { name: "twin" })).toBeUndefined();
   expect((await hub.list(managedClusters)).items).toHaveLength(3);
   expect(await pushAccess()).toEqual(original.access);

@@ -1,4 +1,4 @@
-import { sha256 } from "@/lib/model/digest";
+import { uuidFrom } from "@/lib/model/digest";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
@@ -76,8 +76,7 @@ export function nameMistake(name: string): string | undefined {
 
 /** For a member that has not been seen. The same name on the same hub gives the same ID. */
 export function derivedClusterId(hubId: string, name: string): string {
-  const hex = sha256(`${hubId}/${name}`);
-  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
+  return uuidFrom(`${hubId}/${name}`);
 }
 
 /** The annotation by which a cluster's workloads are removed, and then the cluster itself. */

@@ -114,7 +114,9 @@ function mistakeIn(issues: z.core.$ZodIssue[]): string {
   );
 }
 
-/** A kubeconfig with one context. */
+export const AGENT_HEADING = "# The hub's credential for one berth agent. Keep it private.\n";
+
+/** An agent's kubeconfig. */
 export function kubeconfigOf({ server, token, ca }: PushAccess, namespace: string): string {
   const name = "hub";
   const config = {
@@ -125,5 +127,5 @@ export function kubeconfigOf({ server, token, ca }: PushAccess, namespace: strin
     clusters: [{ name, cluster: { server, "certificate-authority-data": ca && btoa(ca) } }],
     users: [{ name, user: { token } }],
   };
-  return stringify(config, { lineWidth: 0 });
+  return AGENT_HEADING + stringify(config, { lineWidth: 0 });
 }

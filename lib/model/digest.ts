@@ -22,3 +22,8 @@ export function digest(value: unknown, length = 16): string {
 export function keyedDigest(key: string, value: unknown): string {
   return createHmac("sha256", key).update(canonicalJson(value)).digest("hex").slice(0, 32);
 }
+
+/** The same text gives the same UUID. */
+export function uuidFrom(text: string): string {
+  return sha256(text).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
+}

@@ -1,4 +1,4 @@
-import { sha256 } from "@/lib/model/digest";
+import { uuidFrom } from "@/lib/model/digest";
 
 export type Architecture = "amd64" | "arm64";
 
@@ -44,7 +44,7 @@ const FURTHER_REGIONS = ["us-west", "eu-north", "sa-east", "ap-east", "af-south"
 export function memberProfile(number: number): MemberProfile {
   const name = `member-${number}`;
   const traits = FIRST_MEMBERS[number - 1] ?? furtherTraits(number);
-  return { name, clusterId: uuidFrom(name), ...traits };
+  return { name, clusterId: uuidFrom(`berth-sandbox/${name}`), ...traits };
 }
 
 function furtherTraits(number: number): Traits {
@@ -54,9 +54,4 @@ function furtherTraits(number: number): Traits {
     nodes: nodes(2 + (number % 2), number % 3),
     coresPerNode: number % 4 === 0 ? 16 : 8,
   };
-}
-
-function uuidFrom(name: string): string {
-  const hex = sha256(`berth-sandbox/${name}`);
-  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
 }

@@ -1,7 +1,8 @@
-import { writeFile, chmod } from "node:fs/promises";
+import { chmod, readFile, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Named } from "@/lib/contract/common";
 import { type Departure, type Joining, joining, type Left } from "@/lib/contract/membership";
+import { AGENT_HEADING } from "@/lib/kube/plain-kubeconfig";
 import { keyOf } from "@/lib/model/object";
 import type { Context } from "@/lib/service/context";
 import { visibleState } from "@/lib/service/hub-view";
@@ -37,6 +38,8 @@ export async function join(flags: JoinFlags, [name = ""]: string[]): Promise<Exi
   const isNamed = Boolean(memberKubeconfig || memberContext);
   if (!isNamed && mode !== "Pull")
     throw new UsageError("Name the member with --member-kubeconfig or --member-context.");
+  const file = mode === "Push" ? undefined : (flags.agentKubeconfig ?? `${name}-agent.kubeconfig`);
+  if (file) await refuseOverwrite(file);
   const choice = { kubeconfig: memberKubeconfig ?? flags.kubeconfig, context: memberContext };
   const member = isNamed ? await openKubeconfig(choice) : undefined;
 
@@ -45,8 +48,7 @@ export async function join(flags: JoinFlags, [name = ""]: string[]): Promise<Exi
     show(flags, joinLines(await previewJoin(context, input, member), flags));
     await requireConsent(flags, `Join ${name}?`);
     const { agentKubeconfig, ...result } = await joinCluster(context, input, member);
-    const file = agentKubeconfig && (flags.agentKubeconfig ?? `${name}-agent.kubeconfig`);
-    if (file) await writeCredential(file, agentKubeconfig);
+    if (file && agentKubeconfig) await writeCredential(file, agentKubeconfig);
     if (flags.output === "json") printJson({ ...result, agentKubeconfigFile: file });
     else print(joinedLines(result, file));
     return EXIT.done;
@@ -57,6 +59,14 @@ function readLabel(text: string): [string, string] {
   const [, key, value] = /^([^=]+)=(.*)$/.exec(text) ?? [];
   if (!key || value === undefined) throw new UsageError(`--label takes KEY=VALUE, not ${text}.`);
   return [key, value];
+}
+
+async function refuseOverwrite(file: string): Promise<void> {
+  const text = await readFile(file, "utf8").catch(() => "");
+  if (text && !text.startsWith(AGENT_HEADING))
+    throw new UsageError(
+      `${file} would be overwritten, and is not an agent's credential. Name another with --agent-kubeconfig.`,
+    );
 }
 
 /** A file that exists keeps its mode, so that is set before the token goes in. */
