@@ -99,6 +99,13 @@ export async function installMember(client: KubeClient): Promise<Installed[]> {
   return define(client, memberKinds);
 }
 
+/** False if another system has installed the kind. */
+export async function installNodeKind(client: KubeClient, kind: Kind): Promise<boolean> {
+  if (await isTaken(client, definitionOf(kind))) return false;
+  await define(client, [kind]);
+  return true;
+}
+
 export async function isHubInstalled(client: KubeClient): Promise<boolean> {
   return (await client.get(hubs, { name: HUB_NAME })) !== undefined;
 }

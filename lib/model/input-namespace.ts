@@ -1,7 +1,7 @@
 import { customResourceDefinitions } from "./core-resources";
 import { feedOf, objectIdentity } from "./feed";
 import { type AnyObject, dig, type KubeObject, splitApiVersion } from "./object";
-import { hubKindOf, type Subscription, subscriptions } from "./resources";
+import { hubKindOf, nodeKindOf, type Subscription, subscriptions } from "./resources";
 import { type Scope, scopeOf } from "./scope";
 
 /** Gives namespaced objects that name no namespace this one, and takes it from all others. */
@@ -20,7 +20,7 @@ export function settleNamespaces(objects: AnyObject[], namespace: string): void 
 }
 
 function knownScope(object: AnyObject): Scope | undefined {
-  const kind = hubKindOf(object);
+  const kind = hubKindOf(object) ?? nodeKindOf(object);
   if (kind) return kind.namespaced ? "Namespaced" : "Cluster";
   return scopeOf(object.apiVersion, object.kind);
 }

@@ -6,7 +6,14 @@ import { stripServerFields } from "./input-strip";
 import { readWork } from "./input-work";
 import { LIMITS, PAST_LIMIT, utf8Length } from "./limits";
 import { type AnyObject, isRecord, type KubeObject } from "./object";
-import { hubKindOf, isHubGroup, manifests, type ManifestWork, manifestWorks } from "./resources";
+import {
+  hubKindOf,
+  isHubGroup,
+  manifests,
+  type ManifestWork,
+  manifestWorks,
+  nodeKindOf,
+} from "./resources";
 import { checkSecret } from "./secret-check";
 import type { Path } from "./source";
 
@@ -49,7 +56,12 @@ export function checkObject({ value, at }: Candidate, inManifest = false): Check
   }
   const object = value as AnyObject;
   if (!isHubGroup(object.apiVersion)) {
-    const issues = [...checkMetadata(object), ...(isSecret(object) ? checkSecret(object) : [])];
+    const nodeKind = nodeKindOf(object);
+    const issues = [
+      ...checkMetadata(object),
+      ...(isSecret(object) ? checkSecret(object) : []),
+      ...(nodeKind ? checkBody(nodeKind, object).issues : []),
+    ];
     return issues.length > 0 ? { at, issues } : { at, object };
   }
   if (!inManifest) return checkHubObject(object, at);

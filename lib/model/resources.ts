@@ -15,6 +15,9 @@ import {
   overrideRevisions,
   subscriptionRevisions,
 } from "./kinds/history";
+import { nodeAssignmentGroups } from "./kinds/node-groups";
+import { podPlacementConfigs } from "./kinds/pod-placement";
+import { clusterPodAssignmentRules, podAssignmentRules } from "./kinds/pod-rules";
 import { globalizations, localizations } from "./kinds/override";
 import { subscriptions } from "./kinds/subscription";
 import { manifestWorks } from "./kinds/work";
@@ -24,7 +27,10 @@ export * from "./kinds/cluster";
 export * from "./kinds/delivery";
 export * from "./kinds/helm";
 export * from "./kinds/history";
+export * from "./kinds/node-groups";
 export * from "./kinds/override";
+export * from "./kinds/pod-placement";
+export * from "./kinds/pod-rules";
 export * from "./kinds/subscription";
 export * from "./kinds/work";
 
@@ -53,6 +59,14 @@ export const sharedKinds: Kind[] = [manifestWorks];
 
 export const memberKinds: Kind[] = [appliedManifestWorks];
 
+/** These live on members too. To the hub they are feeds. */
+export const nodeKinds: Kind[] = [
+  nodeAssignmentGroups,
+  podAssignmentRules,
+  clusterPodAssignmentRules,
+  podPlacementConfigs,
+];
+
 const HUB_GROUPS = [
   "apps.clusternet.io",
   "clusters.clusternet.io",
@@ -68,5 +82,11 @@ export function isHubGroup(apiVersion: string): boolean {
 export function hubKindOf(object: { apiVersion: string; kind: string }): Kind | undefined {
   return hubKinds.find(
     (kind) => kind.apiVersion === object.apiVersion && kind.kind === object.kind,
+  );
+}
+
+export function nodeKindOf(object: { apiVersion: string; kind: string }): Kind | undefined {
+  return nodeKinds.find(
+    ({ apiVersion, kind }) => apiVersion === object.apiVersion && kind === object.kind,
   );
 }

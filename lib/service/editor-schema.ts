@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { apiPath, type KubeClient } from "@/lib/kube/client";
 import { dig, isRecord } from "@/lib/model/object";
-import { hubKinds, manifests } from "@/lib/model/resources";
+import { hubKinds, manifests, nodeKinds } from "@/lib/model/resources";
 import { fieldsOf, itemsOf } from "@/lib/model/workload";
 import type { Context } from "./context";
 
@@ -90,9 +90,8 @@ async function build(hub: KubeClient): Promise<Schema> {
 }
 
 function ownKinds(): KindSchema[] {
-  return hubKinds
-    .filter((kind) => kind.userWritten && kind !== manifests)
-    .map(({ apiVersion, kind, description, body }) => {
+  return [...hubKinds.filter((kind) => kind.userWritten && kind !== manifests), ...nodeKinds].map(
+    ({ apiVersion, kind, description, body }) => {
       const { $schema, properties, ...schema } = z.toJSONSchema(body, {
         target: "draft-7",
         io: "input",
@@ -104,7 +103,8 @@ function ownKinds(): KindSchema[] {
         status: ANY,
       };
       return { apiVersion, kind, schema: { ...schema, properties: { ...properties, ...common } } };
-    });
+    },
+  );
 }
 
 /** Collects the OpenAPI schemas that are referred to, as JSON Schema that refuses unknown fields. */

@@ -118,6 +118,9 @@ export const unmanaged = z.strictObject({
 });
 export type Unmanaged = z.output<typeof unmanaged>;
 
+export const unservedKind = z.strictObject({ kind: z.string(), message: z.string() });
+export type UnservedKind = z.output<typeof unservedKind>;
+
 export const clusterInventories = defineKind(
   {
     apiVersion: BERTH,
@@ -141,6 +144,10 @@ export const clusterInventories = defineKind(
         .array(unmanaged)
         .optional()
         .describe("Deliveries that the hub has no order about."),
+      unserved: z
+        .array(unservedKind)
+        .optional()
+        .describe("Node-level kinds that Berth does not carry out here."),
       memberUid: text("The UID of the namespace kube-system, by which the hub knows the member."),
       namespaces: z.array(z.string()).optional().describe("Absent if there are too many to list."),
     }),

@@ -40,6 +40,8 @@ export type ObjectOf<K> = K extends Kind<infer T> ? T : never;
 export const APPS = "apps.clusternet.io/v1alpha1";
 export const CLUSTERS = "clusters.clusternet.io/v1beta1";
 export const WORK = "work.open-cluster-management.io/v1";
+export const VALET = "assignments.kube-valet.io/v1alpha1";
+export const MULTIARCH = "multiarch.openshift.io/v1beta1";
 export const BERTH = "berth.dev/v1alpha1";
 
 export function column(

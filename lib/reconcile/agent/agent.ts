@@ -12,6 +12,8 @@ import { type AgentRuntime, NotYet, queueFor } from "../runtime";
 import { reconcileDelivery } from "./deliveries";
 import { Releases } from "./helm/releases";
 import { Member } from "./member";
+import { startNodeControllers } from "./nodes/controllers";
+import { type NodeController, NodePolicies } from "./nodes/site";
 import { Reporter } from "./reporter";
 import { workName } from "./rivals";
 import { unmanagedAmong } from "./unmanaged";
@@ -26,6 +28,7 @@ export class Agent {
   private readonly works: WorkQueue;
   /** By the name of an inventory: what runs its work again. */
   private readonly wakers = new Map<string, () => void>();
+  private nodeControllers?: NodeController;
   private isWatching = false;
   private beatAt = 0;
   /** Work was turned away for want of a `hubHash`, and must be taken up again. */
@@ -54,15 +57,25 @@ export class Agent {
   }
 
   start(): Promise<void> {
-    return new Reporter(this.runtime, this.cluster, this.client, this.member.causes.pods, {
+    const { runtime, cluster, member } = this;
+    const reporter = new Reporter(runtime, cluster, member, {
       prepare: () => this.prepare(),
       mayReport: this.mayReport,
-      findings: () => this.findings(),
+      findings: () => ({ ...this.findings(), ...this.nodeControllers?.findings() }),
       onBeat: (sentAt) => {
         this.beatAt = sentAt;
         this.clusterChanged();
+        // The hub takes a heartbeat only from the member that it knows, so no stranger is touched.
+        this.nodeControllers ??= startNodeControllers({
+          runtime,
+          cluster,
+          member,
+          policies: new NodePolicies(member.client),
+          report: () => reporter.inventorySoon(),
+        });
       },
-    }).start();
+    });
+    return reporter.start();
   }
 
   /** Its ManagedCluster has changed, if only by a heartbeat. */

@@ -4,6 +4,7 @@ import type { KubeClient } from "@/lib/kube/client";
 import { Discovery } from "@/lib/kube/discovery";
 import { KubeError } from "@/lib/kube/errors";
 import { Informer } from "@/lib/kube/informer";
+import { namespaces, nodes } from "@/lib/model/core-resources";
 import { type Feed, objectIdentity } from "@/lib/model/feed";
 import { LABEL } from "@/lib/model/labels";
 import {
@@ -52,6 +53,9 @@ export function feedFor({ group, version, kind = "", namespace, name }: AppliedR
 export class Member {
   readonly discovery: Discovery;
   readonly inventories: Informer<AppliedManifestWork, "entry" | "identity">;
+  /** The Reporter starts these two, and `causes.pods`. */
+  readonly nodes: Informer<AnyObject>;
+  readonly namespaces: Informer<AnyObject>;
   readonly autoscalers: Autoscalers;
   readonly causes: Causes;
   readonly singles: SingleWatches;
@@ -67,6 +71,8 @@ export class Member {
     private readonly onChange: (inventory: string) => void,
   ) {
     this.discovery = new Discovery(client);
+    this.nodes = new Informer(client, nodes);
+    this.namespaces = new Informer(client, namespaces);
     this.inventories = new Informer(client, appliedManifestWorks, {
       indexes: {
         entry: (work) => entriesOf(work).map(entryKey),

@@ -5,9 +5,8 @@ import { inventoryOf, statisticsOf } from "@/lib/engine/nodes/inventory";
 import { put, putStatus } from "@/lib/kube/cached-writes";
 import type { KubeClient } from "@/lib/kube/client";
 import { isKubeError } from "@/lib/kube/errors";
-import { Informer } from "@/lib/kube/informer";
+import type { Informer } from "@/lib/kube/informer";
 import type { Next, WorkQueue } from "@/lib/kube/work-queue";
-import * as core from "@/lib/model/core-resources";
 import { sameJson } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
 import type { Condition } from "@/lib/model/kinds/fields";
@@ -20,6 +19,7 @@ import {
 } from "@/lib/model/resources";
 import { timestamp } from "@/lib/model/time";
 import { type AgentRuntime, queueFor } from "../runtime";
+import type { Member } from "./member";
 
 const PROBE_TIMEOUT_MS = 10_000;
 /** Pods come and go in bursts, and each report rewrites the whole inventory. */
@@ -60,19 +60,22 @@ export interface Reported {
 /** Sends a cluster's heartbeats, and keeps its ClusterInventory current. */
 export class Reporter {
   private readonly nodes: Informer<AnyObject>;
+  private readonly pods: Member["causes"]["pods"];
   private readonly namespaces: Informer<AnyObject>;
+  private readonly client: KubeClient;
   private queue?: WorkQueue;
   private inventoryTimer?: NodeJS.Timeout;
 
   constructor(
     private readonly runtime: AgentRuntime,
     private readonly key: string,
-    private readonly client: KubeClient,
-    private readonly pods: Informer<AnyObject, "node" | "troubled">,
+    member: Member,
     private readonly agent: Reported,
   ) {
-    this.nodes = new Informer(client, core.nodes);
-    this.namespaces = new Informer(client, core.namespaces);
+    this.client = member.client;
+    this.nodes = member.nodes;
+    this.pods = member.causes.pods;
+    this.namespaces = member.namespaces;
   }
 
   async start(): Promise<void> {
@@ -85,23 +88,25 @@ export class Reporter {
       run,
       { concurrency: 2 },
     );
-    const inventorySoon = (): void => {
-      this.inventoryTimer ??= setTimeout(() => {
-        this.inventoryTimer = undefined;
-        queue.add("inventory");
-      }, INVENTORY_DELAY_MS).unref();
-    };
     await Promise.all(caches.map((cache) => cache.start(this.runtime.signal)));
     for (const cache of caches) {
       cache.onChange(
         (now, before) =>
-          (now && before && "facts" in now && sameJson(now.facts, before.facts)) || inventorySoon(),
+          (now && before && "facts" in now && sameJson(now.facts, before.facts)) ||
+          this.inventorySoon(),
       );
       // A watch that breaks is the first sign of an outage, long before the next beat is due.
       cache.onHealthChange(() => this.reportNow());
     }
     this.queue = queue;
     this.reportNow();
+  }
+
+  inventorySoon(): void {
+    this.inventoryTimer ??= setTimeout(() => {
+      this.inventoryTimer = undefined;
+      this.queue?.add("inventory");
+    }, INVENTORY_DELAY_MS).unref();
   }
 
   private reportNow(): void {
