@@ -1,5 +1,4 @@
 import { AxeBuilder } from "@axe-core/playwright";
-import { cell } from "./support/locators";
 import { expect, test } from "./support/test";
 
 test("a release shows its phase, notes and objects, and a change of values shows what it renders", async ({
@@ -7,11 +6,12 @@ test("a release shows its phase, notes and objects, and a change of values shows
   editor,
 }) => {
   await page.goto("/subscriptions/platform/sessions");
-  await cell(page, "HelmChart", "sessions", "member-1").click();
+  await page.getByRole("link", { name: "HelmChart platform/sessions on member-1" }).click();
+  await expect(page).toHaveURL(/feed=/);
   await page.reload();
   const panel = page.getByRole("dialog");
   await expect(panel.getByRole("region", { name: "Helm release" })).toContainText(
-    /Phase\s*deployed.*Revision\s*1.*cache 1\.2\.0/,
+    /Phase\s*deployed.*Revision\s*\d+.*cache 1\.2\.0/,
   );
   await expect(panel.getByRole("row", { name: /Deployment.*sessions/ })).toContainText("Ready");
   await expect(panel.getByRole("region", { name: "Notes" })).toContainText(

@@ -294,6 +294,32 @@ describe.concurrent("on a member", () => {
     await eventually(() => pruned.object("PersistentVolumeClaim", "claim"), undefined);
   });
 
+  test("what a failed upgrade made or spared goes too, but not what a Subscription delivers", async () => {
+    const [mended, removed, shared] = await Promise.all(
+      [{}, { extra: true }, { extra: true }].map((values) => bed.deliver({}, values)),
+    );
+    await Promise.all([mended.ready(), removed.ready(), shared.ready()]);
+    await mended.setValues({ extra: true, refused: true });
+    await removed.setValues({ refused: true });
+    const extra = configMap(shared.space, "extra");
+    await store(extra);
+    await shared.subscribe([shared.chart, extra]);
+    for (const app of [mended, removed]) await app.released({ phase: "failed" });
+    await shared.ready();
+    const before = await Promise.all(
+      [mended, removed, shared].map((app) => app.object("ConfigMap", "extra")),
+    );
+    expect(before).not.toContain(undefined);
+
+    await mended.setValues({});
+    await shared.subscribe([extra]);
+    await removed.remove();
+    expect(await removed.object("ConfigMap", "extra")).toBeUndefined();
+    await eventually(() => mended.object("ConfigMap", "extra"), undefined);
+    await eventually(async () => Object.keys(await shared.history()), []);
+    expect((await live(1, extra)).metadata.uid).toBe(before[2].metadata.uid);
+  });
+
   test("a new targetNamespace is installed before the old one goes, and keeps the ClusterRole", async () => {
     const role = uniqueName("role");
     const app = await bed.deliver({}, { role });
@@ -362,6 +388,16 @@ describe.concurrent("on a member", () => {
       health: "Failed",
       message: expect.stringContaining(`Subscription ${first.key} has the release`),
     });
+    const spec = {
+      ...bed.charts.http,
+      chart: "app",
+      version: "2.0.0",
+      targetNamespace: first.space,
+    };
+    const { impact } = await previewChange(as(), change([{ ...third.chart, spec }]));
+    expect(impact.subscriptions.items[0].problems.items).toMatchObject([{ code: "Conflict" }]);
+    const deletion = change([subscription(first.space, "third", [third.chart])], "delete");
+    expect(changesIn(await previewChange(as(), deletion))).toMatchObject([{ action: "Leave" }]);
     await third.remove();
     await first.remove();
     expect(await first.history()).toEqual({ 1: "deployed" });

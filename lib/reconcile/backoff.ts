@@ -14,6 +14,6 @@ export function setbackAfter(last: Setback | undefined, attempt: string, firstMs
   return { attempt, count, until: Date.now() + firstMs * 2 ** Math.min(count, MOST_DOUBLINGS) };
 }
 
-export function holdsBack(last: Setback | undefined, attempt: string): last is Setback {
+export function holdsBack(last: Setback | undefined, attempt: string): boolean {
   return last?.attempt === attempt && last.until > Date.now();
 }

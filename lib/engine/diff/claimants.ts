@@ -1,3 +1,4 @@
+import { asChart, isChart } from "@/lib/model/chart";
 import { readPart } from "@/lib/model/description";
 import { describe, type Feed, feedKey, feedOf, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -8,6 +9,7 @@ import { manifestsOf } from "@/lib/model/work";
 import { contentHash } from "../delivery/descriptions";
 import { holdsMore, isLeftBehind, takesAlong } from "../delivery/lifecycle";
 import { goSideBySide, type Strategy, UPDATE } from "../delivery/strategy";
+import { releaseKey, usersOfRelease } from "../helm/rivals";
 import type { Problem } from "../problem";
 import { identifierIn } from "../works/identifiers";
 import { termsOf } from "../works/manifests";
@@ -76,6 +78,10 @@ export function whyItStays(
     return "The cluster leaves the fleet, and its objects keep running.";
   const [sharer] = claimantsOf(settled, cluster, feedOf(object));
   if (sharer) return `${sharer.title} still delivers it.`;
+  const [user] = isChart(object)
+    ? usersOfRelease(settled, cluster, releaseKey(asChart(object)))
+    : [];
+  if (user) return `Subscription ${user.subscription} still has its release.`;
   if (preexisting) return PREEXISTING;
   if (isLeftBehind(object))
     return `A ${object.kind} is deleted only if it has the annotation ${ANNOTATION.prune}: "true".`;

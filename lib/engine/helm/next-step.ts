@@ -49,6 +49,14 @@ export function isInstalledBy(hub: string, { revisions }: History): boolean {
   return revisions.at(-1)?.labels[REVISION_LABEL.installedBy] === hub;
 }
 
+/** The revisions whose objects may be on the cluster: the last good one, and the failures since. */
+export function inEffect(history: History): Revision[] {
+  const { revisions } = history;
+  const good = lastGood(history);
+  const afterUninstall = revisions.findLastIndex(({ status }) => status === "uninstalled") + 1;
+  return revisions.slice(good ? revisions.indexOf(good) : afterUninstall);
+}
+
 /** The revision to go back to. */
 export function lastGood({ revisions }: History): Revision | undefined {
   const since = revisions.slice(

@@ -4,6 +4,7 @@ import { byText } from "@/lib/model/object";
 import type { OverrideRevision, Subscription } from "@/lib/model/resources";
 import { type ClusterDiff, diffPlan } from "../diff/changes";
 import { feedsOf } from "../feeds";
+import { releaseConflicts } from "../helm/conflicts";
 import { unreleasedIn } from "../overrides/placements";
 import { inTurn } from "../placement/turns";
 import { type Plan, planSubscription } from "../plan";
@@ -43,7 +44,8 @@ export function forecast(hub: HubState, subscriptions: Subscription[]): Forecast
     settle(settled, plan);
     return plan;
   });
-  for (const plan of plans) plan.problems.push(...conflictsOf(settled, plan));
+  for (const plan of plans)
+    plan.problems.push(...conflictsOf(settled, plan), ...releaseConflicts(settled, plan));
   plans.sort(byText(({ key }) => key));
   return {
     state,

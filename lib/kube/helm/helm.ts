@@ -46,10 +46,16 @@ function flagsIf(flags: Record<string, boolean | undefined>): string[] {
   return Object.keys(flags).filter((flag) => flags[flag]);
 }
 
-function withContent({ archive, values }: Content): Required<Pick<Invocation, "flags" | "files">> {
-  const files = values.map(
-    (each, index) => [`values-${index}.json`, JSON.stringify(each)] as const,
+/** Helm reads the file as YAML, which refuses or folds some characters that JSON leaves as they are. */
+function valuesText(values: unknown): string {
+  return JSON.stringify(values).replace(
+    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+}
+
+function withContent({ archive, values }: Content): Required<Pick<Invocation, "flags" | "files">> {
+  const files = values.map((each, index) => [`values-${index}.json`, valuesText(each)] as const);
   return {
     flags: files.map(([name]) => `--values=${name}`),
     files: { ...Object.fromEntries(files), [CHART]: archive },

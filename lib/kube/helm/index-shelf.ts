@@ -33,7 +33,7 @@ export function indexShelf({ repo, chart }: ChartSource, login: Login | undefine
 }
 
 /** A chart's name and the lines under it, in an index as Helm writes it. */
-const CHART_BLOCK = /^ {2}([\w.-]+):\r?\n(?=  - )(?:(?: {2}[ -].*)?\r?\n)*/gm;
+const CHART_BLOCK = /^ {2}([\w.-]+):\r?\n(?= {2}- )(?:(?: {2}[ -].*)?\r?\n)*/gm;
 
 export function entriesIn(index: string, chart: string): Record<string, unknown>[] {
   // A public index has tens of megabytes, which would take the parser many seconds.

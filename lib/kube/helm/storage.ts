@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import { type Secret, secrets } from "@/lib/model/core-resources";
-import type { KubeClient } from "../client";
+import type { KubeClient } from "@/lib/kube/client";
 
 /* Helm keeps each revision of a release in a Secret. Reading those takes no run of the program. */
 

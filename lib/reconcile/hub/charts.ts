@@ -146,7 +146,7 @@ export class ChartController {
     const id = canonicalJson(asked);
     const attempt = digest(opened.login ?? null);
     const last = this.setbacks.get(keyOf(chart.metadata))?.get(id);
-    if (known && holdsBack(last, attempt)) {
+    if (known && last && holdsBack(last, attempt)) {
       setbacks.set(id, last);
       return known;
     }

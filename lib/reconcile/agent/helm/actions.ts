@@ -45,6 +45,7 @@ function actionOf({ at, options, member, signal }: Task): Action {
 }
 
 export async function uninstall(task: Task): Promise<void> {
+  await deleteStrays(task, await task.records.inEffect());
   await strikeKept(task);
   await task.helm.uninstall(actionOf(task));
 }
@@ -55,7 +56,7 @@ export async function install(task: Task, order: Order, replace: boolean): Promi
   const { atomic, createNamespace = true } = order.wanted.chart.spec;
   const deployment = await deploymentOf(task, order, atomic);
   const skipCRDs = await settleCrds(task, order, deployment.archive, true);
-  const earlier = await task.records.everRendered();
+  const earlier = await task.records.inEffect();
   try {
     await task.helm.install(deployment, { createNamespace, replace, skipCRDs });
   } catch (error) {
@@ -67,11 +68,7 @@ export async function install(task: Task, order: Order, replace: boolean): Promi
       cause: error,
     });
   }
-  const present = (await task.records.readAfresh()).last?.objects.map(identityOf) ?? [];
-  await deleteStrays(
-    task,
-    earlier.filter((object) => !present.includes(identityOf(object))),
-  );
+  await deleteStrays(task, earlier);
   await task.records.dropOld();
 }
 
@@ -80,6 +77,7 @@ export async function upgrade(task: Task, order: Order): Promise<void> {
   const deployment = await deploymentOf(task, order, upgradeAtomic);
   await settleCrds(task, order, deployment.archive, false);
   await markKept(task);
+  const earlier = await task.records.inEffect();
   try {
     await task.helm.upgrade(deployment, { force });
   } catch (error) {
@@ -93,6 +91,7 @@ export async function upgrade(task: Task, order: Order): Promise<void> {
     );
     throw new Error(`${messageOf(error)}\n${outcome}`, { cause: error });
   }
+  await deleteStrays(task, earlier);
 }
 
 /** A chart that does not render makes no revision, and leaves nothing to undo. */

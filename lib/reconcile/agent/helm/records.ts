@@ -1,5 +1,5 @@
 import { objectsIn } from "@/lib/engine/helm/manifest";
-import type { History, Revision } from "@/lib/engine/helm/next-step";
+import { type History, inEffect, type Revision } from "@/lib/engine/helm/next-step";
 import type { KubeClient } from "@/lib/kube/client";
 import { KubeError } from "@/lib/kube/errors";
 import { KEPT_REVISIONS, type ReleaseAt } from "@/lib/kube/helm/helm";
@@ -76,9 +76,13 @@ export class Records {
     return this.read();
   }
 
-  /** The objects of every revision that Helm still has. */
-  async everRendered(): Promise<AnyObject[]> {
-    const contents = await Promise.all(this.inOrder().map((each) => this.contentOf(each)));
+  /** The objects that the release may have on the cluster. A failure leaves some of each revision. */
+  async inEffect(): Promise<AnyObject[]> {
+    const all = this.inOrder();
+    const { length } = inEffect({ revisions: all.map(revisionOf) });
+    const contents = await Promise.all(
+      all.slice(all.length - length).map((each) => this.contentOf(each)),
+    );
     return contents.flatMap((content) => content?.objects ?? []);
   }
 

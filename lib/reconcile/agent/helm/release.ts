@@ -30,8 +30,8 @@ export class Release {
   /** Told of every change. */
   readonly subscriptions = new Set<string>();
   running?: Attempt;
-  /** Its message gives away no secret data. */
-  failure?: Setback & { message: string };
+  /** Since the last success, by attempt: two Subscriptions may take turns to fail. Messages give away no secret data. */
+  readonly failures = new Map<string, Setback & { message: string }>();
   private readonly stop = new AbortController();
 
   constructor(
@@ -73,10 +73,10 @@ export class Release {
     try {
       await attempt.run({ helm, member, at, records, options, prune: options.prune, signal });
       await records.readAfresh();
-      this.failure = undefined;
+      this.failures.clear();
     } catch (error) {
-      const setback = setbackAfter(this.failure, id, settings.helmRetryMs);
-      this.failure = { ...setback, message: redactor.text(messageOf(error)) };
+      const setback = setbackAfter(this.failures.get(id), id, settings.helmRetryMs);
+      this.failures.set(id, { ...setback, message: redactor.text(messageOf(error)) });
     }
   }
 }

@@ -14,7 +14,7 @@ import type { Member } from "../member";
 import { ReleaseInventory } from "./inventory";
 import { Release } from "./release";
 import { letGo, type Pass, settleRelease } from "./settle";
-import { type Standing, writeReleaseStatuses } from "./standing";
+import { type Standing, unreadable, writeReleaseStatuses } from "./standing";
 import { HelmWatches } from "./watches";
 
 export interface ReleasesReport {
@@ -97,7 +97,9 @@ export class Releases {
     for (const each of wanted)
       standings.set(
         feedKey(each.feed),
-        await withRelease(each.at, (release) => settleRelease(pass, release, each)),
+        await withRelease(each.at, (release) => settleRelease(pass, release, each)).catch(
+          unreadable,
+        ),
       );
     await writeReleaseStatuses(runtime.fleet.state, delivery, standings);
 
@@ -108,7 +110,9 @@ export class Releases {
       (await mayRemove());
     const removals: (State & { dueAt?: number })[] = [];
     for (const entry of unwanted)
-      removals.push(await withRelease(entry, (release) => letGo(pass, release, isReplaced)));
+      removals.push(
+        await withRelease(entry, (release) => letGo(pass, release, isReplaced)).catch(unreadable),
+      );
     if (inventory.entries.length === 0 && !paused) await inventory.discard();
     this.forgetUnused(delivery.subscription, [...wanted.map(({ at }) => at), ...inventory.entries]);
 

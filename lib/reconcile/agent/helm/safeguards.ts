@@ -42,8 +42,18 @@ export async function findLive(
   return found.flat();
 }
 
+/** A Subscription or a ManifestWork delivers it too. */
+function isClaimed({ member, at }: Subject, object: AnyObject): boolean {
+  return [true, false].some(
+    (namespaced) =>
+      member.inventories.by("identity", identityOf(asApplied(object, at, namespaced))).length > 0,
+  );
+}
+
 /** Even with `prune`, a Namespace or a CRD stays while it holds something else that Berth delivers. */
-function mustStay({ member, at, prune }: Subject, live: AnyObject): boolean {
+function mustStay(subject: Subject, live: AnyObject): boolean {
+  const { member, at, prune } = subject;
+  if (isClaimed(subject, live)) return true;
   if (!holdsMore(live)) return false;
   const others = member.inventories
     .all()
@@ -59,7 +69,9 @@ function mustStay({ member, at, prune }: Subject, live: AnyObject): boolean {
 
 /** Before an upgrade or a rollback, which deletes what its manifest no longer names. */
 export async function markKept(subject: Subject): Promise<void> {
-  const objects = (await subject.records.everRendered()).reverse().filter(holdsMore);
+  const objects = (await subject.records.inEffect())
+    .reverse()
+    .filter((object) => holdsMore(object) || isClaimed(subject, object));
   for (const { object, resource, live } of await findLive(subject, objects)) {
     const own = object.metadata.annotations?.[RESOURCE_POLICY];
     const policy = mustStay(subject, live) ? "keep" : own;
@@ -85,10 +97,14 @@ export async function strikeKept(subject: Subject): Promise<void> {
   }));
 }
 
-/** Of objects that a manifest no longer names, those that Helm has lost track of. */
-export async function deleteStrays(subject: Subject, objects: AnyObject[]): Promise<void> {
-  for (const { object, resource, live } of await findLive(subject, objects)) {
-    const isKept = object.metadata.annotations?.[RESOURCE_POLICY] === "keep";
+/** Helm loses track of what a failed revision made or spared. Deletes those of `earlier` that the last manifest lacks. */
+export async function deleteStrays(subject: Subject, earlier: AnyObject[]): Promise<void> {
+  const { last } = await subject.records.readAfresh();
+  if (!last) return;
+  const present = new Set(last.objects.map(identityOf));
+  const strays = earlier.filter((object) => !present.has(identityOf(object)));
+  for (const { resource, live } of await findLive(subject, strays)) {
+    const isKept = live.metadata.annotations?.[RESOURCE_POLICY] === "keep";
     if (isKept || mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at)) continue;
     const preconditions = { uid: live.metadata.uid };
     await subject.member.client.delete(resource, live.metadata, { preconditions });

@@ -7,10 +7,10 @@ import {
   stepAway,
   stepTowards,
 } from "@/lib/engine/helm/next-step";
+import { type ReleaseUser, usersOfRelease } from "@/lib/engine/helm/rivals";
 import { wantedRelease, type WantedRelease } from "@/lib/engine/helm/wanted";
 import type { AgentCaches } from "@/lib/fleet/fleet";
-import { asChart, isChart, releaseOf } from "@/lib/model/chart";
-import { type DeliveredObject, type Delivery, readPart } from "@/lib/model/description";
+import type { Delivery } from "@/lib/model/description";
 import { digest } from "@/lib/model/digest";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf, parseKey } from "@/lib/model/object";
@@ -36,10 +36,6 @@ export interface Pass {
   unwanted: AppliedResource[];
 }
 
-interface Rival extends DeliveredObject {
-  subscription: string;
-}
-
 /** Nothing tells one Subscription that another has moved on. */
 const RIVAL_CHECK_MS = 1000;
 const PENDING_CAUSE = "Interrupted: the run of helm that was making this revision has ended.";
@@ -47,16 +43,10 @@ const PENDING_CAUSE = "Interrupted: the run of helm that was making this revisio
 /** A label's value has at most 63 characters. */
 const hubLabel = ({ hubHash }: Pass): string => hubHash.slice(0, 32);
 
-function rivalsFor({ state, delivery }: Pass, key: string): Rival[] {
-  return state.descriptions
-    .by("release", `${delivery.cluster} ${key}`)
-    .flatMap((description) => readPart(description) ?? [])
-    .filter(({ subscription }) => subscription !== delivery.subscription)
-    .flatMap(({ subscription, objects }) =>
-      objects
-        .filter(({ feed, object }) => isChart(feed) && keyOf(releaseOf(asChart(object))) === key)
-        .map((object) => ({ ...object, subscription })),
-    );
+function rivalsFor({ state, delivery }: Pass, key: string): ReleaseUser[] {
+  return usersOfRelease(state, delivery.cluster, key).filter(
+    ({ subscription }) => subscription !== delivery.subscription,
+  );
 }
 
 function circumstancesOf(pass: Pass, { at }: Release, { timeoutSeconds }: Notes): Circumstances {
@@ -94,7 +84,7 @@ export async function settleRelease(
     objects: last?.status === "uninstalled" ? [] : (recorded.last?.objects ?? []),
     revision: last?.number ?? 0,
     mode:
-      !isOwnToTend || (step.action !== "None" && !release.failure)
+      !isOwnToTend || (step.action !== "None" && release.failures.size === 0)
         ? "Look"
         : paused
           ? "Notice"
@@ -186,14 +176,13 @@ async function carryOut(
   move: Move,
 ): Promise<Verdict> {
   const { step, attempt, notes, running } = move;
-  const { failure } = release;
+  // A second try at the same thing is still a failure, until it succeeds.
+  const setback = release.failures.get(attempt.id);
   const isDue = ["Install", "Upgrade", "Uninstall"].includes(step.action);
-  const starts = isDue && !running && !paused && !holdsBack(failure, attempt.id);
+  const starts = isDue && !running && !paused && !holdsBack(setback, attempt.id);
   if (!paused) await inventory.note(release.at, starts ? { ...notes, running: true } : notes);
   if (starts) release.start(attempt);
 
-  // A second try at the same thing is still a failure, until it succeeds.
-  const setback = failure?.attempt === attempt.id ? failure : undefined;
   const under = starts ? attempt : running;
   if (under && step.action !== "None")
     return {

@@ -1,14 +1,17 @@
-import { severity, type State, worst } from "@/lib/engine/delivery/health";
+import { failed, severity, type State, worst } from "@/lib/engine/delivery/health";
 import { isInstalledBy, REVISION_LABEL } from "@/lib/engine/helm/next-step";
 import type { Redactor } from "@/lib/engine/helm/redact";
 import { helmReleaseName, helmReleasesFor } from "@/lib/engine/helm/releases";
 import type { AgentCaches } from "@/lib/fleet/fleet";
 import { putStatus } from "@/lib/kube/cached-writes";
+import { isKubeError } from "@/lib/kube/errors";
 import type { Delivery } from "@/lib/model/description";
 import { sameJson } from "@/lib/model/digest";
+import { messageOf } from "@/lib/model/errors";
 import { describe, type Feed, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import type { HelmRelease, ReleaseObject, ReleaseStatus } from "@/lib/model/resources";
+import { SealError } from "@/lib/model/sealed";
 import type { Sighting } from "./objects";
 import type { Recorded } from "./records";
 
@@ -40,6 +43,16 @@ interface Facts {
   redactor: Redactor;
   inputs: string;
   hub: string;
+}
+
+const RETRY_MS = 15_000;
+
+/** The member refuses to show Helm's records, or they make no sense. No answer at all is thrown on. */
+export function unreadable(error: unknown): Standing {
+  if (isKubeError(error, 0, 409) || error instanceof SealError) throw error;
+  const message = `Its release cannot be read: ${messageOf(error)}`;
+  const status = { phase: "unknown", notes: message };
+  return { ...failed(message), applied: false, status, dueAt: Date.now() + RETRY_MS };
 }
 
 export function standingOf({
