@@ -11,7 +11,11 @@ async function expectAccessible(page: Page) {
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 }
 
-test("a cluster joins from a kubeconfig, and leaves with its workloads removed", async ({ page, fleet, expectFailure }) => {
+test("a cluster joins from a kubeconfig, and leaves with its workloads removed", async ({
+  page,
+  fleet,
+  expectFailure,
+}) => {
   // The hub is the one cluster here that has not joined yet.
   const kubeconfig = renderKubeconfig([fleet.access.hub]);
   const name = uniqueName("oslo");
@@ -24,7 +28,9 @@ test("a cluster joins from a kubeconfig, and leaves with its workloads removed",
   await page.getByLabel("Kubeconfig").fill(kubeconfig.replace("token:", "tokenFile:"));
   await page.getByRole("button", { name: "Preview" }).click();
   await expect(page.getByRole("alert")).toContainText("may not have tokenFile");
-  await page.getByLabel("Read it from a file").setInputFiles({ name: "config", mimeType: "text/plain", buffer: Buffer.from(kubeconfig) });
+  await page
+    .getByLabel("Read it from a file")
+    .setInputFiles({ name: "config", mimeType: "text/plain", buffer: Buffer.from(kubeconfig) });
   await expect(page.getByRole("alert")).toBeHidden();
   await page.getByRole("button", { name: "Preview" }).click();
   await expect(page.getByRole("dialog")).toContainText("DaemonSet");
@@ -40,10 +46,16 @@ test("a cluster joins from a kubeconfig, and leaves with its workloads removed",
   expectFailure(/404.*oslo/);
   await expect(page.getByText(`${name} has left the fleet`)).toBeVisible();
   expect(await daemons()).toBe("");
-  await expect.poll(() => fleet.kubectl("hub", "get", "serviceaccounts", "-n", "berth-system")).not.toContain("berth-hub");
+  await expect
+    .poll(() => fleet.kubectl("hub", "get", "serviceaccounts", "-n", "berth-system"))
+    .not.toContain("berth-hub");
 });
 
-test("a Pull cluster gets a credential, and is detached when its agent never comes", async ({ page, fleet, expectFailure }) => {
+test("a Pull cluster gets a credential, and is detached when its agent never comes", async ({
+  page,
+  fleet,
+  expectFailure,
+}) => {
   const name = uniqueName("shop");
   await page.goto("/clusters?panel=join");
   await page.getByLabel("Name").fill(name);
@@ -55,7 +67,11 @@ test("a Pull cluster gets a credential, and is detached when its agent never com
   expect(await readFile(await (await download).path(), "utf8")).toContain(`namespace: ${name}`);
   await expectAccessible(page);
 
-  const banner = { apiVersion: "v1", kind: "ConfigMap", metadata: { namespace: "default", name: "banner" } };
+  const banner = {
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: { namespace: "default", name: "banner" },
+  };
   await fleet.apply({
     apiVersion: "work.open-cluster-management.io/v1",
     kind: "ManifestWork",
@@ -63,7 +79,7 @@ test("a Pull cluster gets a credential, and is detached when its agent never com
     spec: { workload: { manifests: [banner] } },
   });
   await page.getByRole("link", { name: `Go to ${name}` }).click();
-  await expect(page.getByText("It has never reported.")).toBeVisible();
+  await expect(page.getByText("runs beside it")).toBeVisible();
   await page.getByRole("button", { name: "Leave…" }).click();
   await page.getByRole("radio", { name: /Remove them/ }).click();
   await expect(page.getByText("The removal will have to wait")).toBeVisible();
@@ -79,7 +95,9 @@ test("a Pull cluster gets a credential, and is detached when its agent never com
   await expectAccessible(page);
 });
 
-test("an operator browses a member's objects and events, but not a Pull member's", async ({ page }) => {
+test("an operator browses a member's objects and events, but not a Pull member's", async ({
+  page,
+}) => {
   await page.goto("/clusters/member-1/member-1");
   await page.getByRole("link", { name: "Objects", exact: true }).click();
   await page.getByLabel("Namespace").selectOption("shop");

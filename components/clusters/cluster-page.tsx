@@ -123,12 +123,10 @@ function Trouble({ cluster }: { cluster: ClusterDetail }): ReactNode {
       title={health === "Unknown" ? `${name} is not reporting` : `${name} is not ready`}
     >
       <p>{message}</p>
-      {lastContact ? (
+      {lastContact && (
         <>
           Its figures below are from the last contact, <Age time={lastContact} />.
         </>
-      ) : (
-        "It has never reported."
       )}
       {health === "Unknown" && cluster.syncMode === "Pull" && (
         <p>
