@@ -1,5 +1,6 @@
 import {
   Boxes,
+  Cpu,
   FileCode,
   Split,
   Inbox,
@@ -17,6 +18,7 @@ export const PAGES = {
   subscriptions: { label: "Subscriptions", href: urls.subscriptions, icon: Boxes },
   works: { label: "ManifestWorks", href: urls.works, icon: Package },
   clusters: { label: "Clusters", href: urls.clusters, icon: Server },
+  nodes: { label: "Nodes", href: urls.nodes, icon: Cpu },
   feeds: { label: "Feeds", href: urls.feeds, icon: FileCode },
   overrides: { label: "Overrides", href: urls.overrides, icon: Layers },
   approvals: { label: "Approvals", href: urls.approvals, icon: Inbox },

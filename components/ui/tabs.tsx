@@ -16,6 +16,13 @@ function useChosen({ param, options }: ChoiceProps): string {
   return options.find((option) => option.value === value)?.value ?? "";
 }
 
+export function tabStyle(chosen: boolean): string {
+  return clsx(
+    "-mb-px flex h-10 items-center border-b-2 font-strong",
+    chosen ? "border-accent" : "border-transparent text-muted hover:text-ink",
+  );
+}
+
 /** The views of a page. They are links, so each has an address. */
 export function Tabs(props: ChoiceProps & { inset?: boolean }): ReactNode {
   const chosen = useChosen(props);
@@ -30,10 +37,7 @@ export function Tabs(props: ChoiceProps & { inset?: boolean }): ReactNode {
           // A page number belongs to the view that is left, unless the tabs are inside that view.
           params={{ [props.param]: value, ...(!props.inset && { page: "" }) }}
           aria-current={value === chosen ? "page" : undefined}
-          className={clsx(
-            "-mb-px flex h-10 items-center border-b-2 font-strong",
-            value === chosen ? "border-accent" : "border-transparent text-muted hover:text-ink",
-          )}
+          className={tabStyle(value === chosen)}
         >
           {label}
         </ParamLink>

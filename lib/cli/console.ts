@@ -5,6 +5,7 @@ import { startNext } from "@/lib/http/next-pages";
 import { ConsoleServer } from "@/lib/http/server";
 import type { KubeClient } from "@/lib/kube/client";
 import { startControllers } from "@/lib/reconcile/controllers";
+import type { Settings } from "@/lib/reconcile/runtime";
 import type { Context } from "@/lib/service/context";
 import { DEFAULT_PORT } from "./flags";
 import { newHelm } from "./helm";
@@ -76,10 +77,11 @@ export async function startHub(
   { signal }: Lifetime,
   hub: KubeClient,
   log: Logger,
+  settings?: Partial<Settings>,
 ): Promise<RunningHub> {
   const fleet = new Fleet(hub);
   const helm = newHelm((message) => log.info(message), signal);
   await unlessStopped(signal, fleet.start(signal));
-  await unlessStopped(signal, startControllers({ fleet, helm, log, signal }));
+  await unlessStopped(signal, startControllers({ fleet, helm, log, signal, settings }));
   return { fleet, helm };
 }

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { confirming, runs } from "./command";
 import { wholeNumber, withHubOptions } from "./flags";
+import { withWebhookOptions } from "./webhook-flags";
 
 function withMemberOptions(command: Command): Command {
   return withHubOptions(command)
@@ -84,7 +85,7 @@ export function addAgent(program: Command): void {
   const command = withMemberOptions(program.command("agent"))
     .summary("Run the agent of a Pull cluster")
     .description(
-      "Delivers to one member and reports on it, over outbound connections only. --kubeconfig is the " +
+      "Delivers to one member and reports on it, over outbound connections to the hub. --kubeconfig is the " +
         "file that berth join wrote. In a pod, the member is the pod's own cluster unless you name another.",
     )
     .option(
@@ -93,7 +94,7 @@ export function addAgent(program: Command): void {
       wholeNumber(1, 3600),
       20,
     );
-  runs(command, async () => (await import("./commands/agent")).agent, [
+  runs(withWebhookOptions(command), async () => (await import("./commands/agent")).agent, [
     "berth agent --kubeconfig oslo-agent.kubeconfig --member-kubeconfig ~/.kube/config",
   ]);
 }

@@ -15,6 +15,7 @@ import { addAgent, addJoin, addLeave } from "./program-clusters";
 import { addApprove, addHistory, addPolicy, addReject, addRestore } from "./program-overrides";
 import { addPause, addResume } from "./program-pause";
 import { addExplain, addRebalance, addWhatIf } from "./program-placement";
+import { withWebhookOptions } from "./webhook-flags";
 
 const OVERVIEW = `
 With no command, berth starts the sandbox with its demo.
@@ -85,7 +86,7 @@ function addServe(program: Command): void {
         "token, whose holder acts as the kubeconfig's user. BERTH_TOKEN sets the token.",
     )
     .addOption(portOption());
-  runs(command, async () => (await import("./commands/serve")).serve, [
+  runs(withWebhookOptions(command), async () => (await import("./commands/serve")).serve, [
     "berth serve --context my-hub --port 8000",
   ]);
 }

@@ -69,6 +69,15 @@ export async function issuePushToken(member: KubeClient, hubId: string): Promise
   return issueToken(member, { name, namespace, labels, ownerReferences: ownerOf(bound) });
 }
 
+/** The hub's account on a member, as an owner. Undefined if the hub's token is not one that Berth made. */
+export async function pushAccountOn(
+  member: KubeClient,
+  hubId: string,
+): Promise<OwnerReference[] | undefined> {
+  const bound = await member.get(clusterBindings, { name: hubAccountName(hubId) });
+  return bound && ownerOf(bound);
+}
+
 /** Gives a Pull agent an account on the hub, which goes with its ManagedCluster. */
 export async function issueAgentToken(hub: KubeClient, cluster: KubeObject): Promise<Token> {
   const { namespace = "" } = cluster.metadata;

@@ -1,8 +1,8 @@
 /** Callers share one run of a task, but never one that began before they called. */
-export function sharedCall(task: () => Promise<unknown>): () => Promise<unknown> {
+export function sharedCall<T>(task: () => Promise<T>): () => Promise<T> {
   let running: Promise<unknown> = Promise.resolve();
-  let next: Promise<unknown> | undefined;
-  const start = (): Promise<unknown> => {
+  let next: Promise<T> | undefined;
+  const start = (): Promise<T> => {
     next = undefined;
     return (running = task());
   };

@@ -7,13 +7,17 @@ import { readWork } from "./input-work";
 import { LIMITS, PAST_LIMIT, utf8Length } from "./limits";
 import { type AnyObject, isRecord, type KubeObject } from "./object";
 import {
+  clusterPodAssignmentRules,
   hubKindOf,
   isHubGroup,
   manifests,
   type ManifestWork,
   manifestWorks,
   nodeKindOf,
+  podAssignmentRules,
+  type RuleSpec,
 } from "./resources";
+import { checkRule } from "./rule-check";
 import { checkSecret } from "./secret-check";
 import type { Path } from "./source";
 
@@ -56,16 +60,23 @@ export function checkObject({ value, at }: Candidate, inManifest = false): Check
   }
   const object = value as AnyObject;
   if (!isHubGroup(object.apiVersion)) {
-    const nodeKind = nodeKindOf(object);
     const issues = [
       ...checkMetadata(object),
       ...(isSecret(object) ? checkSecret(object) : []),
-      ...(nodeKind ? checkBody(nodeKind, object).issues : []),
+      ...checkNodeObject(object),
     ];
     return issues.length > 0 ? { at, issues } : { at, object };
   }
   if (!inManifest) return checkHubObject(object, at);
   return refuse(fieldIssue(["kind"], "lives on the hub, so it cannot be a Manifest's template."));
+}
+
+function checkNodeObject(object: AnyObject): FieldIssue[] {
+  const kind = nodeKindOf(object);
+  if (!kind) return [];
+  const { issues, object: read } = checkBody(kind, object);
+  const isRule = kind === podAssignmentRules || kind === clusterPodAssignmentRules;
+  return isRule && issues.length === 0 ? checkRule(read.spec as RuleSpec) : issues;
 }
 
 function checkHubObject(written: AnyObject, at: Path): Checked {

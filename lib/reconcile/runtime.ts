@@ -6,6 +6,7 @@ import { isKubeError } from "@/lib/kube/errors";
 import type { Helm } from "@/lib/kube/helm/helm";
 import { type Next, type QueueOptions, WorkQueue } from "@/lib/kube/work-queue";
 import { messageOf } from "@/lib/model/errors";
+import type { WebhookServer, WebhookSettings } from "./agent/webhook/server";
 
 export interface Settings {
   /** How long a cluster may fail to match before its apps are removed. */
@@ -17,6 +18,9 @@ export interface Settings {
   sweepMs: number;
   /** How long after a first failure a chart is looked up, or helm is run, again. It doubles each time. */
   helmRetryMs: number;
+  webhook: WebhookSettings;
+  /** Pod rules apply only in namespaces that ask for them. */
+  rulesOptIn: boolean;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -25,6 +29,8 @@ export const DEFAULT_SETTINGS: Settings = {
   degradedMs: 600_000,
   sweepMs: 120_000,
   helmRetryMs: 5000,
+  webhook: {},
+  rulesOptIn: false,
 };
 
 /** What every controller is given. */
@@ -40,6 +46,7 @@ export interface Runtime {
 export interface AgentRuntime extends Omit<Runtime, "fleet"> {
   fleet: AgentView;
   side: Side;
+  webhook: WebhookServer;
   /** Undefined while it is not known. */
   hubId(): string | undefined;
 }

@@ -11,8 +11,9 @@ import { newHelm } from "../helm";
 import { openKubeconfig } from "../kubeconfig";
 import { runUntilStopped, unlessStopped } from "../lifetime";
 import { createLog } from "../log";
+import { type WebhookFlags, webhookSettingsOf } from "../webhook-flags";
 
-interface AgentFlags extends HubFlags, MemberFlags {
+interface AgentFlags extends HubFlags, MemberFlags, WebhookFlags {
   heartbeat: number;
 }
 
@@ -21,6 +22,7 @@ export function agent(flags: AgentFlags): Promise<never> {
   for (const flag of ["--semi-space-growth-factor=1", "--liftoff-only", "--optimize-for-size"])
     setFlagsFromString(flag);
 
+  const settings = { heartbeatMs: flags.heartbeat * 1000, ...webhookSettingsOf(flags) };
   return runUntilStopped(async ({ signal, defer }) => {
     const connection = await open(flags.kubeconfig, flags.context);
     const member = await memberOf(flags);
@@ -31,7 +33,6 @@ export function agent(flags: AgentFlags): Promise<never> {
     const fleet = new ClusterCaches(hub, flags.namespace ?? connection.namespace);
     log.info(`The hub is ${hub.server}, and the member ${member.server}.`);
     await unlessStopped(signal, fleet.start(signal));
-    const settings = { heartbeatMs: flags.heartbeat * 1000 };
     const helm = newHelm((message) => log.info(message), signal);
     startPullAgent({ fleet, member, helm, log, signal, settings });
   });

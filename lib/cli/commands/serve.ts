@@ -6,9 +6,11 @@ import { openHub } from "../hub";
 import { runUntilStopped, unlessStopped } from "../lifetime";
 import { createLog } from "../log";
 import { print, strong } from "../output/terminal";
+import { type WebhookFlags, webhookSettingsOf } from "../webhook-flags";
 
-export function serve(flags: HubFlags & { port?: number }): Promise<never> {
+export function serve(flags: HubFlags & WebhookFlags & { port?: number }): Promise<never> {
   const token = launchToken();
+  const settings = webhookSettingsOf(flags);
   return runUntilStopped(async (life) => {
     const log = createLog(process.stderr);
     const { client: hub } = await openHub(flags);
@@ -17,7 +19,7 @@ export function serve(flags: HubFlags & { port?: number }): Promise<never> {
       log.info(`${action} ${kind} ${name}.`);
 
     const site = await prepareConsole(life, flags);
-    await site.open(await startHub(life, hub, log), [{ token, hub }], log);
+    await site.open(await startHub(life, hub, log, settings), [{ token, hub }], log);
     print([[`Berth is serving ${hub.server} at `, strong(signInAddress(site.url, token))]]);
   });
 }

@@ -18,6 +18,12 @@ const STAGES = [
   ["Secret", "ConfigMap", "PersistentVolumeClaim"],
   ["Service"],
   [
+    "NodeAssignmentGroup",
+    "PodAssignmentRule",
+    "ClusterPodAssignmentRule",
+    "ClusterPodPlacementConfig",
+  ],
+  [
     "Pod",
     "ReplicationController",
     "ReplicaSet",

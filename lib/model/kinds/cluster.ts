@@ -14,6 +14,7 @@ import {
   text,
   time,
 } from "./fields";
+import { rulesReport } from "./pod-rules";
 
 const clusterStatus = z.strictObject({
   conditions: z.array(condition).optional(),
@@ -121,6 +122,12 @@ export type Unmanaged = z.output<typeof unmanaged>;
 export const unservedKind = z.strictObject({ kind: z.string(), message: z.string() });
 export type UnservedKind = z.output<typeof unservedKind>;
 
+export const webhookState = z.strictObject({
+  reachable: z.boolean().describe("The member's API server called it for a trial pod."),
+  message: text("Why not."),
+});
+export type WebhookState = z.output<typeof webhookState>;
+
 export const clusterInventories = defineKind(
   {
     apiVersion: BERTH,
@@ -148,6 +155,8 @@ export const clusterInventories = defineKind(
         .array(unservedKind)
         .optional()
         .describe("Node-level kinds that Berth does not carry out here."),
+      rules: rulesReport.optional().describe("Its pod assignment rules."),
+      webhook: webhookState.optional().describe("Present while a policy needs the pod webhook."),
       memberUid: text("The UID of the namespace kube-system, by which the hub knows the member."),
       namespaces: z.array(z.string()).optional().describe("Absent if there are too many to list."),
     }),

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { affinity } from "./affinity";
 import { defineKind, type ObjectOf, VALET } from "./define";
-import { anyFields, stringMap, toleration } from "./fields";
+import { count, flag, stringMap, text, toleration } from "./fields";
 
 export const ruleSpec = z.strictObject({
   targetLabels: stringMap
@@ -13,18 +14,29 @@ export const ruleSpec = z.strictObject({
         .optional()
         .describe("Each field that the rule sets replaces the pod's."),
       nodeSelector: stringMap.optional(),
-      affinity: z
-        .strictObject({
-          nodeAffinity: anyFields.optional(),
-          podAffinity: anyFields.optional(),
-          podAntiAffinity: anyFields.optional(),
-        })
-        .optional(),
+      affinity: affinity.optional(),
       tolerations: z.array(toleration).optional(),
     })
     .describe("What to set on a new pod."),
 });
 export type RuleSpec = z.output<typeof ruleSpec>;
+
+export const rule = z.strictObject({
+  namespace: text("Absent for a cluster rule."),
+  name: z.string(),
+  spec: ruleSpec,
+});
+export type Rule = z.output<typeof rule>;
+
+export const rulesReport = z.strictObject({
+  items: z.array(rule),
+  omitted: count("Rules that were left out to keep this object small."),
+  optIn: flag("Rules apply only in namespaces that ask for them."),
+  exceptions: z
+    .array(z.string())
+    .describe("The namespaces that opt out or, under optIn, those that opt in."),
+});
+export type RulesReport = z.output<typeof rulesReport>;
 
 export const podAssignmentRules = defineKind(
   {

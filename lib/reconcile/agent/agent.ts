@@ -12,8 +12,7 @@ import { type AgentRuntime, NotYet, queueFor } from "../runtime";
 import { reconcileDelivery } from "./deliveries";
 import { Releases } from "./helm/releases";
 import { Member } from "./member";
-import { startNodeControllers } from "./nodes/controllers";
-import { type NodeController, NodePolicies } from "./nodes/site";
+import { NodeCharge } from "./nodes/charge";
 import { Reporter } from "./reporter";
 import { workName } from "./rivals";
 import { unmanagedAmong } from "./unmanaged";
@@ -28,7 +27,8 @@ export class Agent {
   private readonly works: WorkQueue;
   /** By the name of an inventory: what runs its work again. */
   private readonly wakers = new Map<string, () => void>();
-  private nodeControllers?: NodeController;
+  private readonly reporter: Reporter;
+  private readonly nodes: NodeCharge;
   private isWatching = false;
   private beatAt = 0;
   /** Work was turned away for want of a `hubHash`, and must be taken up again. */
@@ -39,7 +39,7 @@ export class Agent {
     /** As `namespace/name`. */
     private readonly cluster: string,
     private readonly client: KubeClient,
-    private readonly mayReport: (cluster: ManagedCluster) => boolean,
+    mayReport: (cluster: ManagedCluster) => boolean,
   ) {
     const log = runtime.log.child({ cluster });
     this.queue = queueFor(
@@ -54,32 +54,37 @@ export class Agent {
     this.member = new Member(client, runtime.signal, (inventory) => this.wakers.get(inventory)?.());
     this.releases = new Releases(runtime, this.member, (subscription) => this.notify(subscription));
     this.member.inventories.onHealthChange(() => this.resync());
-  }
-
-  start(): Promise<void> {
-    const { runtime, cluster, member } = this;
-    const reporter = new Reporter(runtime, cluster, member, {
+    this.nodes = new NodeCharge({
+      runtime: { ...runtime, log },
+      cluster,
+      member: this.member,
+      isOnDuty: () => this.isOnDuty(),
+      report: () => this.reporter.inventorySoon(),
+    });
+    this.member.heed = (applied) => this.nodes.heed(applied);
+    this.reporter = new Reporter(runtime, cluster, this.member, {
       prepare: () => this.prepare(),
-      mayReport: this.mayReport,
-      findings: () => ({ ...this.findings(), ...this.nodeControllers?.findings() }),
+      mayReport,
+      findings: () => ({ ...this.findings(), ...this.nodes.findings() }),
       onBeat: (sentAt) => {
         this.beatAt = sentAt;
         this.clusterChanged();
-        // The hub takes a heartbeat only from the member that it knows, so no stranger is touched.
-        this.nodeControllers ??= startNodeControllers({
-          runtime,
-          cluster,
-          member,
-          policies: new NodePolicies(member.client),
-          report: () => reporter.inventorySoon(),
-        });
       },
     });
-    return reporter.start();
+  }
+
+  async start(): Promise<void> {
+    await Promise.all([this.reporter.start(), this.nodes.start()]);
+  }
+
+  /** After the runtime's signal, when the cluster has left or passed to the other side. */
+  resign(): Promise<void> {
+    return this.nodes.resign();
   }
 
   /** Its ManagedCluster has changed, if only by a heartbeat. */
   clusterChanged(): void {
+    this.nodes.review();
     if (!this.isBehind || !this.hubHash()) return;
     this.isBehind = false;
     this.resync();
@@ -133,14 +138,18 @@ export class Agent {
    * stale, the hub's ID is unknown, or it is not this agent's turn. A resync follows when that is over.
    */
   private hubHash(): string | undefined {
-    const { fleet, side } = this.runtime;
-    const cluster = fleet.state.clusters.get(this.cluster);
+    const { fleet } = this.runtime;
     const hubId = this.runtime.hubId();
     const isSure = fleet.fresh && this.member.inventories.fresh;
-    if (isSure && hubId && cluster && isOnDuty(cluster, side, this.beatAt, Date.now()))
-      return sha256(hubId);
+    if (isSure && hubId && this.isOnDuty()) return sha256(hubId);
     this.isBehind = true;
     return undefined;
+  }
+
+  private isOnDuty(): boolean {
+    const { fleet, side } = this.runtime;
+    const cluster = fleet.state.clusters.get(this.cluster);
+    return cluster !== undefined && isOnDuty(cluster, side, this.beatAt, Date.now());
   }
 
   private deliver(subscription: string): Promise<Next> {

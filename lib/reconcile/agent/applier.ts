@@ -20,6 +20,7 @@ import { inventoryName, type WantedObject, type Work } from "./work";
 export function applyWork(member: Member, work: Work): Promise<Report> {
   return member.singles.during(inventoryName(work.hubHash, work.name), async (read) => {
     const run = { member, work, ledger: await Ledger.open(member, work), read };
+    await member.heed([]);
     const found = await Promise.all(work.wanted.map((wanted) => locate(run, wanted)));
     const located = found.filter((each) => "entry" in each);
     if (!work.paused)
@@ -27,10 +28,12 @@ export function applyWork(member: Member, work: Work): Promise<Report> {
     await run.ledger.save();
 
     const results = new Map<Located, Outcome>();
-    for (const stage of inStages(located, ({ feed }) => feed.kind))
+    for (const stage of inStages(located, ({ feed }) => feed.kind)) {
       await Promise.all(
         stage.map(async (each) => results.set(each, await settleObject(run, each))),
       );
+      await member.heed(stage.flatMap((each) => results.get(each)?.live ?? []));
+    }
     const outcomes = found.map((each) => ("entry" in each ? (results.get(each) as Outcome) : each));
 
     const pruning = await letGo(run, located, outcomes);

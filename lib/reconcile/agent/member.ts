@@ -61,6 +61,8 @@ export class Member {
   readonly singles: SingleWatches;
   /** By entry key. Works may share an object, and must take turns to change it. */
   readonly lock = new KeyedLock();
+  /** Resolves once new pods would meet the member's node policies, these just applied among them. */
+  heed: (applied: AnyObject[]) => Promise<unknown> = () => Promise.resolve();
   private readonly newsListeners: ((identity: string) => void)[] = [];
   private readonly watches = new Map<string, Promise<Informer<AnyObject>>>();
 

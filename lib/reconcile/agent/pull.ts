@@ -3,7 +3,9 @@ import type { Connection } from "@/lib/kube/connection";
 import { ANNOTATION } from "@/lib/model/labels";
 import type { ManagedCluster } from "@/lib/model/resources";
 import { DEFAULT_SETTINGS, type Runtime, type Settings } from "../runtime";
+import { takeCare } from "./nodes/caretaker";
 import { Shifts } from "./shifts";
+import { WebhookServer } from "./webhook/server";
 
 interface PullOptions extends Omit<Runtime, "fleet" | "settings"> {
   fleet: ClusterCaches;
@@ -18,13 +20,16 @@ export function startPullAgent({ member, ...options }: PullOptions): void {
     const [cluster, other] = fleet.state.clusters.all();
     return other ? undefined : cluster;
   };
+  const settings = { ...DEFAULT_SETTINGS, ...options.settings };
   const runtime = {
     ...options,
-    settings: { ...DEFAULT_SETTINGS, ...options.settings },
+    settings,
+    webhook: new WebhookServer(settings.webhook, log, options.signal),
     side: "Pull" as const,
     hubId: () => own()?.metadata.annotations?.[ANNOTATION.hubId],
   };
   new Shifts(runtime, () => (own() ? { id: "member", connection: member } : undefined));
+  if (!fleet.fresh) void takeCare(runtime, fleet, member);
 
   let said = "";
   const narrate = (): void => {

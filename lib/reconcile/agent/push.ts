@@ -9,6 +9,7 @@ import { HUB_NAME, type ManagedCluster } from "@/lib/model/resources";
 import type { Runtime } from "../runtime";
 import type { Readiness } from "./reporter";
 import { Shifts, type Way } from "./shifts";
+import { WebhookServer } from "./webhook/server";
 
 /** Keeps one agent running, inside this process, for each member that the hub pushes to. */
 export async function startPushAgents(runtime: Runtime): Promise<void> {
@@ -17,7 +18,8 @@ export async function startPushAgents(runtime: Runtime): Promise<void> {
   await credentials.start(runtime.signal);
 
   const hubId = (): string | undefined => state.hubs.get(HUB_NAME)?.spec.id;
-  const shifts = new Shifts({ ...runtime, side: "Push", hubId }, (cluster, isRunning) => {
+  const webhook = new WebhookServer(runtime.settings.webhook, runtime.log, runtime.signal);
+  const shifts = new Shifts({ ...runtime, side: "Push", hubId, webhook }, (cluster, isRunning) => {
     if (isRunning && !credentials.fresh) return undefined;
     const way = wayTo(cluster, credentials);
     // A Dual cluster needs no Secret while it has an agent of its own, whose word then stands.

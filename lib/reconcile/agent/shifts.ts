@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { holderOf, isAllowed, waitForTurn } from "@/lib/engine/duty";
 import { unsupportedOn } from "@/lib/engine/support";
 import { putStatus } from "@/lib/kube/cached-writes";
@@ -13,6 +14,8 @@ import { Agent } from "./agent";
 import { type Readiness, reportStatus } from "./reporter";
 import { wireAgents } from "./wiring";
 
+const RESIGN_MS = 2000;
+
 /** How to reach a member. An agent starts afresh when `id` changes. */
 export interface Way {
   id: string;
@@ -25,7 +28,7 @@ export type FindWay = (cluster: ManagedCluster, isRunning: boolean) => Way | Rea
 /** Keeps an agent running for each cluster while it is this side's turn to serve it. */
 export class Shifts {
   private readonly agents = new Map<string, Agent>();
-  private readonly runs = new Map<string, { id: string; stop(): Promise<void> }>();
+  private readonly runs = new Map<string, { id: string; stop(resign?: boolean): Promise<void> }>();
   private readonly heardAt: (cluster: string) => number;
   private readonly queue: WorkQueue;
 
@@ -62,7 +65,7 @@ export class Shifts {
 
     const way = refusalOf(cluster) ?? this.findWay(cluster, this.runs.has(key));
     if (!way || ("id" in way && way.id === this.runs.get(key)?.id)) return;
-    await this.end(key);
+    await this.end(key, !("id" in way));
     if ("id" in way) this.begin(key, way);
     else await reportStatus(this.runtime, key, way);
   }
@@ -86,19 +89,26 @@ export class Shifts {
     const runtime = { ...this.runtime, signal: controller.signal };
     const agent = new Agent(runtime, key, client, mayReport);
     void agent.start();
-    const stop = (): Promise<void> => {
+    const stop = async (resign = false): Promise<void> => {
       controller.abort();
+      // The member may be out of reach, or may have revoked the token.
+      if (resign)
+        await Promise.race([
+          agent.resign().catch(() => undefined),
+          sleep(RESIGN_MS, undefined, { ref: false }),
+        ]);
       return client.close();
     };
     this.agents.set(key, agent);
     this.runs.set(key, { id, stop });
   }
 
-  private async end(key: string): Promise<void> {
+  /** `resign` is false where another agent of this process takes over. */
+  private async end(key: string, resign = true): Promise<void> {
     const run = this.runs.get(key);
     this.runs.delete(key);
     this.agents.delete(key);
-    await run?.stop();
+    await run?.stop(resign);
   }
 }
 

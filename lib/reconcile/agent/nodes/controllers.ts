@@ -1,19 +1,14 @@
+import { PodWebhook } from "../webhook/pod-webhook";
+import { rulesMutator } from "./rules";
 import type { NodeController, NodeSite } from "./site";
 
-/** Starts the controllers that place pods on a member's nodes. */
-export function startNodeControllers(site: NodeSite): NodeController {
-  const { policies, runtime } = site;
-  const controllers: NodeController[] = [];
-  for (const cache of policies.all) {
-    cache.onChange(site.report);
-    cache.onHealthChange(site.report);
-    void cache.start(runtime.signal);
-  }
-  return {
-    findings() {
-      const unserved = policies.unserved();
-      const own = { unserved: unserved.length > 0 ? unserved : undefined };
-      return controllers.reduce((all, each) => ({ ...all, ...each.findings() }), own);
-    },
-  };
+/**
+ * Starts the controllers that place pods on a member's nodes. They run until the site's signal: from
+ * the member's first node-level object, for as long as this agent is in charge.
+ */
+export function startNodeControllers(site: NodeSite): NodeController[] {
+  const webhook = new PodWebhook(site);
+  // Rules come first, so that later mutators see the pod as they leave it.
+  webhook.add(rulesMutator(site));
+  return [webhook];
 }

@@ -2,7 +2,7 @@ import type { KubeClient } from "@/lib/kube/client";
 import { Informer } from "@/lib/kube/informer";
 import { installNodeKind } from "@/lib/kube/install";
 import type { Kind } from "@/lib/model/kinds/define";
-import type { KubeObject } from "@/lib/model/object";
+import type { KubeObject, OwnerReference } from "@/lib/model/object";
 import * as kinds from "@/lib/model/resources";
 import type { AgentRuntime } from "../../runtime";
 import type { Member } from "../member";
@@ -50,7 +50,10 @@ export interface NodeSite {
   /** As `namespace/name`. */
   cluster: string;
   member: Member;
+  /** Listed once already. They outlive the controllers, whose listeners should end with the signal. */
   policies: NodePolicies;
+  /** For objects that must go when the hub loses its way to the member. */
+  owners?: OwnerReference[];
   /** Asks for a new ClusterInventory, soon. */
   report(): void;
 }
@@ -58,4 +61,6 @@ export interface NodeSite {
 export interface NodeController {
   /** Its part of the ClusterInventory. */
   findings(): Partial<kinds.ClusterInventory["spec"]>;
+  /** Resolves once the member follows the cached policies, or is known not to. Deliveries wait for it. */
+  settle?(): Promise<unknown>;
 }
