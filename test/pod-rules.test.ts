@@ -8,16 +8,8 @@ import { App } from "./support/app";
 import { clientOf, type Member, on, proxyHub } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { createNamespace } from "./support/fleet";
-import { deployment } from "./support/objects";
-import {
-  admitted,
-  enforce,
-  inventoryOn,
-  podIn,
-  podRule,
-  removeRules,
-  writeRules,
-} from "./support/pod-rules";
+import { deployment, podIn, podRule } from "./support/objects";
+import { admitted, enforce, inventoryOn, removeRules, writeRules } from "./support/pod-rules";
 
 const controllers = useControllers();
 afterEach(removeRules);
@@ -133,7 +125,14 @@ test("pods are created while Berth is down, and rules return with it, hub or no 
   await enforce(1, podRule({ name: space }, labels, { nodeSelector: { by: "rule" } }));
   await controllers.stop();
   expect(await configurationOn(1)).toBeDefined();
-  expect((await clientOf(1).create(pods, podIn(space, labels))).spec.nodeSelector).toBeUndefined();
+  expect(
+    (
+      await clientOf(1).create(pods, {
+        ...podIn(space, labels),
+        metadata: { namespace: space, name: "meanwhile", labels },
+      })
+    ).spec.nodeSelector,
+  ).toBeUndefined();
 
   const hub = await proxyHub();
   await controllers.start({ hub: hub.access, rulesOptIn: true, heartbeatMs: 1000 });

@@ -164,11 +164,10 @@ function renderersFor(
 }
 
 function capacityWith(state: HubState, subscription: string, renderers: Renderer[]): Capacity {
-  const workloads = renderers.filter(({ found }) => isDivisible(found.feed));
   return new Capacity(
     state,
     subscription,
-    workloads.map((each) => ({
+    renderers.map((each) => ({
       feed: each.found.feed,
       objectOn: (cluster) => each.objectOn(cluster),
     })),

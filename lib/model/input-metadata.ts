@@ -22,7 +22,7 @@ export function isNamespaceName(name: string): boolean {
   return name.length <= 63 && DNS_LABEL.test(name);
 }
 
-function isSubdomain(name: string): boolean {
+export function isSubdomain(name: string): boolean {
   return name.length <= 253 && name.split(".").every((part) => DNS_LABEL.test(part));
 }
 

@@ -1,4 +1,11 @@
 import { fieldIssue, type FieldIssue } from "./field-path";
+import {
+  checkLabelKey,
+  checkLabels,
+  checkLabelValue,
+  isNamespaceName,
+  isSubdomain,
+} from "./input-metadata";
 import type { Affinity, NodeTerm, NodeTest, PodTerm } from "./kinds/affinity";
 import type { LabelSelector, Toleration } from "./kinds/fields";
 import type { RuleSpec } from "./kinds/pod-rules";
@@ -11,9 +18,6 @@ import type { Path } from "./source";
 
 const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
-const WORD = /^[a-z\d]([-\w.]{0,61}[a-z\d])?$/i;
-const DNS_LABEL = /^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/;
-const DNS_NAME = /^(?=.{1,253}$)[a-z\d]([-a-z\d]*[a-z\d])?(\.[a-z\d]([-a-z\d]*[a-z\d])?)*$/;
 
 type Check<T> = (value: T, at: Path) => FieldIssue[];
 
@@ -25,21 +29,8 @@ function each<T>(items: T[] | undefined, at: Path, check: Check<T>): FieldIssue[
   return (items ?? []).flatMap((item, index) => check(item, [...at, index]));
 }
 
-const labelKey: Check<string> = (key, at) => {
-  const slash = key.indexOf("/");
-  const isValid =
-    WORD.test(key.slice(slash + 1)) && (slash < 0 || DNS_NAME.test(key.slice(0, slash)));
-  return unless(isValid, at, "is not a valid label key.");
-};
-
-const labelValue: Check<string> = (value, at) =>
-  unless(value === "" || WORD.test(value), at, "is not a valid label value.");
-
-const labels: Check<Record<string, string> | undefined> = (map = {}, at) =>
-  Object.entries(map).flatMap(([key, value]) => [
-    ...labelKey(key, [...at, key]),
-    ...labelValue(value, [...at, key]),
-  ]);
+const labelKey: Check<string> = (key, at) => checkLabelKey(at, key);
+const labelValue: Check<string> = (value, at) => checkLabelValue(at, value);
 
 const labelTest: Check<NodeTest> = ({ key, operator, values = [] }, at) => {
   const [fits, wanted] = operator.endsWith("In")
@@ -59,7 +50,7 @@ const nameTest: Check<NodeTest> = ({ key, operator, values = [] }, at) =>
     key === "metadata.name" &&
       operator.endsWith("In") &&
       values.length === 1 &&
-      DNS_NAME.test(values[0] ?? ""),
+      isSubdomain(values[0] ?? ""),
     at,
     "must test metadata.name, by In or NotIn, against one node's name.",
   );
@@ -70,7 +61,7 @@ const nodeTerm: Check<NodeTerm> = ({ matchExpressions, matchFields }, at) => [
 ];
 
 const selector: Check<LabelSelector | undefined> = ({ matchLabels, matchExpressions } = {}, at) => [
-  ...labels(matchLabels, [...at, "matchLabels"]),
+  ...checkLabels([...at, "matchLabels"], matchLabels),
   ...each(matchExpressions, [...at, "matchExpressions"], labelTest),
 ];
 
@@ -92,7 +83,7 @@ const podTerm: Check<PodTerm> = (term, at) => {
     ...selector(own, [...at, "labelSelector"]),
     ...selector(term.namespaceSelector, [...at, "namespaceSelector"]),
     ...each(term.namespaces, [...at, "namespaces"], (name, where) =>
-      unless(DNS_LABEL.test(name), where, "is not a valid name for a namespace."),
+      unless(isNamespaceName(name), where, "is not a valid name for a namespace."),
     ),
     ...each(matchLabelKeys, [...at, "matchLabelKeys"], addedKey),
     ...each(mismatchLabelKeys, [...at, "mismatchLabelKeys"], addedKey),
@@ -138,7 +129,7 @@ const toleration: Check<Toleration> = (
 export function checkRule({ scheduling }: RuleSpec): FieldIssue[] {
   const at = ["spec", "scheduling"];
   return [
-    ...labels(scheduling.nodeSelector, [...at, "nodeSelector"]),
+    ...checkLabels([...at, "nodeSelector"], scheduling.nodeSelector),
     ...affinity(scheduling.affinity, [...at, "affinity"]),
     ...each(scheduling.tolerations, [...at, "tolerations"], toleration),
   ];

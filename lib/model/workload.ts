@@ -50,10 +50,27 @@ export function itemsOf(value: unknown): Fields[] {
   return Array.isArray(value) ? value.filter(isRecord) : [];
 }
 
-export function podSpecOf(object: AnyObject): Fields {
-  if (object.kind === "Pod") return fieldsOf(object.spec);
+function templateOf(object: AnyObject): unknown {
+  if (object.kind === "Pod") return object;
   const owner = object.kind === "CronJob" ? dig(object, "spec", "jobTemplate") : object;
-  return fieldsOf(dig(owner, "spec", "template", "spec"));
+  return dig(owner, "spec", "template");
+}
+
+export function podSpecOf(object: AnyObject): Fields {
+  return fieldsOf(dig(templateOf(object), "spec"));
+}
+
+/** A pod, or one as a workload's controller would send it, less the labels that the controller adds. */
+export function podOf(object: AnyObject): AnyObject {
+  if (object.kind === "Pod") return object;
+  const { name, namespace } = object.metadata;
+  const labels = fieldsOf(dig(templateOf(object), "metadata", "labels")) as Record<string, string>;
+  return {
+    apiVersion: "v1",
+    kind: "Pod",
+    metadata: { name, namespace, labels },
+    spec: podSpecOf(object),
+  };
 }
 
 export function imagesOf(object: AnyObject): string[] {

@@ -1,3 +1,4 @@
+import { VALET } from "@/lib/model/kinds/define";
 import type { AnyObject } from "@/lib/model/object";
 
 /* The objects that tests deliver. */
@@ -60,5 +61,25 @@ export function widget(namespace: string, name: string) {
     apiVersion: `${namespace}.example.com/v1`,
     kind: "Widget",
     metadata: { namespace, name },
+  };
+}
+
+/** A cluster rule, unless it is given a namespace. */
+export function podRule(
+  at: { name: string; namespace?: string },
+  targetLabels: object,
+  scheduling: object,
+) {
+  const kind = at.namespace ? "PodAssignmentRule" : "ClusterPodAssignmentRule";
+  return { apiVersion: VALET, kind, metadata: at, spec: { targetLabels, scheduling } };
+}
+
+export function podIn(namespace: string, labels: object = {}, spec: object = {}) {
+  const containers = [{ name: "web", image: "web:1" }];
+  return {
+    apiVersion: "v1",
+    kind: "Pod",
+    metadata: { namespace, name: "pod", labels },
+    spec: { containers, ...spec },
   };
 }

@@ -1,29 +1,8 @@
 import { expect } from "vitest";
 import { pods } from "@/lib/model/core-resources";
-import { VALET } from "@/lib/model/kinds/define";
 import { clusterInventories, nodeKindOf } from "@/lib/model/resources";
 import { clientOf, type Member, nameOf } from "./clusters";
-import { fleet, uniqueName } from "./fleet";
-
-/** A cluster rule, unless it is given a namespace. */
-export function podRule(
-  at: { name: string; namespace?: string },
-  targetLabels: object,
-  scheduling: object,
-) {
-  const kind = at.namespace ? "PodAssignmentRule" : "ClusterPodAssignmentRule";
-  return { apiVersion: VALET, kind, metadata: at, spec: { targetLabels, scheduling } };
-}
-
-export function podIn(namespace: string, labels: object = {}, spec: object = {}) {
-  const containers = [{ name: "web", image: "web:1" }];
-  return {
-    apiVersion: "v1",
-    kind: "Pod",
-    metadata: { namespace, name: uniqueName("pod"), labels },
-    spec: { containers, ...spec },
-  };
-}
+import { fleet } from "./fleet";
 
 export async function inventoryOn(member: Member) {
   const name = nameOf(member);

@@ -1,8 +1,8 @@
 import { type AnyObject, byText } from "@/lib/model/object";
-import type { Rule, RulesReport } from "@/lib/model/resources";
+import type { ClusterInventory, Rule, RulesReport } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
 import { isSystemNamespace } from "./admission";
-import { ruledNamespaces } from "./rules";
+import { flawOf, ruledNamespaces } from "./rules";
 
 /** These keep a ClusterInventory below an API server's limit on one object. */
 const MOST_RULE_BYTES = 160 * 1024;
@@ -31,6 +31,21 @@ export function reportRules(
     optIn: optIn || undefined,
     exceptions: exceptions.sort().slice(0, MOST_EXCEPTIONS),
   };
+}
+
+export function kindOfRule({ namespace }: Pick<Rule, "namespace">): string {
+  return namespace ? "PodAssignmentRule" : "ClusterPodAssignmentRule";
+}
+
+/** Why a rule is not in force on a member, or would not be. A webhook that is untried is expected to work. */
+export function obstacleTo(
+  rule: Rule,
+  inventory: ClusterInventory["spec"] | undefined,
+): string | undefined {
+  const flaw = flawOf(rule.spec);
+  if (flaw) return `Pods would be refused with it: ${flaw}`;
+  const unserved = inventory?.unserved?.find(({ kind }) => kind === kindOfRule(rule));
+  return unserved?.message ?? inventory?.webhook?.message;
 }
 
 /** Whether a member applies rules in a namespace. */

@@ -1,8 +1,9 @@
 import { groupBy, oncePerObject } from "@/lib/model/collections";
 import type { Affinity, NodeTest } from "@/lib/model/kinds/affinity";
+import { VALET } from "@/lib/model/kinds/define";
 import type { LabelSelector, Toleration } from "@/lib/model/kinds/fields";
 import { type AnyObject, byText, dig, keyOf } from "@/lib/model/object";
-import type { PodAssignmentRule, Rule, RuleSpec } from "@/lib/model/resources";
+import { type PodAssignmentRule, type Rule, type RuleSpec, ruleSpec } from "@/lib/model/resources";
 import { checkRule } from "@/lib/model/rule-check";
 import { labelOf } from "@/lib/model/selector";
 import { fieldsOf, itemsOf } from "@/lib/model/workload";
@@ -33,6 +34,17 @@ export type RuleBook = ReadonlyMap<string, Rule[]>;
 export function ruleOf({ metadata: { namespace, name }, spec }: PodAssignmentRule): Rule {
   return { namespace, name, spec };
 }
+
+export function isRuleKind({ apiVersion, kind }: Pick<AnyObject, "apiVersion" | "kind">): boolean {
+  return apiVersion === VALET && kind.endsWith("PodAssignmentRule");
+}
+
+/** Undefined for any other feed, and for one whose shape a member would refuse. */
+export const readRule = oncePerObject((feed: AnyObject): Rule | undefined => {
+  const spec = isRuleKind(feed) ? ruleSpec.safeParse(feed.spec).data : undefined;
+  const namespace = feed.kind === "PodAssignmentRule" ? feed.metadata.namespace : undefined;
+  return spec && { namespace, name: feed.metadata.name, spec };
+});
 
 /** Why an API server would refuse the pods that a rule changed. Such a rule is left out. */
 export const flawOf = oncePerObject((spec: RuleSpec) => checkRule(spec)[0]?.message);

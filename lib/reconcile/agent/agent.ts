@@ -66,6 +66,7 @@ export class Agent {
       prepare: () => this.prepare(),
       mayReport,
       findings: () => ({ ...this.findings(), ...this.nodes.findings() }),
+      whenKnown: () => this.nodes.resumed(),
       onBeat: (sentAt) => {
         this.beatAt = sentAt;
         this.clusterChanged();

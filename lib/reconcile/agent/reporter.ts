@@ -55,6 +55,8 @@ export interface Reported {
   onBeat(sentAt: number): void;
   /** Its own part of the ClusterInventory. */
   findings(): Partial<ClusterInventory["spec"]>;
+  /** Resolves once those are known, so that a restart blanks none of them. */
+  whenKnown(): Promise<void>;
 }
 
 /** Sends a cluster's heartbeats, and keeps its ClusterInventory current. */
@@ -197,6 +199,7 @@ export class Reporter {
 
   /** It runs again with each beat, since a workload can become a delivered one with no change to its pods. */
   private async publishInventory(): Promise<Next> {
+    await this.agent.whenKnown();
     const { clusters, descriptions, inventories } = this.runtime.fleet.state;
     const cluster = clusters.get(this.key);
     if (!cluster || !this.nodes.fresh || !this.pods.fresh || !this.namespaces.fresh) return;

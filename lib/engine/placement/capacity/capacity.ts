@@ -1,21 +1,15 @@
 import { oncePerObject, sum } from "@/lib/model/collections";
 import { readPart } from "@/lib/model/description";
-import { describe, type Feed, feedKey, objectIdentity } from "@/lib/model/feed";
+import { describe, feedKey, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { type AnyObject, byText } from "@/lib/model/object";
 import type { Description } from "@/lib/model/resources";
-import { replicasOf } from "@/lib/model/workload";
+import { isDivisible, replicasOf } from "@/lib/model/workload";
 import type { Replicas } from "../binding";
 import type { Cluster } from "../cluster";
-import { type Needs, needsOf } from "./needs";
+import { Admission, type OwnFeed } from "./admitted";
+import type { Needs } from "./needs";
 import { afterDraining, afterScheduling, type Node, nodesOf, roomOn, standInFor } from "./nodes";
-
-/** A workload of the Subscription that is being placed. */
-export interface Workload {
-  feed: Feed;
-  /** Overrides can change what a replica needs. */
-  objectOn(cluster: Cluster): AnyObject;
-}
 
 /** A cluster's nodes, less what has been promised and is not scheduled yet. */
 export interface Outlook {
@@ -26,7 +20,7 @@ export interface Outlook {
 interface Claim {
   subscription?: string;
   identity: string;
-  needs: Needs;
+  object: AnyObject;
   replicas: number;
 }
 
@@ -34,9 +28,7 @@ const claimsIn = oncePerObject((description: Description): Claim[] => {
   const { subscription, objects = [] } = readPart(description) ?? {};
   return objects.flatMap(({ feed, object }) => {
     const replicas = replicasOf(object);
-    return replicas
-      ? [{ subscription, identity: objectIdentity(feed), needs: needsOf(object), replicas }]
-      : [];
+    return replicas ? [{ subscription, identity: objectIdentity(feed), object, replicas }] : [];
   });
 });
 
@@ -46,18 +38,19 @@ const claimsIn = oncePerObject((description: Description): Claim[] => {
  * is counted twice however late the inventory is.
  */
 export class Capacity {
-  private readonly workloads: Map<string, Workload & { identity: string }>;
+  private readonly workloads: Map<string, OwnFeed & { identity: string }>;
+  private readonly admission: Admission;
 
   constructor(
     private readonly state: HubState,
     private readonly subscription: string,
-    workloads: Workload[],
+    feeds: OwnFeed[],
   ) {
+    this.admission = new Admission(state, subscription, feeds);
     this.workloads = new Map(
-      workloads.map((each) => [
-        feedKey(each.feed),
-        { ...each, identity: objectIdentity(each.feed) },
-      ]),
+      feeds
+        .filter(({ feed }) => isDivisible(feed))
+        .map((each) => [feedKey(each.feed), { ...each, identity: objectIdentity(each.feed) }]),
     );
   }
 
@@ -71,7 +64,10 @@ export class Capacity {
     if (!workload || !nodes) return 0;
     const counted = own.get(feed) ?? 0;
     const surplus = Math.max(0, this.scheduled(cluster, workload.identity) - counted);
-    return surplus + roomOn(nodes, needsOf(workload.objectOn(cluster)), counted + surplus);
+    return (
+      surplus +
+      roomOn(nodes, this.admission.needsOn(cluster, workload.objectOn(cluster)), counted + surplus)
+    );
   }
 
   titleOf(feed: string): string {
@@ -81,7 +77,7 @@ export class Capacity {
 
   needs(cluster: Cluster, feed: string): Needs | undefined {
     const object = this.workloads.get(feed)?.objectOn(cluster);
-    return object && needsOf(object);
+    return object && this.admission.needsOn(cluster, object);
   }
 
   /** Undefined for a cluster that has reported neither nodes nor a size. */
@@ -95,9 +91,11 @@ export class Capacity {
   }
 
   private afterClaims(cluster: Cluster, reported: Node[], claims: Claim[]): Outlook {
-    const promises = claims.flatMap(({ identity, needs, replicas }) => {
+    const promises = claims.flatMap(({ identity, object, replicas }) => {
       const pending = replicas - this.scheduled(cluster, identity);
-      return pending > 0 ? [{ needs, pending, alone: roomOn(reported, needs, 0) }] : [];
+      if (pending <= 0) return [];
+      const needs = this.admission.needsOn(cluster, object);
+      return [{ needs, pending, alone: roomOn(reported, needs, 0) }];
     });
     let nodes = reported;
     // Those with the fewest places go first. One that others have crowded out was promised its
@@ -127,7 +125,7 @@ export class Capacity {
     );
     for (const [feed, { identity, objectOn }] of this.workloads) {
       const replicas = own.get(feed);
-      if (replicas) claims.set(identity, { identity, needs: needsOf(objectOn(cluster)), replicas });
+      if (replicas) claims.set(identity, { identity, object: objectOn(cluster), replicas });
     }
     return [...claims.values()].sort(byText(({ identity }) => identity));
   }

@@ -5,6 +5,7 @@ import { type AnyObject, dig } from "@/lib/model/object";
 import type { Amounts } from "@/lib/model/quantity";
 import { labelOf, matches, matchesTerm } from "@/lib/model/selector";
 import { fieldsOf, itemsOf, podRequests, podSpecOf } from "@/lib/model/workload";
+import type { Ruling } from "../../nodes/rules";
 import { tolerates } from "../taints";
 import { type Quota, quotaOf } from "./quota";
 
@@ -35,6 +36,8 @@ export interface Needs {
   onePer?: string;
   /** It has required rules about other pods, which an inventory cannot answer. */
   hasUncountedRules: boolean;
+  /** The fields that the cluster's pod rules set. */
+  rulings?: Ruling[];
 }
 
 /** The scheduler counts thousandths of a CPU and whole units of all else, rounding up. */

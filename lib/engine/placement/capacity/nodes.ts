@@ -1,4 +1,5 @@
 import { oncePerObject, sum } from "@/lib/model/collections";
+import type { Taint } from "@/lib/model/kinds/fields";
 import { parseAmounts } from "@/lib/model/quantity";
 import type { ClusterInventory } from "@/lib/model/resources";
 import { labelOf } from "@/lib/model/selector";
@@ -28,13 +29,28 @@ function nodeWith(facts: NodeFacts, free: Map<string, number>, apart: readonly s
   return { name, ready, cordoned, labels, taints, apart, cpu, memory, pods, others };
 }
 
+/** PackLeft lifts its taints as other nodes fill, so they take no room away. */
+function lasting(taints: Taint[]): Taint[] {
+  return taints.some(isPacking) ? taints.filter((taint) => !isPacking(taint)) : taints;
+}
+
+export function isPacking({ key }: Taint): boolean {
+  return key.startsWith("nag.packleft.scheduling.kube-valet.io/");
+}
+
 export const nodesOf = oncePerObject(({ spec }: ClusterInventory): Node[] =>
   spec.nodes.map((node) => {
     const { name, unschedulable = false, labels = {}, taints = NONE, apart = NONE } = node;
     const free = unitsOf(node.allocatable);
     for (const [resource, amount] of unitsOf(node.requested))
       free.set(resource, (free.get(resource) ?? 0) - amount);
-    const facts = { name, ready: node.ready === "True", cordoned: unschedulable, labels, taints };
+    const facts = {
+      name,
+      ready: node.ready === "True",
+      cordoned: unschedulable,
+      labels,
+      taints: lasting(taints),
+    };
     return nodeWith(facts, free, apart);
   }),
 );

@@ -45,6 +45,7 @@ export function reportRoom(
     room > 0
       ? `Room for ${room} more${detail}.`
       : `No node fits${own.get(feed) ? " another" : " a"} replica${detail}.`,
+    describeRulings(needs),
     describeNodes(nodes, needs),
     promised > 0 &&
       `This allows for ${promised === 1 ? "1 replica that is" : `${promised} replicas that are`} promised and not yet scheduled.`,
@@ -89,6 +90,14 @@ export function mostCommon(values: string[]): string[] {
   return groups
     .sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))
     .map(([value]) => value);
+}
+
+function describeRulings({ rulings = [] }: Needs): string {
+  const sentences = [...groupBy(rulings, ({ rule }) => rule)].map(
+    ([rule, same]) =>
+      `The rule ${rule} sets the pod's ${same.map(({ field }) => field).join(" and ")}.`,
+  );
+  return sentences.join(" ");
 }
 
 function describeNodes(nodes: Node[], needs: Needs): string | false {

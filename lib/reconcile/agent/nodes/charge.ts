@@ -52,6 +52,7 @@ export class NodeCharge {
   /** By UID: the generation of each delivered policy that the controllers have taken in. */
   private readonly heeded = new Map<string | undefined, number | undefined>();
   private firstSettled?: Promise<void>;
+  private resuming?: Promise<void>;
   private started?: Promise<void>;
   private watching?: Promise<unknown>;
   private term?: { controllers: NodeController[]; stop: AbortController };
@@ -104,6 +105,11 @@ export class NodeCharge {
     await Promise.allSettled(this.policies.all.map((cache) => cache.catchUp()));
     await this.settle();
     for (const { metadata } of news) this.heeded.set(metadata.uid, metadata.generation);
+  }
+
+  /** Resolves once the controllers have settled, if this agent was in charge before it started. */
+  resumed(): Promise<void> {
+    return (this.resuming ??= this.start().then(() => (this.isHeld ? this.settle() : undefined)));
   }
 
   private async settle(): Promise<void> {
