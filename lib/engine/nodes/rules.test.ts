@@ -26,7 +26,7 @@ test("the last rule by scope and name wins each field, in any order of input", (
   const rules = [
     rule("a", { nodeSelector: { by: "a" }, affinity: {} }),
     rule("z", { nodeSelector: { by: "z" }, tolerations: [] }),
-    rule("b", { nodeSelector: { by: "shop/b" } }, "shop"),
+    rule("b", { nodeSelector: { by: "own" } }, "shop"),
     rule("c", { nodeSelector: {} }, "shop"),
     rule("d", { nodeSelector: { by: "elsewhere" } }, "other"),
   ];
@@ -36,7 +36,7 @@ test("the last rule by scope and name wins each field, in any order of input", (
     (shuffled) => {
       const { pod, rulings } = applyRules(bookOf(shuffled), podIn("shop", {}, own));
       expect(pod.spec).toMatchObject({
-        nodeSelector: { by: "shop/b" },
+        nodeSelector: { by: "own" },
         tolerations: own.tolerations,
       });
       expect(pod.spec.affinity).toEqual({});
