@@ -2,7 +2,8 @@ import { parse } from "yaml";
 import type { ChartSource, Login } from "@/lib/model/chart";
 import { dig, isRecord } from "@/lib/model/object";
 import { itemsOf } from "@/lib/model/workload";
-import { basic, bodyOf, checked, download, NoSuchChart, type Shelf } from "./download";
+import { basic, download } from "../registry/download";
+import { bodyOf, checked, NoSuchChart, type Shelf } from "./download";
 
 /** A chart in an HTTP repository, which lists its charts in `index.yaml`. */
 export function indexShelf({ repo, chart }: ChartSource, login: Login | undefined): Shelf {

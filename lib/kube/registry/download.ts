@@ -1,0 +1,98 @@
+import { lookup } from "node:dns";
+import type { LookupFunction } from "node:net";
+import { type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import { barTo, barToResolved } from "@/lib/model/address";
+import type { Login } from "@/lib/model/chart";
+import { messageOf } from "@/lib/model/errors";
+
+const LARGEST_BYTES = 100 * 1024 * 1024;
+const PATIENCE_MS = 120_000;
+const MOST_REDIRECTS = 5;
+const REDIRECTS = [301, 302, 303, 307, 308];
+
+export interface Answer {
+  status: number;
+  headers: Dispatcher.ResponseData["headers"];
+  body: Buffer;
+  /** It comes from another origin than was asked. */
+  isForeign: boolean;
+}
+
+export interface Limits {
+  largestBytes?: number;
+  signal?: AbortSignal;
+}
+
+type Headers = Record<string, string>;
+
+/** The addresses are checked where they are used, so that a name cannot change its answer in between. */
+const checkedLookup: LookupFunction = (hostname, options, done) =>
+  lookup(hostname, options, (error, found, family) => {
+    if (error) return done(error, found, family);
+    const addresses = typeof found === "string" ? [found] : found.map(({ address }) => address);
+    const bar = addresses.map(barToResolved).find(Boolean);
+    done(bar ? new Error(bar) : null, found, family);
+  });
+
+let dispatcher: Dispatcher | undefined;
+
+/** TLS is verified. A redirect to another origin does not take `authorization` along. */
+export async function download(
+  url: URL,
+  headers: Headers = {},
+  { largestBytes = LARGEST_BYTES, signal = AbortSignal.timeout(PATIENCE_MS) }: Limits = {},
+): Promise<Answer> {
+  const { authorization, ...anonymous } = headers;
+  try {
+    let isForeign = false;
+    for (let at = url, redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+      isForeign ||= at.origin !== url.origin;
+      const answer = await get(at, isForeign ? anonymous : headers, { largestBytes, signal });
+      const { location } = answer.headers;
+      if (!REDIRECTS.includes(answer.status) || !location) return { ...answer, isForeign };
+      at = new URL(String(location), at);
+    }
+    throw new Error("it redirects too often");
+  } catch (cause) {
+    const why = signal.aborted ? "it took too long" : messageOf(cause);
+    throw new Error(`${url.origin} did not answer: ${why}`, { cause });
+  }
+}
+
+async function get(
+  url: URL,
+  headers: Headers,
+  { largestBytes, signal }: Required<Limits>,
+): Promise<Omit<Answer, "isForeign">> {
+  const bar = barTo(url);
+  if (bar) throw new Error(bar);
+  dispatcher ??= new EnvHttpProxyAgent({
+    headersTimeout: 20_000,
+    bodyTimeout: 30_000,
+    connect: { lookup: checkedLookup },
+  });
+  const answer = await request(url, { dispatcher, headers, signal, reset: true });
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of answer.body as AsyncIterable<Buffer>) {
+    if ((bytes += chunk.length) > largestBytes)
+      throw new Error(`it sent more than ${largestBytes / 2 ** 20} MiB`);
+    chunks.push(chunk);
+  }
+  return { status: answer.statusCode, headers: answer.headers, body: Buffer.concat(chunks) };
+}
+
+export function basic(login: Login | undefined): Headers {
+  if (!login) return {};
+  const pair = Buffer.from(`${login.username}:${login.password}`).toString("base64");
+  return { authorization: `Basic ${pair}` };
+}
+
+/** No error quotes the body, in which a server may repeat the login. */
+export function parseJson(body: Buffer, url: URL): unknown {
+  try {
+    return JSON.parse(body.toString());
+  } catch {
+    throw new Error(`${url.origin}${url.pathname} did not answer with JSON`);
+  }
+}

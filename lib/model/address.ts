@@ -1,0 +1,29 @@
+/* Each function takes a URL's `hostname`, in which every way to write an address has become one. */
+
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
+/** Where clouds hand out a machine's own credentials. An IPv4 address inside an IPv6 one counts too. */
+export function isLinkLocal(hostname: string): boolean {
+  return /^(169\.254(\.\d+){2}$|\[fe[89ab][\da-f]:|\[(::ffff:|::|64:ff9b::)a9fe:[\da-f]+\]|\[fd00:ec2::254\])/.test(
+    hostname,
+  );
+}
+
+/** Whether nobody on the network can read what is sent there. */
+export function isPrivateChannel({ protocol, hostname }: URL): boolean {
+  return protocol === "https:" || isLoopback(hostname);
+}
+
+/** Why a registry or a repository may not send Berth to an address. */
+export function barTo({ protocol, hostname }: URL): string | undefined {
+  if (protocol !== "https:" && protocol !== "http:") return "it is not an HTTP address";
+  return isLinkLocal(hostname) ? `${hostname} is a link-local address` : undefined;
+}
+
+/** The same, for an address that a name has resolved to. */
+export function barToResolved(address: string): string | undefined {
+  const bare = address.replace(/%.*/, "");
+  return barTo(new URL(`http://${bare.includes(":") ? `[${bare}]` : bare}`));
+}
