@@ -30,7 +30,7 @@ test("a revision is approved for some clusters first, and waits for the rest", a
   await decide(as("reviewer"), { ...choice, decision: "Approved", impactId: impact.id });
   expect(await settled()).toEqual(["feed", "new", "feed"]);
   expect(inbox(patch.metadata.name)).toMatchObject([{ clusters: 2, author: "admin" }]);
-  expect(getApproval(as(), latest(patch))).toMatchObject({
+  expect(await getApproval(as(), latest(patch))).toMatchObject({
     awaitedOn: { items: [{ name: "member-1" }, { name: "member-3" }] },
     runsOn: { items: [{ name: "member-2" }] },
   });
@@ -130,6 +130,6 @@ test("a deleted override of a Secret is restored as a new revision, with its dat
   const preview = await act("restore", [releases[1].restorable]);
   await expect.poll(passwords).toEqual(everywhere(btoa("hidden-patch")));
   expect(latest(patch)).toMatchObject({ sequence: 3, state: "Released" });
-  const answers = [releases, preview, getApproval(as(), latest(patch))];
+  const answers = [releases, preview, await getApproval(as(), latest(patch))];
   expect(JSON.stringify(answers)).not.toMatch(/hidden-|aGlkZGVu/);
 });

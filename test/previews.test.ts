@@ -125,7 +125,10 @@ test("a revision can be approved the moment it is applied, but not once it has b
     await failureOf(decide(as("reviewer"), { revisions: [first.revision], decision: "Approved" })),
   ).toMatchObject({ code: "Stale" });
 
-  const { revision, impact, author } = getApproval(as("reviewer"), latestRevision(as(), name));
+  const { revision, impact, author } = await getApproval(
+    as("reviewer"),
+    latestRevision(as(), name),
+  );
   expect(author).toBe("admin");
   const { decided } = await decide(as("reviewer"), {
     revisions: [revision],
@@ -292,7 +295,7 @@ test("a Secret is masked everywhere, shows which key changed, and keeps values t
   const patch = overrideOf(uniqueName(), login, { stringData: { user: "third-user" } });
   const third = await apply(patch);
   expect(third.warnings).toMatchObject([{ code: "ExposedSecret" }]);
-  const waiting = getApproval(
+  const waiting = await getApproval(
     as(),
     latestRevision(as(), { kind: "Globalization", name: patch.metadata.name }),
   );

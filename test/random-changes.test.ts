@@ -119,7 +119,7 @@ class Run {
     const { revision } = waiting[slot % waiting.length];
     if (kind === "reject")
       return decide(as("reviewer"), { revisions: [revision], decision: "Rejected" });
-    const [first] = getApproval(as(), { revision }).awaitedOn.items;
+    const [first] = (await getApproval(as(), { revision })).awaitedOn.items;
     const choice =
       isPartial && first
         ? { revisions: [revision], clusters: [keyOf(first)] }

@@ -81,6 +81,8 @@ function Item({ subject, message, since }: Entry): ReactNode {
 function targetOf(subject: Entry["subject"]): { name: ObjectName; href: string } {
   if (subject.type === "subscription") return { name: subject, href: urls.subscription(subject) };
   if (subject.type === "work") return { name: subject, href: urls.work(subject) };
+  if (subject.type === "image")
+    return { name: subject, href: withParams(urls.nodeArchitectures, { q: subject.name }) };
   const href = subject.type === "cluster" ? urls.cluster(subject) : urls.approval(subject.revision);
   return { name: { name: subject.name }, href };
 }
@@ -88,6 +90,7 @@ function targetOf(subject: Entry["subject"]): { name: ObjectName; href: string }
 function listOf({ state, subjects }: AttentionGroup): string {
   if (state === "Waiting") return urls.approvals;
   const type = subjects.items[0]?.subject.type;
+  if (type === "image") return urls.nodeArchitectures;
   const list =
     type === "cluster" ? urls.clusters : type === "work" ? urls.works : urls.subscriptions;
   return state === "Drifted" || state === "Paused" ? list : withParams(list, { health: state });

@@ -47,7 +47,8 @@ const COLUMNS: Column<Condition & { repeats: boolean }>[] = [
 ];
 
 /** One cause decides several conditions, and is spelt out once. `said` is on the page already. */
-export function Conditions({ of, said }: { of: Condition[]; said?: string }): ReactNode {
+export function Conditions(props: { of: Condition[]; said?: string; hint?: string }): ReactNode {
+  const { of, said, hint = "Available means that it exists, not that it is ready." } = props;
   const rows = of.map((row, index) => ({
     ...row,
     repeats:
@@ -55,7 +56,7 @@ export function Conditions({ of, said }: { of: Condition[]; said?: string }): Re
       (row.message === said || of.findIndex(({ message }) => message === row.message) < index),
   }));
   return (
-    <Section title="Conditions" hint="Available means that it exists, not that it is ready.">
+    <Section title="Conditions" hint={hint}>
       {of.length === 0 ? (
         <EmptyLine>The cluster has not reported on the present spec.</EmptyLine>
       ) : (

@@ -4,6 +4,8 @@ import { draftOf, type HubState } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
 import { isDivisible, replicasIn } from "@/lib/model/workload";
+import { type ImageFit, imageFitFor, type Misfit } from "./architectures/fit";
+import type { ImageQuestion } from "./architectures/questions";
 import { exposureOf, findFeeds, type FoundFeed } from "./feeds";
 import {
   type Bound,
@@ -14,6 +16,7 @@ import {
 } from "./placement/binding";
 import { Capacity } from "./placement/capacity/capacity";
 import { byClusterName, clusterOf, fleetOf } from "./placement/cluster";
+import { explainExclusion } from "./placement/exclusion";
 import { place, type Timing } from "./placement/place";
 import { wantsRebalance } from "./placement/rebalance";
 import { isWait, type Problem } from "./problem";
@@ -45,6 +48,8 @@ export interface Plan {
   unplaced: Map<string, number>;
   /** What the hub holds now, by cluster key. */
   deliveries: Map<string, Delivery>;
+  /** What it had to know of images, answered or not. */
+  questions?: ImageQuestion[];
   /** Those of the targets too. */
   problems: Problem[];
   warnings: Problem[];
@@ -69,15 +74,22 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
       ? planRevision(state, subscription, found, timing?.now ?? 0)
       : undefined;
   const renderers = renderersFor(state, { key, found, revision, deliveries }, !timing);
-  const placement = placeFeeds(state, subscription, renderers, deliveries, timing);
-  const common = { key, subscription, found, revision, deliveries, excluded: placement.excluded };
+  const images = imageFitFor(state, renderers, deliveries);
+  const placement = placeFeeds(state, subscription, renderers, deliveries, timing, images);
+  // A closed cluster and another scheduler's choice pass no filter, but would get the images too.
+  const misfits = images?.misfitsAmong(placement.bound);
+  const questions = images && [...images.questions.values()];
+  const { excluded } = placement;
+  const common = { key, subscription, found, revision, deliveries, excluded, questions };
   const warnings = [
     ...idleFieldsIn(subscription.spec),
     ...uncountedRulesIn(subscription.spec, found),
     ...found.flatMap(({ stored }) => exposureOf(stored)),
+    ...(images?.warnings() ?? []),
   ];
 
   const blockers = [...feedProblems, ...placement.blockers];
+  (timing ? blockers : warnings).push(...(images?.waits() ?? []));
   if (blockers.length > 0) {
     const waits = blockers.filter(isWait);
     const problems = blockers.filter((blocker) => !waits.includes(blocker));
@@ -91,7 +103,14 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
       warnings: [...waits, ...warnings],
     };
   }
-  const rendered = placement.bound.map((entry) => renderTarget(entry, renderers));
+  const rendered = placement.bound.map((entry) => {
+    const misfit = misfits?.get(entry.cluster.key);
+    if (!misfit) return renderTarget(entry, renderers);
+    const problem = problemOf(entry, misfit);
+    if (!misfit.isThere) return { ...entry, problems: [problem] };
+    warnings.push(problem);
+    return renderTarget(entry, renderers);
+  });
   const waits = rendered.flatMap(({ problems }) => problems.filter(isWait));
   const targets = rendered.map((target) => ({
     ...target,
@@ -163,7 +182,12 @@ function renderersFor(
   return found.map((feed) => new Renderer(released, key, feed, deliveries, assumed));
 }
 
-function capacityWith(state: HubState, subscription: string, renderers: Renderer[]): Capacity {
+function capacityWith(
+  state: HubState,
+  subscription: string,
+  renderers: Renderer[],
+  images: ImageFit | undefined,
+): Capacity {
   return new Capacity(
     state,
     subscription,
@@ -171,11 +195,13 @@ function capacityWith(state: HubState, subscription: string, renderers: Renderer
       feed: each.found.feed,
       objectOn: (cluster) => each.objectOn(cluster),
     })),
+    images,
   );
 }
 
 export function capacityFor(state: HubState, plan: Plan): Capacity {
-  return capacityWith(state, plan.key, renderersFor(state, plan));
+  const renderers = renderersFor(state, plan);
+  return capacityWith(state, plan.key, renderers, imageFitFor(state, renderers, plan.deliveries));
 }
 
 /** One scheduling decision. */
@@ -185,6 +211,7 @@ export function placeFeeds(
   renderers: Renderer[],
   deliveries: Map<string, Delivery>,
   timing?: Timing,
+  images = imageFitFor(state, renderers, deliveries),
 ): Placement {
   const { metadata, spec, status } = subscription;
   const totals = replicasIn(
@@ -197,7 +224,8 @@ export function placeFeeds(
     spec,
     clusters: fleetOf(state),
     totals,
-    capacity: capacityWith(state, keyOf(metadata), renderers),
+    capacity: capacityWith(state, keyOf(metadata), renderers, images),
+    images,
     status,
     previousSpec: previous?.spec.content,
     delivered: deliveredCounts(deliveries),
@@ -220,6 +248,12 @@ function afterRides(state: HubState, { riders }: PlannedRevision): HubState {
   const draft = draftOf(state);
   for (const rider of riders) draft.overrideRevisions.put(rider);
   return draft;
+}
+
+function problemOf({ cluster }: Bound, misfit: Misfit): Problem {
+  const outcome = misfit.isThere ? "" : " The cluster keeps what it has.";
+  const message = explainExclusion(cluster, misfit) + outcome;
+  return { code: "WrongArchitecture", cluster: cluster.name, message };
 }
 
 function renderTarget(entry: Bound, renderers: Renderer[]): Target {

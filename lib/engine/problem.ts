@@ -14,6 +14,9 @@ export type ProblemCode =
   | "OverCapacity"
   | "AwaitingScheduler"
   | "AwaitingChart"
+  | "AwaitingInspection"
+  | "ImageNotInspected"
+  | "WrongArchitecture"
   | "ChartNotFound"
   | "ChartUnknown"
   | "InvalidBinding"
@@ -50,5 +53,5 @@ export interface Problem {
 
 /** Such a problem holds a plan too, but is nobody's mistake. */
 export function isWait({ code }: Problem): boolean {
-  return code === "AwaitingScheduler" || code === "AwaitingChart";
+  return ["AwaitingScheduler", "AwaitingChart", "AwaitingInspection"].includes(code);
 }

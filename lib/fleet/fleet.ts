@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { KubeClient } from "@/lib/kube/client";
 import { Informer, type ReadFailure } from "@/lib/kube/informer";
+import { ImageInspector } from "@/lib/kube/registry/inspector";
 import { noteEditTimes } from "@/lib/model/edit-times";
 import {
   type IndexOf,
@@ -32,6 +33,8 @@ export interface StaleKind extends ReadFailure {
 /** Some of the hub's kinds, as one process sees them: a cache of each, and how fresh each one is. */
 export class HubCaches<Name extends TableName> {
   readonly state: Pick<Caches, Name>;
+  /** What registries have told this process. Its controllers, agents and previews share it. */
+  readonly images = new ImageInspector();
 
   constructor(
     readonly hub: KubeClient,
@@ -138,7 +141,7 @@ export class ClusterCaches extends HubCaches<keyof AgentCaches> {
 }
 
 /** The hub as an agent sees it: a Fleet in Push mode, and one namespace of it in Pull mode. */
-export interface AgentView extends Pick<Fleet, "hub" | "fresh" | "onHealthChange"> {
+export interface AgentView extends Pick<Fleet, "hub" | "images" | "fresh" | "onHealthChange"> {
   readonly state: AgentCaches;
 }
 

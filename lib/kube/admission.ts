@@ -12,6 +12,7 @@ import {
   HUB_NAME,
   hubKinds,
   hubs,
+  imageInspections,
   localizations,
   overrideRevisions,
   subscriptionRevisions,
@@ -181,7 +182,7 @@ const immutableHistory: Policy = {
 
 const generated: Policy = {
   name: "berth-generated",
-  rules: [bases, descriptions, feedInventories, ...history].map(everyWrite),
+  rules: [bases, descriptions, feedInventories, imageInspections, ...history].map(everyWrite),
   variables: [isBerth],
   validations: [
     {

@@ -22,16 +22,14 @@ export function crdOf(kind: Kind): AnyObject {
       group,
       scope: kind.namespaced ? "Namespaced" : "Cluster",
       names: namesOf(kind, group),
-      versions: [
-        {
-          name: version,
-          served: true,
-          storage: true,
-          schema: { openAPIV3Schema: structuralSchema(kind) },
-          additionalPrinterColumns: [...(kind.columns ?? []), AGE].map(printerColumn),
-          ...("status" in kind.body.shape && { subresources: { status: {} } }),
-        },
-      ],
+      versions: [version, ...(kind.olderVersions ?? [])].map((name) => ({
+        name,
+        served: true,
+        storage: name === version,
+        schema: { openAPIV3Schema: structuralSchema(kind) },
+        additionalPrinterColumns: [...(kind.columns ?? []), AGE].map(printerColumn),
+        ...("status" in kind.body.shape && { subresources: { status: {} } }),
+      })),
     },
   };
 }
@@ -69,7 +67,10 @@ function structuralSchema(kind: Kind): Schema {
     properties: {
       apiVersion: { type: "string" },
       kind: { type: "string" },
-      metadata: { type: "object" },
+      metadata: {
+        type: "object",
+        ...(kind.onlyName && { properties: { name: { type: "string", enum: [kind.onlyName] } } }),
+      },
       ...body.properties,
     },
   };

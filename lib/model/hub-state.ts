@@ -48,7 +48,10 @@ export const TABLES = {
   clusters: table(kinds.managedClusters, {
     namespace: ({ metadata }) => optional(metadata.namespace),
   }),
-  inventories: table(kinds.clusterInventories),
+  inventories: table(kinds.clusterInventories, {
+    /** "true" while the cluster has a ClusterPodPlacementConfig in force. */
+    inspecting: ({ spec }) => (spec.architectures?.scope ? ["true"] : []),
+  }),
   subscriptions: table(kinds.subscriptions, {
     feed: ({ spec }) => spec.feeds.map(feedKey),
     /** Why it is not ready. */
@@ -132,6 +135,7 @@ export const TABLES = {
         .flatMap((object) => optional(secretRefOf(object)))
         .map((name) => `${work.metadata.namespace}/${name}`),
   }),
+  inspections: table(kinds.imageInspections, { image: ({ spec }) => [spec.image] }),
   secrets: table(secrets),
 };
 

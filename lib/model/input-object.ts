@@ -5,7 +5,7 @@ import { checkBody, refuseHubKind } from "./input-schema";
 import { stripServerFields } from "./input-strip";
 import { readWork } from "./input-work";
 import { LIMITS, PAST_LIMIT, utf8Length } from "./limits";
-import { type AnyObject, isRecord, type KubeObject } from "./object";
+import { type AnyObject, dig, isRecord, type KubeObject } from "./object";
 import {
   clusterPodAssignmentRules,
   hubKindOf,
@@ -74,6 +74,8 @@ export function checkObject({ value, at }: Candidate, inManifest = false): Check
 function checkNodeObject(object: AnyObject): FieldIssue[] {
   const kind = nodeKindOf(object);
   if (!kind) return [];
+  if (kind.onlyName && kind.onlyName !== dig(object, "metadata", "name"))
+    return [fieldIssue(["metadata", "name"], `of a ${kind.kind} must be ${kind.onlyName}.`)];
   const { issues, object: read } = checkBody(kind, object);
   const isRule = kind === podAssignmentRules || kind === clusterPodAssignmentRules;
   return isRule && issues.length === 0 ? checkRule(read.spec as RuleSpec) : issues;

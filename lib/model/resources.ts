@@ -1,3 +1,4 @@
+import { imageInspections } from "./kinds/architectures";
 import { clusterInventories, managedClusters } from "./kinds/cluster";
 import type { Kind } from "./kinds/define";
 import {
@@ -23,6 +24,7 @@ import { subscriptions } from "./kinds/subscription";
 import { manifestWorks } from "./kinds/work";
 import { splitApiVersion } from "./object";
 
+export * from "./kinds/architectures";
 export * from "./kinds/cluster";
 export * from "./kinds/delivery";
 export * from "./kinds/helm";
@@ -52,6 +54,7 @@ export const hubKinds: Kind[] = [
   subscriptionRevisions,
   overrideRevisions,
   approvals,
+  imageInspections,
 ];
 
 /** Berth does without these on a hub where another system, such as OCM, has defined them. */
@@ -86,7 +89,11 @@ export function hubKindOf(object: { apiVersion: string; kind: string }): Kind | 
 }
 
 export function nodeKindOf(object: { apiVersion: string; kind: string }): Kind | undefined {
+  const { group, version } = splitApiVersion(object.apiVersion);
   return nodeKinds.find(
-    ({ apiVersion, kind }) => apiVersion === object.apiVersion && kind === object.kind,
+    ({ apiVersion, kind, olderVersions = [] }) =>
+      kind === object.kind &&
+      (apiVersion === object.apiVersion ||
+        (splitApiVersion(apiVersion).group === group && olderVersions.includes(version))),
   );
 }

@@ -18,6 +18,10 @@ export interface Settings {
   sweepMs: number;
   /** How long after a first failure a chart is looked up, or helm is run, again. It doubles each time. */
   helmRetryMs: number;
+  /** How long after its creation a pod is released, inspected or not. */
+  gateDeadlineMs: number;
+  /** How long after a first failure a pod's images are inspected again. It doubles each time. */
+  imageRetryMs: number;
   webhook: WebhookSettings;
   /** Pod rules apply only in namespaces that ask for them. */
   rulesOptIn: boolean;
@@ -29,6 +33,8 @@ export const DEFAULT_SETTINGS: Settings = {
   degradedMs: 600_000,
   sweepMs: 120_000,
   helmRetryMs: 5000,
+  gateDeadlineMs: 30_000,
+  imageRetryMs: 1000,
   webhook: {},
   rulesOptIn: false,
 };

@@ -13,6 +13,8 @@ import { lockHolder } from "./lock";
 import { memberProfile } from "./members";
 import type { Programs } from "./programs/catalog";
 import { ensurePrograms } from "./programs/programs";
+import type { Listening } from "./repositories/loopback";
+import { mirrorOwnImages, serveOwnImages } from "./repositories/own-images";
 import {
   assignPorts,
   clusterSettings,
@@ -95,6 +97,7 @@ class Run {
   private readonly supervisor: Supervisor;
   private readonly clients: KubeClient[] = [];
   private readonly lifetime = new AbortController();
+  private registry?: Listening;
   private halted?: Promise<void>;
 
   constructor(
@@ -134,6 +137,8 @@ class Run {
     const profiles = Array.from({ length: options.members }, (_, at) => memberProfile(at + 1));
     const hub = clusterSettings(settings, HUB);
     const members = profiles.map(({ name }) => clusterSettings(settings, name));
+    const registry = (this.registry = await serveOwnImages(settings.registryPort));
+    settings.registryPort = registry.port;
     await assignPorts([hub, ...members]);
     await saveSettings(folder, settings);
     this.announce(settings, members);
@@ -145,7 +150,12 @@ class Run {
       const member = clusterSettings(settings, profile.name);
       const log = join(folder.logs, `${profile.name}-kubelets.log`);
       const { signal } = this.lifetime;
-      await this.startCluster(site, member, (to) => startKubelets(to, profile, { log, signal }));
+      await this.startCluster(site, member, (to) =>
+        Promise.all([
+          startKubelets(to, profile, { log, signal }),
+          mirrorOwnImages(to, registry.url),
+        ]),
+      );
       const token = member.tokens.deployer ?? "";
       const access = { ...adminAccess(member, site.tls.ca), token };
       await registerMember(await hubReady, profile, access, profile.name === options.pull);
@@ -213,6 +223,9 @@ class Run {
 
   private async stop(): Promise<void> {
     await this.halt();
+    const { registry } = this;
+    this.registry = undefined;
+    await registry?.close();
     await this.release();
   }
 }

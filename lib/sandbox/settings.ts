@@ -22,6 +22,7 @@ export interface Settings {
   tls: ServingIdentity;
   /** Every cluster that ever ran here, whether or not it runs now. */
   clusters: ClusterSettings[];
+  registryPort?: number;
   /** Whether a start has ever finished. */
   started: boolean;
 }

@@ -16,6 +16,7 @@ import { revisionsAt, whyNotApprover } from "./decisions";
 import { found } from "./failures";
 import { currentState, visibleState } from "./hub-view";
 import { impactOf, restartsAnywhere } from "./impact";
+import { inspectedApproval } from "./inspected";
 import { pageOf, select, some } from "./lists";
 import { revisionRow } from "./overrides";
 import { shownOverride } from "./shown";
@@ -52,10 +53,10 @@ export function latestRevision({ fleet }: Context, override: OverrideName): cont
   return revisionRow(state, found(historyOf(state, override).at(-1), describe(override)));
 }
 
-export function getApproval(
+export async function getApproval(
   { fleet, caller }: Context,
   input: { revision: string },
-): contract.ApprovalDetail {
+): Promise<contract.ApprovalDetail> {
   const { state, revisions } = revisionsAt(currentState(fleet), [input.revision]);
   const [revision] = revisions as [OverrideRevision];
   const row = revisionRow(state, revision);
@@ -69,7 +70,10 @@ export function getApproval(
     ...row,
     before: before && shownOverride(before),
     after: after && shownOverride(after, before),
-    impact: row.state === "Waiting" ? impactOf(forecastApproval(state, [revision])) : undefined,
+    impact:
+      row.state === "Waiting"
+        ? impactOf(await inspectedApproval(fleet, state, [revision]))
+        : undefined,
     awaitedOn: clustersOf(row.state === "Waiting" ? awaitedBy(state, revision) : []),
     runsOn: clustersOf(usedBy(state, revision)),
     supersededBy: latest === revision ? undefined : latest?.metadata.name,

@@ -15,6 +15,7 @@ const OVERRIDE_TOPICS: Topic[] = [
 const TOPICS_OF: Record<TableName, readonly Topic[]> = {
   hubs: OVERRIDE_TOPICS,
   snapshots: [],
+  inspections: ["overview", "clusters", "subscriptions"],
   feedInventories: [],
   bases: [],
   releases: ["subscriptions"],

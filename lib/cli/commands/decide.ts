@@ -42,8 +42,10 @@ function decideOn(decision: Decision, names: string[], flags: DecideFlags): Prom
       describe,
     );
     let context = await loadContext(client);
-    const details = overrides.map((override) =>
-      waitingDetail(context, latestRevision(context, override), flags.revision),
+    const details = await Promise.all(
+      overrides.map((override) =>
+        waitingDetail(context, latestRevision(context, override), flags.revision),
+      ),
     );
     const choice = {
       revisions: details.map(({ revision }) => revision),
@@ -79,7 +81,11 @@ function checkUsage(names: string[], { reason, revision }: DecideFlags): void {
     throw new UsageError("--revision is for one override.");
 }
 
-function waitingDetail(context: Context, latest: RevisionRow, insisted?: number): ApprovalDetail {
+function waitingDetail(
+  context: Context,
+  latest: RevisionRow,
+  insisted?: number,
+): Promise<ApprovalDetail> {
   if (insisted !== undefined && insisted !== latest.sequence) {
     const name = describe(latest.override);
     throw new Error(`The latest revision of ${name} is ${latest.sequence}, not ${insisted}.`);

@@ -11,6 +11,15 @@ export type Exclusion =
   | { code: "ClusterDeleting" }
   | { code: "ClusterPaused" }
   | { code: "MissingTopologyLabel"; key: string }
+  | {
+      code: "WrongArchitecture";
+      workload: string;
+      /** Those that fit none of the `nodes`, or all of them if they only fail together. */
+      images: { image: string; architectures: string[] }[];
+      nodes: string[];
+      /** The cluster has been given these images before. */
+      isThere: boolean;
+    }
   | { code: "SubgroupFull"; subscriber: number; taken: Cluster[]; shunned?: Taint }
   | { code: "NoRoom"; message: string }
   | { code: "MaxClusters"; maxClusters: number }
@@ -31,6 +40,8 @@ export function explainExclusion(cluster: Cluster, reason: Exclusion): string {
       return "The cluster is paused, so it takes no new replicas.";
     case "MissingTopologyLabel":
       return `It has no label ${reason.key}, over which replicas must be spread.`;
+    case "WrongArchitecture":
+      return explainArchitecture(reason);
     case "SubgroupFull":
       return explainSubgroup(reason);
     case "NoRoom":
@@ -50,6 +61,19 @@ const SHOWN = 3;
 export function listNames(names: string[]): string {
   const more = names.length > SHOWN ? ` and ${names.length - SHOWN} more` : "";
   return names.slice(0, SHOWN).join(", ") + more;
+}
+
+function explainArchitecture({
+  workload,
+  images,
+  nodes,
+}: Exclusion & { code: "WrongArchitecture" }): string {
+  const limits = images.map(({ image, architectures }) =>
+    architectures.length > 0
+      ? `${image} runs only on ${architectures.join(" and ")}`
+      : `${image} is not built for its operating system`,
+  );
+  return `No node can run ${workload}: ${listNames(limits)}, and the cluster's nodes are ${nodes.join(" and ")}.`;
 }
 
 function explainSubgroup({

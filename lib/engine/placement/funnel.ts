@@ -23,6 +23,7 @@ export function funnelOf({ subscription: { spec } }: Plan, reasons: string[]): F
     ["Ready, with tolerated taints", own, ["UntoleratedTaint", "ClusterDeleting"]],
     ["Not paused", false, ["ClusterPaused"]],
     ["Have the topology labels", false, ["MissingTopologyLabel"]],
+    ["Can run the images", false, ["WrongArchitecture"]],
     ["Taken by a subgroup", own && spec.schedulingBySubGroup === true, ["SubgroupFull"]],
     ["Have room", dynamic !== undefined, ["NoRoom"]],
     [

@@ -1,6 +1,7 @@
 import { sum } from "@/lib/model/collections";
 import { describe, feedKey } from "@/lib/model/feed";
 import type { SubscriptionSpec, SubscriptionStatus } from "@/lib/model/resources";
+import type { ImageFit } from "../architectures/fit";
 import type { Problem } from "../problem";
 import { isOwnScheduler } from "../support";
 import {
@@ -18,6 +19,7 @@ import type { Capacity } from "./capacity/capacity";
 import type { Cluster } from "./cluster";
 import { placeDynamically } from "./dynamic/place";
 import { dynamicOf } from "./dynamic/rules";
+import { explainExclusion } from "./exclusion";
 import { followBinding } from "./external";
 import { filterFor, type Verdict } from "./filter";
 import { divideByWeight } from "./static";
@@ -39,6 +41,8 @@ export interface PlacementInput {
   /** The replicas to divide, by feed key. Empty under Replication. */
   totals: Map<string, number>;
   capacity: Capacity;
+  /** Absent if no cluster inspects images. */
+  images?: Pick<ImageFit, "misfitOn">;
   /** The binding so far, and the spec that it was made for. */
   status?: SubscriptionStatus;
   previousSpec?: SubscriptionSpec;
@@ -80,7 +84,10 @@ function filterFleet(
   const bound: Bound[] = [];
   const excluded: Excluded[] = [];
   for (const cluster of input.clusters) {
-    const verdict = filter(cluster);
+    let verdict = filter(cluster);
+    // An app that is there already stays: its last images may run, or its nodes may come back.
+    const reason = verdict.fits ? input.images?.misfitOn(cluster) : undefined;
+    if (reason) verdict = { fits: false, weight: verdict.weight, reason, tenant: "Stays" };
     const { weight } = verdict;
     if (verdict.fits) {
       bound.push({ cluster, weight, replicas: NO_REPLICAS });
@@ -137,6 +144,11 @@ function nowhereToGo({ clusters }: PlacementInput, excluded: Excluded[]): Proble
   const problem = (message: string): Problem => ({ code: "NoFeasibleCluster", message });
   if (clusters.length === 0) return problem("The fleet has no clusters.");
   if (matching.length === 0) return problem("No cluster matches the subscribers.");
+  const misfit = matching.find(({ reason }) => reason.code === "WrongArchitecture");
+  if (misfit)
+    return problem(
+      `No cluster that matches can take it. On ${misfit.cluster.name}: ${explainExclusion(misfit.cluster, misfit.reason)}`,
+    );
   const unlabelled = matching.flatMap(({ reason }) =>
     reason.code === "MissingTopologyLabel" ? reason.key : [],
   );

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { architectureReport } from "./architectures";
 import { BERTH, CLUSTERS, column, defineKind, type ObjectOf, wide } from "./define";
 import {
   clusterId,
@@ -157,6 +158,7 @@ export const clusterInventories = defineKind(
         .describe("Node-level kinds that Berth does not carry out here."),
       rules: rulesReport.optional().describe("Its pod assignment rules."),
       webhook: webhookState.optional().describe("Present while a policy needs the pod webhook."),
+      architectures: architectureReport.optional().describe("Its ClusterPodPlacementConfig."),
       memberUid: text("The UID of the namespace kube-system, by which the hub knows the member."),
       namespaces: z.array(z.string()).optional().describe("Absent if there are too many to list."),
     }),

@@ -16,6 +16,10 @@ export interface KindFacts {
   namespaced: boolean;
   description: string;
   shortNames?: string[];
+  /** Also served, with the same schema. */
+  olderVersions?: string[];
+  /** The name of a singleton. */
+  onlyName?: string;
   /** Age follows these by itself. */
   columns?: PrinterColumn[];
   /** Users write the kind; otherwise Berth generates it. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CONFIG_NAME } from "../multiarch";
 import { column, defineKind, MULTIARCH, type ObjectOf } from "./define";
 import { anyFields, condition, labelSelector, refused } from "./fields";
 
@@ -29,6 +30,9 @@ export const placementConfigSpec = z.strictObject({
               }),
             )
             .min(1)
+            .refine((all) => new Set(all.map((each) => each.architecture)).size === all.length, {
+              message: "each architecture may be listed only once",
+            })
             .meta({
               "x-kubernetes-list-type": "map",
               "x-kubernetes-list-map-keys": ["architecture"],
@@ -51,6 +55,8 @@ export const podPlacementConfigs = defineKind(
     kind: "ClusterPodPlacementConfig",
     plural: "clusterpodplacementconfigs",
     namespaced: false,
+    olderVersions: ["v1alpha1"],
+    onlyName: CONFIG_NAME,
     description: "Sends each new pod to nodes that can run its images. Its name must be cluster.",
     columns: [
       ...["Available", "Progressing", "Degraded"].map((type) =>

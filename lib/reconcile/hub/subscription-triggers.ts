@@ -69,6 +69,11 @@ export function watchForSubscriptions(
     for (const { metadata } of shortOfRoom(state)) enqueue(keyOf(metadata));
   };
   state.inventories.onChange(roomMayHaveAppeared);
+  state.inventories.onChange((now, before) => {
+    if (sameJson(now?.spec.architectures?.scope, before?.spec.architectures?.scope)) return;
+    const cluster = now && state.clusters.get(keyOf(now.metadata));
+    if (cluster) concernedWith(state, cluster).forEach(enqueue);
+  });
   // Replicas that were promised and never scheduled give their room back without a new inventory.
   state.descriptions.onChange(
     (now, before) =>

@@ -1,4 +1,11 @@
 import type { Architecture } from "../members";
+import { ownArchitectures } from "../repositories/own-images";
+
+/** An image of the sandbox's registry goes by its manifest, and any other by its name. */
+export function runsOn(image: string, architecture: string): boolean {
+  const supported = ownArchitectures(image) ?? [soleArchitecture(image) ?? architecture];
+  return supported.includes(architecture);
+}
 
 /**
  * The one architecture that an image runs on, or undefined if it runs on all. No registry is

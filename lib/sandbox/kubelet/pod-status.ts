@@ -1,5 +1,5 @@
 import { sha256 } from "@/lib/model/digest";
-import { soleArchitecture } from "./images";
+import { runsOn } from "./images";
 import type { Condition, Container, ContainerStatus, Pod, PodStatus } from "./objects";
 
 export interface Moment {
@@ -20,8 +20,7 @@ export function hasEnded({ phase }: PodStatus = {}): boolean {
 /** What a kubelet would report for a pod. Fed its own result, it returns the same. */
 export function podStatus(pod: Pod, moment: Moment): PodStatus {
   const { initContainers = [], containers } = pod.spec;
-  const crashes = ({ image }: Container): boolean =>
-    (soleArchitecture(image) ?? moment.architecture) !== moment.architecture;
+  const crashes = ({ image }: Container): boolean => !runsOn(image, moment.architecture);
   const atWork = moment.finished ? "completed" : "running";
 
   const stuckAt = initContainers.findIndex(crashes);

@@ -6,11 +6,12 @@ import { type AnyObject, byText, keyOf } from "@/lib/model/object";
 import type { ClusterInventory, Description, Rule } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
 import { fieldsOf, podOf } from "@/lib/model/workload";
+import type { ImageFit } from "../../architectures/fit";
 import { isExempt } from "../../nodes/admission";
 import { applyRules, bookOf, isRuleKind, readRule, ruledNamespaces } from "../../nodes/rules";
 import { isRuled, obstacleTo } from "../../nodes/rules-report";
 import type { Cluster } from "../cluster";
-import { type Needs, needsOf } from "./needs";
+import { type Needs, needsOf, onlyOn } from "./needs";
 
 /** A feed of the Subscription that is being placed. */
 export interface OwnFeed {
@@ -55,11 +56,18 @@ export class Admission {
     private readonly state: HubState,
     private readonly subscription: string,
     private readonly feeds: OwnFeed[],
+    private readonly images?: ImageFit,
   ) {
     this.ownRules = feeds.filter(({ feed }) => isRuleKind(feed));
   }
 
   needsOn(cluster: Cluster, workload: AnyObject): Needs {
+    const needs = this.ruledNeeds(cluster, workload);
+    const architectures = this.images?.architecturesOn(cluster, workload);
+    return architectures ? onlyOn(needs, architectures) : needs;
+  }
+
+  private ruledNeeds(cluster: Cluster, workload: AnyObject): Needs {
     if (this.last?.cluster !== cluster) this.last = { cluster, regime: this.regimeOn(cluster) };
     const { regime } = this.last;
     return regime && this.appliesRulesIn(cluster, workload.metadata.namespace ?? "")

@@ -5,6 +5,7 @@ import type { HubState } from "@/lib/model/hub-state";
 import { type AnyObject, byText } from "@/lib/model/object";
 import type { Description } from "@/lib/model/resources";
 import { isDivisible, replicasOf } from "@/lib/model/workload";
+import type { ImageFit } from "../../architectures/fit";
 import type { Replicas } from "../binding";
 import type { Cluster } from "../cluster";
 import { Admission, type OwnFeed } from "./admitted";
@@ -45,8 +46,9 @@ export class Capacity {
     private readonly state: HubState,
     private readonly subscription: string,
     feeds: OwnFeed[],
+    images?: ImageFit,
   ) {
-    this.admission = new Admission(state, subscription, feeds);
+    this.admission = new Admission(state, subscription, feeds, images);
     this.workloads = new Map(
       feeds
         .filter(({ feed }) => isDivisible(feed))

@@ -1,6 +1,7 @@
 import { oncePerObject } from "@/lib/model/collections";
 import { feedOf, objectIdentity } from "@/lib/model/feed";
 import { labelSelector, type Taint, type Toleration } from "@/lib/model/kinds/fields";
+import { ARCHITECTURE_LABEL } from "@/lib/model/multiarch";
 import { type AnyObject, dig } from "@/lib/model/object";
 import type { Amounts } from "@/lib/model/quantity";
 import { labelOf, matches, matchesTerm } from "@/lib/model/selector";
@@ -21,7 +22,7 @@ export interface NodeFacts {
   taints: Taint[];
 }
 
-export type Rejection = "NotReady" | "Cordoned" | "Tainted" | "NotSelected";
+export type Rejection = "NotReady" | "Cordoned" | "Tainted" | "NotSelected" | "WrongArchitecture";
 
 /** What one replica of a workload asks of a node. */
 export interface Needs {
@@ -72,6 +73,15 @@ export const needsOf = oncePerObject((workload: AnyObject): Needs => {
       spreads || apart.length > fromItself.length || required(pod, "podAffinity").length > 0,
   };
 });
+
+/** The same needs, for images that run only on these architectures. */
+export function onlyOn(needs: Needs, architectures: string[]): Needs {
+  const rejects: Needs["rejects"] = (node) =>
+    node.labels && !architectures.includes(labelOf(node.labels, ARCHITECTURE_LABEL) ?? "")
+      ? "WrongArchitecture"
+      : needs.rejects(node);
+  return { ...needs, rejects };
+}
 
 type Fields = Record<string, unknown>;
 const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";

@@ -18,6 +18,7 @@ export interface RoomReport {
 
 const REJECTED: Record<Rejection, string> = {
   NotSelected: "not selected by the pod",
+  WrongArchitecture: "of an architecture that its images lack",
   NotReady: "not ready",
   Cordoned: "cordoned",
   Tainted: "tainted",

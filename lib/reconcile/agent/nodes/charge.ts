@@ -18,6 +18,7 @@ import {
 import { type AgentRuntime, queueFor } from "../../runtime";
 import type { Member } from "../member";
 import { removeConfiguration } from "../webhook/configuration";
+import { abandonPlacement } from "./architectures/placement";
 import { startNodeControllers } from "./controllers";
 import { type NodeController, NodePolicies } from "./site";
 
@@ -123,7 +124,11 @@ export class NodeCharge {
     const unserved = message
       ? nodeKinds.map(({ kind }) => ({ kind, message }))
       : this.policies.unserved();
-    const own = { unserved: unserved.length > 0 ? unserved : undefined, rules: this.rules() };
+    const own = {
+      unserved: unserved.length > 0 ? unserved : undefined,
+      rules: this.rules(),
+      architectures: this.lastArchitectures(),
+    };
     return (this.term?.controllers ?? []).reduce(
       (all, each) => ({ ...all, ...each.findings() }),
       own,
@@ -136,6 +141,7 @@ export class NodeCharge {
     const lease = await client.get(leases, CHARGE);
     if (lease?.spec.holderIdentity !== this.identity) return;
     await removeConfiguration(client);
+    await abandonPlacement(client);
     await client.delete(leases, CHARGE, {
       preconditions: { resourceVersion: lease.metadata.resourceVersion },
     });
@@ -149,6 +155,14 @@ export class NodeCharge {
       return runtime.fleet.state.inventories.get(cluster)?.spec.rules;
     const rules = caches.flatMap((cache) => cache.all().map(ruleOf));
     return reportRules(rules, member.namespaces.all(), runtime.settings.rulesOptIn);
+  }
+
+  /** It stands until its controller has a new one, so that a restart lets no image through unchecked. */
+  private lastArchitectures(): ClusterInventory["spec"]["architectures"] {
+    const { runtime, cluster } = this.agent;
+    const { configs } = this.policies;
+    if (configs.loaded && configs.all().length === 0) return undefined;
+    return runtime.fleet.state.inventories.get(cluster)?.spec.architectures;
   }
 
   private get lease(): Lease | undefined {

@@ -1,4 +1,5 @@
 import { PodWebhook } from "../webhook/pod-webhook";
+import { PodPlacement } from "./architectures/placement";
 import { rulesMutator } from "./rules";
 import type { NodeController, NodeSite } from "./site";
 
@@ -10,5 +11,5 @@ export function startNodeControllers(site: NodeSite): NodeController[] {
   const webhook = new PodWebhook(site);
   // Rules come first, so that later mutators see the pod as they leave it.
   webhook.add(rulesMutator(site));
-  return [webhook];
+  return [webhook, new PodPlacement(site, webhook)];
 }
