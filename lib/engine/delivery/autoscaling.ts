@@ -6,6 +6,12 @@ import { tracesOf } from "./managed-fields";
 
 export const REPLICAS: Path = ["spec", "replicas"];
 
+/** The count of any kind that can be scaled, a custom one too. */
+export function liveCountOf(live: AnyObject): number | undefined {
+  const count = dig(live, "spec", "replicas");
+  return typeof count === "number" ? count : undefined;
+}
+
 /** The object identity of what a HorizontalPodAutoscaler scales. */
 export function targetOf(autoscaler: AnyObject): string {
   const {

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { failed, healthOf, progressing, READY, worst } from "./health";
 
-const condition = (type: string, status: string) => ({ conditions: [{ type, status }] });
+const condition = (type: string, status: string, observedGeneration?: number) => ({
+  conditions: [{ type, status, observedGeneration }],
+});
 const rolledOut = { observedGeneration: 2, replicas: 3, updatedReplicas: 3, availableReplicas: 3 };
 const daemons = {
   observedGeneration: 2,
@@ -54,6 +56,18 @@ test.each<[string, object, object | undefined, string]>([
   ["example.com/v1 Widget", {}, condition("Ready", "False"), "Progressing"],
   ["example.com/v1 Widget", {}, condition("Ready", "Unknown"), "Progressing"],
   ["example.com/v1 Widget", {}, { observedGeneration: 1 }, "Progressing"],
+  ["example.com/v1 Widget", {}, condition("Ready", "True", 1), "Progressing"],
+  ["example.com/v1 Widget", {}, condition("Ready", "True", 2), "Ready"],
+  ["example.com/v1 Widget", {}, condition("Available", "False"), "Progressing"],
+  ["example.com/v1 Widget", {}, condition("Programmed", "False"), "Progressing"],
+  ["example.com/v1 Widget", {}, condition("Stalled", "True"), "Failed"],
+  ["example.com/v1 Widget", {}, condition("Stalled", "True", 1), "Progressing"],
+  ["v1 ReplicationController", { replicas: 0 }, undefined, "Progressing"],
+  ["v1 ReplicationController", three, { ...rolledOut, availableReplicas: 0 }, "Progressing"],
+  ["v1 ReplicationController", three, rolledOut, "Ready"],
+  ["v1 PersistentVolume", {}, { phase: "Failed" }, "Failed"],
+  ["apiregistration.k8s.io/v1 APIService", {}, undefined, "Progressing"],
+  ["apiregistration.k8s.io/v1 APIService", {}, condition("Available", "True"), "Ready"],
 ])("%s with the spec %j and the status %j is %s", (type, spec, status, health) => {
   const [apiVersion, kind] = type.split(" ");
   const metadata = { name: "a", generation: 2 };

@@ -1,6 +1,7 @@
 import { type Health, HEALTHS, type Tally } from "@/lib/model/kinds/fields";
 import { type AnyObject, dig, splitApiVersion } from "@/lib/model/object";
-import { fieldsOf, itemsOf, replicasOf } from "@/lib/model/workload";
+import { fieldsOf, itemsOf } from "@/lib/model/workload";
+import { liveCountOf } from "./autoscaling";
 
 export interface State {
   health: Health;
@@ -36,11 +37,16 @@ export function healthOf(live: AnyObject): State {
   if (live.metadata.deletionTimestamp)
     return progressing("It is being deleted, and will be created again.");
   const check = CHECKS.get(`${splitApiVersion(live.apiVersion).group}/${live.kind}`);
-  const seen =
-    dig(live, "status", "observedGeneration") ?? (live.apiVersion === "apps/v1" ? 0 : Infinity);
-  if (Number(seen) < (live.metadata.generation ?? 0))
-    return progressing("Its controller has not seen the change yet.");
-  return (check ?? byReadyCondition)(live);
+  const seen = dig(live, "status", "observedGeneration") ?? (isWorkload(live) ? 0 : Infinity);
+  if (Number(seen) < (live.metadata.generation ?? 0)) return UNSEEN;
+  return (check ?? byConditions)(live);
+}
+
+const UNSEEN = progressing("Its controller has not seen the change yet.");
+
+/** These always report the generation that they have seen. */
+function isWorkload({ apiVersion, kind }: AnyObject): boolean {
+  return apiVersion === "apps/v1" || (apiVersion === "v1" && kind === "ReplicationController");
 }
 
 function counter(live: AnyObject, name: string): number {
@@ -73,7 +79,7 @@ function replicaSet(live: AnyObject, updated = counter(live, "replicas")): State
   const failure = conditionText(live, "ReplicaFailure", "True");
   if (failure) return failed(failure);
   const ready = counter(live, "availableReplicas");
-  return rollout(replicasOf(live) ?? 1, { updated, ready, total: counter(live, "replicas") });
+  return rollout(liveCountOf(live) ?? 1, { updated, ready, total: counter(live, "replicas") });
 }
 
 function deployment(live: AnyObject): State {
@@ -136,8 +142,33 @@ function definition(live: AnyObject): State {
     : progressing("The kind is not served yet.");
 }
 
-function byReadyCondition(live: AnyObject): State {
-  const waiting = conditionText(live, "Ready", "False") ?? conditionText(live, "Ready", "Unknown");
+function volume(live: AnyObject): State {
+  return dig(live, "status", "phase") === "Failed"
+    ? failed(String(dig(live, "status", "message") ?? "The volume has failed."))
+    : READY;
+}
+
+function apiService(live: AnyObject): State {
+  return conditionText(live, "Available", "True")
+    ? READY
+    : progressing(conditionText(live, "Available", "False") ?? "The API is not available yet.");
+}
+
+/** The conditions by which other kinds commonly say that they work. The first that an object has counts. */
+const READY_CONDITIONS = ["Ready", "Available", "Programmed", "Accepted"];
+
+function byConditions(live: AnyObject): State {
+  const conditions = itemsOf(dig(live, "status", "conditions"));
+  const type = READY_CONDITIONS.find((name) => conditions.some((each) => each.type === name)) ?? "";
+  const isOutdated = conditions.some(
+    (each) =>
+      (each.type === type || (each.type === "Stalled" && each.status === "True")) &&
+      Number(each.observedGeneration || Infinity) < (live.metadata.generation ?? 0),
+  );
+  if (isOutdated) return UNSEEN;
+  const stalled = conditionText(live, "Stalled", "True");
+  if (stalled) return failed(stalled);
+  const waiting = conditionText(live, type, "False") ?? conditionText(live, type, "Unknown");
   return waiting ? progressing(waiting) : READY;
 }
 
@@ -147,8 +178,11 @@ const CHECKS = new Map<string, (live: AnyObject) => State>([
   ["apps/StatefulSet", statefulSet],
   ["apps/DaemonSet", daemonSet],
   ["batch/Job", job],
+  ["/ReplicationController", replicaSet],
   ["/Pod", pod],
   ["/Service", service],
   ["/PersistentVolumeClaim", claim],
+  ["/PersistentVolume", volume],
+  ["apiregistration.k8s.io/APIService", apiService],
   ["apiextensions.k8s.io/CustomResourceDefinition", definition],
 ]);
