@@ -359,6 +359,35 @@ describe.concurrent("on a member", () => {
     expect(await member.get(namespaces, { name: app.space })).toBeUndefined();
   });
 
+  test("a chart takes over the feeds of its objects' names, and gives them back, without a gap", async () => {
+    const app = await ChartApp.create();
+    const [space, feed] = [namespace(app.space), configMap(app.space, "shop")];
+    await app.deliver([feed], { subscribers: [on(1)] });
+    await app.ready();
+    const { uid } = (await live(1, feed))!.metadata;
+    const fateUnder = async (...feeds) => {
+      const edit = subscription(app.space, "app", feeds, { subscribers: [on(1)] });
+      return changesIn(await previewChange(as(), change([edit])))
+        .filter((each) => each.feed.kind === "ConfigMap")
+        .map(({ action }) => action);
+    };
+
+    await app.setChart({ ...bed.charts.http, chart: "app", version: "1.0.0" });
+    await eventually(() => app.chartStatus(), { phase: "Found" });
+    expect(await fateUnder(space, app.chart)).toEqual(["Update"]);
+    await app.subscribe([space, app.chart]);
+    await app.ready();
+    const taken = (await live(1, feed))!;
+    expect([taken.metadata.uid, taken.data]).toEqual([uid, { version: "1.0.0", message: "hello" }]);
+    expect(taken.metadata.ownerReferences).toBeUndefined();
+
+    expect(await fateUnder(space, feed)).not.toContain("Delete");
+    await app.subscribe([space, feed]);
+    await app.ready();
+    await eventually(async () => Object.keys(await app.history()).length, 0);
+    expect(await live(1, feed)).toMatchObject({ metadata: { uid }, data: feed.data });
+  });
+
   test("a release that Berth did not install is upgraded only if it is the same chart, and never uninstalled", async () => {
     const [same, other] = await Promise.all([ChartApp.create(), ChartApp.create()]);
     await same.helm(["install", "shop", "CHART", "--create-namespace"]);

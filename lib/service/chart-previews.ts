@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Impact } from "@/lib/contract/changes";
 import type { ClusterDiff, ObjectDiff } from "@/lib/engine/diff/changes";
-import { diffRenderings } from "@/lib/engine/helm/rendered-diff";
+import { claimantsOf } from "@/lib/engine/diff/claimants";
+import { diffRenderings, withRendered } from "@/lib/engine/helm/rendered-diff";
 import type { Forecast } from "@/lib/engine/intent/forecast";
 import { listNames } from "@/lib/engine/placement/exclusion";
 import type { Plan } from "@/lib/engine/plan";
@@ -58,7 +59,12 @@ export async function withRenderedCharts(
   const failures = jobs.flatMap((job, index) => {
     const outcome = outcomes[index];
     if (outcome?.status !== "fulfilled") return [{ ...job, ...complaintOf(outcome?.reason) }];
-    job.cluster.objects.push(...diffRenderings(job.cluster.key, ...outcome.value));
+    const { cluster } = job;
+    cluster.objects = withRendered(
+      cluster.objects,
+      diffRenderings(cluster.key, ...outcome.value),
+      (feed) => claimantsOf(forecast.settled, cluster.key, feed)[0]?.title,
+    );
     return [];
   });
   for (const same of groupBy(

@@ -36,6 +36,15 @@ export function fieldsAppliedBy(metadata: ObjectMeta, manager: string): FieldSet
   );
 }
 
+/** The record with one manager's applied fields as another's. Undefined if there are none, or the heir has its own. */
+export function handedOn(metadata: ObjectMeta, from: string, heir: string): object[] | undefined {
+  const { applied } = tracesOf(metadata);
+  if (!applied[from] || applied[heir]) return undefined;
+  return itemsOf(metadata.managedFields).map((entry) =>
+    entry.manager === from && entry.operation === "Apply" ? { ...entry, manager: heir } : entry,
+  );
+}
+
 /** What a cache keeps of the record, which is often larger than the object. */
 export interface Traces {
   /** By manager. Whoever changes or removes a field takes it out of the set that is hashed here. */

@@ -2,6 +2,7 @@ import { digest } from "@/lib/model/digest";
 import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import { type AnyObject, dig, type KubeObject, type OwnerReference } from "@/lib/model/object";
 import { type AppliedResource, appliedManifestWorks } from "@/lib/model/resources";
+import { withoutBlanks } from "./blanks";
 import { isLeftBehind } from "./lifecycle";
 import { UPDATE } from "./strategy";
 
@@ -117,7 +118,7 @@ export function toApply(live: KubeObject | undefined, claim: Claim): AnyObject {
     annotations: { ...object.metadata.annotations, [names.hash]: hash, [names.holder]: holder },
     ownerReferences: owners.length > 0 ? owners : undefined,
   };
-  return { ...object, metadata };
+  return { ...withoutBlanks(object), metadata };
 }
 
 /** A merge patch that changes only the right to delete. It fails if the object has changed meanwhile. */

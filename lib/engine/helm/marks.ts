@@ -2,6 +2,8 @@ import { type AnyObject, keyOf, type KubeObject, type ObjectName } from "@/lib/m
 
 /* How Helm marks an object as a release's. */
 
+export const HELM_MANAGER = "helm";
+
 export const HELM_LABEL = { "app.kubernetes.io/managed-by": "Helm" };
 
 /** With the value `keep` on the live object, an upgrade or a rollback does not delete it. */

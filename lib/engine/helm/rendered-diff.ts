@@ -1,6 +1,6 @@
 import type { Chart } from "@/lib/model/chart";
 import { sameJson } from "@/lib/model/digest";
-import { describe, feedKey, feedOf, objectIdentity } from "@/lib/model/feed";
+import { describe, type Feed, feedKey, feedOf, objectIdentity } from "@/lib/model/feed";
 import { ANNOTATION } from "@/lib/model/labels";
 import type { AnyObject } from "@/lib/model/object";
 import { scopeOf } from "@/lib/model/scope";
@@ -61,4 +61,31 @@ export function diffRenderings(
       },
     ];
   });
+}
+
+/**
+ * A cluster's changes, with those of one chart. An object that passes between the chart and plain
+ * feeds is not deleted. `heirOf` names whoever delivers an object once the change is through.
+ */
+export function withRendered(
+  plain: ObjectDiff[],
+  rendered: ObjectDiff[],
+  heirOf: (feed: Feed) => string | undefined,
+): ObjectDiff[] {
+  const deleted = new Map(
+    plain.flatMap((diff) =>
+      diff.action === "Delete" && diff.before?.snapshot ? [[objectIdentity(diff.feed), diff]] : [],
+    ),
+  );
+  const replaced = new Set<ObjectDiff>();
+  const own = rendered.map((diff): ObjectDiff => {
+    const heir = diff.action === "Delete" && heirOf(diff.feed);
+    if (heir) return { ...diff, action: "Leave", note: `${heir} still delivers it.` };
+    const feed = diff.action === "Create" && deleted.get(objectIdentity(diff.feed));
+    if (!feed) return diff;
+    replaced.add(feed);
+    const note = `${diff.note} It replaces the feed.`;
+    return { ...diff, action: "Update", before: feed.before, note };
+  });
+  return [...plain.filter((diff) => !replaced.has(diff)), ...own];
 }

@@ -1,6 +1,6 @@
 import { REPLICAS } from "@/lib/engine/delivery/autoscaling";
 import { type Change, driftBetween } from "@/lib/engine/delivery/drift";
-import { holdsPath, managersOf, tracesOf } from "@/lib/engine/delivery/managed-fields";
+import { handedOn, holdsPath, managersOf, tracesOf } from "@/lib/engine/delivery/managed-fields";
 import {
   type Claim,
   hasRightOwners,
@@ -17,7 +17,6 @@ import { digest } from "@/lib/model/digest";
 import { LABEL } from "@/lib/model/labels";
 import type { AnyObject } from "@/lib/model/object";
 import type { Path } from "@/lib/model/source";
-import { itemsOf } from "@/lib/model/workload";
 
 /** An apply ignores a version when it creates, and no object that exists has this one. */
 const ONLY_IF_ABSENT = "1";
@@ -85,15 +84,9 @@ export class ObjectWriter {
   /** Takes over the fields of the manager that the work used before, which nobody would remove otherwise. */
   async inheritFrom(previous: string, claim: Claim): Promise<void> {
     const live = await this.fetch(claim);
-    const { applied } = tracesOf(live.metadata);
-    if (!applied[previous] || applied[claim.manager]) return;
+    const managedFields = handedOn(live.metadata, previous, claim.manager);
     const { resourceVersion } = live.metadata;
-    const managedFields = itemsOf(live.metadata.managedFields).map((entry) =>
-      entry.manager === previous && entry.operation === "Apply"
-        ? { ...entry, manager: claim.manager }
-        : entry,
-    );
-    await this.patch(live, { metadata: { resourceVersion, managedFields } });
+    if (managedFields) await this.patch(live, { metadata: { resourceVersion, managedFields } });
   }
 
   private leftAlone(live: AnyObject, { object, hash, manager }: Claim): Path[] {

@@ -1,9 +1,11 @@
 import { progressing, READY, type State, worst } from "@/lib/engine/delivery/health";
 import { holdsMore, inStages, takesAlong } from "@/lib/engine/delivery/lifecycle";
 import { decideRelease, entryKey, releasePatch } from "@/lib/engine/delivery/ownership";
+import { releaseOwning } from "@/lib/engine/helm/marks";
 import { describe } from "@/lib/model/feed";
 import type { AnyObject, Resource } from "@/lib/model/object";
 import type { AppliedManifestWork, AppliedResource } from "@/lib/model/resources";
+import { releaseEntryKey } from "./helm/inventory";
 import { entriesOf, feedFor, type Member } from "./member";
 import { refusalOf } from "./refusal";
 import type { Work } from "./work";
@@ -67,7 +69,12 @@ async function release(
     wantIt: rivals.length > 0,
     liveInIt: holdsMore(live) && isInhabited(member, work, inventory, live),
   };
-  const decision = decideRelease(live, inventory, others, work.orphans?.(entry));
+  const decision = decideRelease(
+    live,
+    inventory,
+    others,
+    work.orphans?.(entry) || isInRelease(member, live),
+  );
   if (decision !== "Delete") {
     const cache = await member.delivered(resource);
     const released = await member.client.mergePatch(
@@ -87,6 +94,14 @@ async function release(
   if (live.metadata.deletionTimestamp) return DELETING;
   await member.client.delete(resource, feed, { preconditions: { uid: live.metadata.uid } });
   return (await member.client.get(resource, feed)) ? DELETING : READY;
+}
+
+/** A chart that Berth delivers has taken it over. */
+function isInRelease(member: Member, live: AnyObject): boolean {
+  const release = releaseOwning(live);
+  return (
+    release !== undefined && member.inventories.by("entry", releaseEntryKey(release)).length > 0
+  );
 }
 
 /** Whether a Namespace or a CRD still holds objects that this or another work wants. */

@@ -1,3 +1,4 @@
+import { liveCountOf } from "@/lib/engine/delivery/autoscaling";
 import { objectsIn, rewriteManifest } from "@/lib/engine/helm/manifest";
 import { isInstalledBy, lastGood, REVISION_LABEL } from "@/lib/engine/helm/next-step";
 import type { WantedRelease } from "@/lib/engine/helm/wanted";
@@ -8,13 +9,14 @@ import { pinnedSource } from "@/lib/model/chart";
 import { customResourceDefinitions } from "@/lib/model/core-resources";
 import { messageOf } from "@/lib/model/errors";
 import { type AnyObject, dig } from "@/lib/model/object";
-import { itemsOf, replicasOf, withReplicas } from "@/lib/model/workload";
+import { itemsOf, withReplicas } from "@/lib/model/workload";
 import type { Recorded } from "./records";
 import {
   deleteStrays,
   findLive,
   identityOf,
   markKept,
+  type Predecessors,
   strikeKept,
   type Subject,
   takeOver,
@@ -34,8 +36,7 @@ export interface Order {
   before: Recorded;
   hub: string;
   holder: string;
-  /** Releases of the same Subscription that go once this one is deployed. */
-  predecessors: string[];
+  predecessors: Predecessors;
   /** The objects of the present manifest whose replicas an autoscaler decides. */
   autoscaled: AnyObject[];
 }
@@ -124,11 +125,14 @@ async function deploymentOf(task: Task, order: Order, isAtomic = false): Promise
 }
 
 function amendFor(task: Task, { predecessors, autoscaled }: Order): Amend | undefined {
-  if (predecessors.length + autoscaled.length === 0) return undefined;
+  const replaces = predecessors.releases.length + predecessors.feeds.length > 0;
+  if (!replaces && autoscaled.length === 0) return undefined;
   return async (manifest) => {
-    if (predecessors.length > 0) await takeOver(task, objectsIn(manifest), predecessors);
+    if (replaces) await takeOver(task, objectsIn(manifest), predecessors);
     const found = await findLive(task, autoscaled);
-    const counts = new Map(found.map(({ object, live }) => [identityOf(object), replicasOf(live)]));
+    const counts = new Map(
+      found.map(({ object, live }) => [identityOf(object), liveCountOf(live)]),
+    );
     // Leaving the count out would reset it to 1 if Helm is still its only manager.
     const amended = rewriteManifest(manifest, (object) => {
       const count = counts.get(identityOf(object));

@@ -3,7 +3,7 @@ import { createOnce, putStatus, remove } from "@/lib/kube/cached-writes";
 import type { ReleaseAt } from "@/lib/kube/helm/helm";
 import type { Delivery } from "@/lib/model/description";
 import { baseName, descriptionName } from "@/lib/model/names";
-import { byText, keyOf } from "@/lib/model/object";
+import { byText, keyOf, parseKey } from "@/lib/model/object";
 import { appliedManifestWorks, type AppliedResource } from "@/lib/model/resources";
 import { entriesOf, type Member } from "../member";
 import { inventoryName } from "../work";
@@ -19,6 +19,11 @@ function entryAt({ namespace, name }: ReleaseAt): AppliedResource {
     namespace,
     name,
   };
+}
+
+/** `release` is `namespace/name`. */
+export function releaseEntryKey(release: string): string {
+  return entryKey(entryAt({ namespace: "", ...parseKey(release) }));
 }
 
 /**

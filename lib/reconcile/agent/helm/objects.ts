@@ -1,4 +1,6 @@
 import pLimit from "p-limit";
+import { liveCountOf } from "@/lib/engine/delivery/autoscaling";
+import { withBlanksFilled, withoutBlanks } from "@/lib/engine/delivery/blanks";
 import {
   allRepaired,
   type Change,
@@ -11,7 +13,7 @@ import {
 import { failed, progressing, READY, type State } from "@/lib/engine/delivery/health";
 import { inStages } from "@/lib/engine/delivery/lifecycle";
 import { cleansItselfUp } from "@/lib/engine/delivery/ownership";
-import { asApplied, releaseOwning } from "@/lib/engine/helm/marks";
+import { asApplied, HELM_MANAGER, releaseOwning } from "@/lib/engine/helm/marks";
 import type { ReleaseAt } from "@/lib/kube/helm/helm";
 import type { Informer } from "@/lib/kube/informer";
 import { remember } from "@/lib/model/collections";
@@ -20,14 +22,11 @@ import type { Drift } from "@/lib/model/kinds/fields";
 import { type AnyObject, keyOf } from "@/lib/model/object";
 import type { ReleaseObject } from "@/lib/model/resources";
 import { withPlainData } from "@/lib/model/secret-data";
-import { replicasOf, withReplicas } from "@/lib/model/workload";
+import { withReplicas } from "@/lib/model/workload";
 import type { Member } from "../member";
 import { PAUSED } from "../object";
 import { refusalOf } from "../refusal";
 import type { HelmWatches } from "./watches";
-
-/** Repairs are made in Helm's name, so that its next upgrade can remove what they set. */
-const MANAGER = "helm";
 
 export interface Survey {
   /** Of the last revision. */
@@ -139,14 +138,16 @@ export class ReleaseObjects {
     const owner = live && releaseOwning(live);
     if (owner && owner !== keyOf(this.at)) return failed(`The release ${owner} has taken it over.`);
     if (live?.metadata.deletionTimestamp) return judged(live);
-    const count = autoscaler && live ? replicasOf(live) : undefined;
-    const body = count === undefined ? wanted : withReplicas(wanted, count);
-    const options = { manager: MANAGER, force: true };
+    const count = autoscaler && live ? liveCountOf(live) : undefined;
+    const filled = live ? withBlanksFilled(wanted, live, HELM_MANAGER) : withoutBlanks(wanted);
+    const body = count === undefined ? filled : withReplicas(filled, count);
+    // Repairs are made in Helm's name, so that its next upgrade can remove what they set.
+    const options = { manager: HELM_MANAGER, force: true };
     const change: Change | undefined = live
       ? driftBetween(
           live,
           await client.apply(resource, body, { ...options, dryRun: true }),
-          MANAGER,
+          HELM_MANAGER,
         )
       : DELETED;
     if (!change) {

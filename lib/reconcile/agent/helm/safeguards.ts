@@ -1,7 +1,16 @@
 import pLimit from "p-limit";
 import { holdsMore, takesAlong } from "@/lib/engine/delivery/lifecycle";
+import { handedOn } from "@/lib/engine/delivery/managed-fields";
+import { UPDATE } from "@/lib/engine/delivery/strategy";
 import { rewriteManifest } from "@/lib/engine/helm/manifest";
-import { asApplied, ownerMarks, releaseOwning, RESOURCE_POLICY } from "@/lib/engine/helm/marks";
+import {
+  asApplied,
+  HELM_LABEL,
+  HELM_MANAGER,
+  ownerMarks,
+  releaseOwning,
+  RESOURCE_POLICY,
+} from "@/lib/engine/helm/marks";
 import type { ReleaseAt } from "@/lib/kube/helm/helm";
 import { uniqueBy } from "@/lib/model/collections";
 import { feedOf, objectIdentity } from "@/lib/model/feed";
@@ -111,15 +120,28 @@ export async function deleteStrays(subject: Subject, earlier: AnyObject[]): Prom
   }
 }
 
-/** Hands a release what it shares with one that it replaces, such as a ClusterRole. Helm would refuse those. */
+/** What a release replaces, in its own Subscription. */
+export interface Predecessors {
+  /** Releases that go once this one is deployed. */
+  releases: string[];
+  /** The identities of the objects that go then, which Berth created and nothing else claims. */
+  feeds: string[];
+}
+
+/** Hands a release the objects that it shares with what it replaces. Helm would refuse those. */
 export async function takeOver(
   subject: Subject,
   objects: AnyObject[],
-  predecessors: string[],
+  { releases, feeds }: Predecessors,
 ): Promise<void> {
   for (const { resource, live } of await findLive(subject, objects)) {
-    if (!predecessors.includes(releaseOwning(live) ?? "")) continue;
-    const metadata = { annotations: ownerMarks(subject.at) };
+    const wasFeed = feeds.includes(identityOf(live));
+    if (!wasFeed && !releases.includes(releaseOwning(live) ?? "")) continue;
+    // As their manager, Helm removes the fields that the chart lacks, and with them Berth's right to delete.
+    const managedFields = wasFeed
+      ? handedOn(live.metadata, UPDATE.manager, HELM_MANAGER)
+      : undefined;
+    const metadata = { labels: HELM_LABEL, annotations: ownerMarks(subject.at), managedFields };
     await subject.member.client.mergePatch(resource, live.metadata, { metadata });
   }
 }

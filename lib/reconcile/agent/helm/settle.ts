@@ -12,12 +12,14 @@ import { wantedRelease, type WantedRelease } from "@/lib/engine/helm/wanted";
 import type { AgentCaches } from "@/lib/fleet/fleet";
 import type { Delivery } from "@/lib/model/description";
 import { digest } from "@/lib/model/digest";
-import { describe, feedKey } from "@/lib/model/feed";
+import { describe, feedKey, objectIdentity } from "@/lib/model/feed";
 import { keyOf, parseKey } from "@/lib/model/object";
 import type { AppliedResource } from "@/lib/model/resources";
 import { holdsBack } from "../../backoff";
-import type { Member } from "../member";
+import { entriesOf, feedFor, type Member } from "../member";
 import { PAUSED } from "../object";
+import { rivalsOn, workName } from "../rivals";
+import { inventoryName } from "../work";
 import { install, type Order, uninstall, upgrade } from "./actions";
 import { type Notes, ReleaseInventory } from "./inventory";
 import type { Recorded } from "./records";
@@ -104,7 +106,7 @@ export async function settleRelease(
     before: recorded,
     hub: hubLabel(pass),
     holder: digest(pass.delivery.subscription),
-    predecessors: pass.unwanted.map(keyOf),
+    predecessors: { releases: pass.unwanted.map(keyOf), feeds: droppedFeeds(pass) },
     autoscaled: sightings.filter(({ autoscaler }) => autoscaler).map(({ object }) => object),
   };
   const attempt = attemptAt(step, order, redactor);
@@ -116,6 +118,18 @@ export async function settleRelease(
     verdict,
     inputs: wanted.inputs,
     hub: order.hub,
+  });
+}
+
+function droppedFeeds({ state, member, hubHash, delivery }: Pass): string[] {
+  const own = workName(delivery);
+  const rivalsOf = rivalsOn(state, { cluster: delivery.cluster, hubHash, own });
+  const wanted = new Set([...delivery.objects.values()].map(({ feed }) => objectIdentity(feed)));
+  return entriesOf(member.inventories.get(inventoryName(hubHash, own))).flatMap((entry) => {
+    const feed = feedFor(entry);
+    const identity = objectIdentity(feed);
+    const stays = wanted.has(identity) || entry.preexisting || rivalsOf(feed, entry).length > 0;
+    return stays ? [] : [identity];
   });
 }
 
