@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { ANNOTATION } from "@/lib/model/labels";
+import { subscriptions } from "@/lib/model/resources";
 import { App, deliverCanary, holdersOf, live, replicasOf, store, uidsOf } from "./support/app";
 import { on, proxyHub } from "./support/clusters";
 import { useControllers } from "./support/controllers";
+import { fleet } from "./support/fleet";
 import { configMap, deployment, namespace, widgetDefinition } from "./support/objects";
 import type { Request } from "./support/proxy";
 
@@ -81,6 +83,26 @@ test("an object is still deleted if the Subscription that it passed to never app
   expect(await holdersOf(web)).toEqual([1]);
   await second.remove();
   expect(await holdersOf(web)).toEqual([]);
+});
+
+test("an object waits for a paused Subscription that is to take it over", async () => {
+  const { first, second, x, y } = await twoApps();
+  await Promise.all([first.deliver([x]), second.deliver([y])]);
+  await Promise.all([first.ready(), second.ready()]);
+  const uids = await uidsOf(x);
+  const pause = (value: string | null) =>
+    fleet.hub.mergePatch(subscriptions, second.at, {
+      metadata: { annotations: { [ANNOTATION.paused]: value } },
+    });
+
+  await pause("true");
+  await second.deliver([x, y]);
+  await second.until({ reason: "Paused" });
+  await first.delete();
+  await deliverCanary(first.space);
+  await pause(null);
+  await Promise.all([first.gone(), second.ready()]);
+  expect(await uidsOf(x)).toEqual(uids);
 });
 
 type Apps = Awaited<ReturnType<typeof twoApps>>;

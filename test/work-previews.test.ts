@@ -7,13 +7,13 @@ import { previewChange } from "@/lib/service/changes";
 import { getSource } from "@/lib/service/feeds";
 import { getOverview } from "@/lib/service/overview";
 import { getManifest, getWork, listWorks } from "@/lib/service/works";
-import { App, live, write } from "./support/app";
-import { change } from "./support/changes";
+import { App, live, resourceOf, uidsOf, write } from "./support/app";
+import { change, subscription } from "./support/changes";
 import { berth } from "./support/cli";
 import { clientOf, on } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
-import { configMap, deployment, namespace, secret } from "./support/objects";
+import { configMap, deployment, namespace, secret, widgetDefinition } from "./support/objects";
 import { useService } from "./support/service";
 import { plant } from "./support/work";
 import { strategy, identifier, workOf } from "./support/work-documents";
@@ -98,6 +98,120 @@ test("a conflict is named from both sides, and a member's refusal is foretold", 
   expect(impact.subscriptions.items[0].problems.items).toMatchObject([
     { code: "Conflict", message: expect.stringContaining(`ManifestWork member-1/${app.space}`) },
   ]);
+});
+
+test("a dry run goes by the update strategy, and so foretells a field conflict", async () => {
+  const space = await createNamespace(clientOf(1), "strategy");
+  const map = configMap(space, "held");
+  await plant({ ...map, data: { from: "installer" } });
+  const warningsUnder = async (type, options?) => {
+    const spec = { manifestConfigs: [strategy(map, type, options)] };
+    return (await preview([workOf(space, [map], spec)])).warnings;
+  };
+  expect(await warningsUnder("ServerSideApply")).toMatchObject([
+    { code: "WouldBeRefused", message: expect.stringContaining('conflict with "installer"') },
+  ]);
+  const ignoreFields = [{ condition: "OnSpokePresent", jsonPaths: [".data.from"] }];
+  expect(await warningsUnder("ServerSideApply", { ignoreFields })).toEqual([]);
+  expect(await warningsUnder("ServerSideApply", { force: true })).toEqual([]);
+  await clientOf(1).mergePatch(resourceOf(map), map.metadata, { immutable: true });
+  expect(await warningsUnder("CreateOnly")).toEqual([]);
+  expect(await warningsUnder("Update")).toMatchObject([{ code: "WouldBeRefused" }]);
+});
+
+test("an object keeps its UID as single changes move it between works and a Subscription", async () => {
+  const space = await createNamespace(clientOf(1), "moving");
+  const [map, own, other] = ["moving", "own", "other"].map((name) => configMap(space, name));
+  const first = (...more) => workOf(`${space}-1`, [own, ...more]);
+  const second = (...more) => workOf(`${space}-2`, [other, ...more]);
+  const app = new App(space);
+  const appWith = (...more) =>
+    subscription(space, "app", [other, ...more], { subscribers: [on(1)] });
+  await apply(first(map));
+  await ready(first());
+  const { uid } = (await live(1, map))!.metadata;
+
+  for (const step of [
+    [first(), map, other, appWith(map)],
+    [appWith(), first(map)],
+    [first(), second(map)],
+  ]) {
+    const { works, subscriptions } = (await apply(...step)).impact;
+    const actions = [...works.items, ...subscriptions.items].flatMap(told).map(([each]) => each);
+    expect(actions).toContain("Leave");
+    expect(actions).not.toContain("Delete");
+    await Promise.all([ready(first()), app.ready()]);
+    expect((await live(1, map))?.metadata.uid).toBe(uid);
+  }
+});
+
+test("a work keeps what a paused Subscription is to take over, and says so", async () => {
+  const app = await App.create();
+  const [dropped, left, own] = ["dropped", "left", "own"].map((name) => configMap(app.space, name));
+  await app.deliver([], { subscribers: [on(1)] });
+  await app.ready();
+  const [edited, deleted] = [workOf(app.space, [own, dropped]), workOf(`${app.space}-2`, [left])];
+  await apply(edited, deleted);
+  await Promise.all([ready(edited), ready(deleted)]);
+  const uids = () => Promise.all([dropped, left].map(uidsOf));
+  const before = await uids();
+
+  await act("pause", [feedOf(await app.get())]);
+  await app.deliver([dropped, left]);
+  await apply(workOf(app.space, [own]));
+  await act("delete", [feedOf(deleted)]);
+  const message = expect.stringContaining(`Waiting for Subscription ${app.key} to take ConfigMap`);
+  for (const work of [edited, deleted])
+    await expect.poll(() => detail(work)).toMatchObject({ message });
+
+  await act("resume", [feedOf(await app.get())]);
+  await Promise.all([ready(edited), gone(deleted), app.ready()]);
+  expect(await uids()).toEqual(before);
+});
+
+test("a cluster-scoped object is one object, whatever namespace kubectl stored it with", async () => {
+  const space = uniqueName("scoped");
+  const written = (name, from, metadata = {}) => {
+    const object = {
+      ...namespace(space),
+      metadata: { name: space, labels: { from }, ...metadata },
+    };
+    return workOf(`${space}-${name}`, [object]);
+  };
+  const [stray, rival] = [written("stray", "a", { namespace: "x" }), written("rival", "b")];
+  await write(manifestWorks, stray);
+  await expect
+    .poll(() => detail(stray))
+    .toMatchObject({ objects: { items: [{ health: "Ready" }] } });
+  await write(manifestWorks, rival);
+  await expect
+    .poll(() => detail(rival))
+    .toMatchObject({ health: "Failed", message: expect.stringContaining(`${space}-stray`) });
+});
+
+test("a CRD of 600 KiB is previewed as it is created and as it is updated", async () => {
+  const space = uniqueName("large");
+  const definition = (last: string) => {
+    const crd = widgetDefinition(space, { [ANNOTATION.prune]: "true" });
+    const field = (text) => ({ type: "string", description: text.repeat(3100) });
+    const fields = Array.from({ length: 200 }, (_, n) => [`f${n}`, field(n < 199 ? "a" : last)]);
+    Object.assign(crd.spec.versions[0].schema.openAPIV3Schema, {
+      properties: Object.fromEntries(fields),
+    });
+    return crd;
+  };
+  const app = subscription(space, "app", [definition("a")], { subscribers: [on(1)] });
+  for (const [last, action] of [
+    ["b", "Create"],
+    ["c", "Update"],
+  ]) {
+    const { impact, warnings } = await preview([definition(last), app]);
+    const [shown] = impact.subscriptions.items[0].changes.items;
+    expect([shown.action, warnings]).toEqual([action, []]);
+    expect(shown.variants.items[0].after).toContain(last.repeat(3100));
+    await apply(definition(last), app);
+    await new App(space).ready();
+  }
 });
 
 test("a Secret is sealed, masked, and kept by its mask", async () => {

@@ -36,3 +36,10 @@ export function errorFromStatus(status: Status, httpStatus: number): KubeError {
   const message = status.message ?? `HTTP ${httpStatus}`;
   return new KubeError(message, status.code ?? httpStatus, status.reason, status.details?.causes);
 }
+
+/** A server-side apply without force has met a field that another manager set. */
+export function isFieldConflict(error: unknown): boolean {
+  return (
+    isKubeError(error, 409) && error.causes.some(({ reason }) => reason === "FieldManagerConflict")
+  );
+}

@@ -1,5 +1,6 @@
 import type { Feed } from "./kinds/fields";
 import { isRecord, type KubeObject, keyOf, splitApiVersion } from "./object";
+import { scopeOf } from "./scope";
 
 export type { Feed };
 
@@ -17,9 +18,14 @@ export function feedKey(feed: Feed): string {
   return `${feed.apiVersion}/${feed.kind}/${keyOf(feed)}`;
 }
 
-/** Like `feedKey`, but the same for every API version of an object, as on a cluster. */
+/**
+ * Like `feedKey`, but as on a cluster: the same for every API version of an object, and for any
+ * namespace that a cluster-scoped one is written with.
+ */
 export function objectIdentity(feed: Feed): string {
-  return `${splitApiVersion(feed.apiVersion).group}/${feed.kind}/${keyOf(feed)}`;
+  const { apiVersion, kind, name } = feed;
+  const place = feed.namespace && scopeOf(apiVersion, kind) === "Cluster" ? name : keyOf(feed);
+  return `${splitApiVersion(apiVersion).group}/${kind}/${place}`;
 }
 
 /** For messages: `Deployment shop/web`. */

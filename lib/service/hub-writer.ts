@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { deletionSignature, HUB_NOTES, signed, writtenPart } from "@/lib/engine/authorship";
-import { type HubWrite, isOverrideTable } from "@/lib/engine/intent/writes";
+import { type HubWrite, isOverrideTable, turnOf } from "@/lib/engine/intent/writes";
 import { isKubeError } from "@/lib/kube/errors";
 import { namespaces, secrets } from "@/lib/model/core-resources";
 import { sameJson } from "@/lib/model/digest";
@@ -93,12 +93,12 @@ async function performAll(context: Context, writes: HubWrite[]): Promise<void> {
   }
 }
 
-/** Neighbours of one kind may overtake each other. */
+/** Neighbours of one kind and turn may overtake each other. */
 function inBatches(writes: HubWrite[]): HubWrite[][] {
   const batches: HubWrite[][] = [];
   for (const write of writes) {
     const last = batches.at(-1) ?? [];
-    const joins = last[0]?.table === write.table;
+    const joins = last[0]?.table === write.table && turnOf(last[0]) === turnOf(write);
     if (joins && last.length < PARALLEL_WRITES) last.push(write);
     else batches.push([write]);
   }

@@ -1,15 +1,20 @@
 import pLimit from "p-limit";
 import type { Problem } from "@/lib/contract/common";
+import { withoutBlanks } from "@/lib/engine/delivery/blanks";
 import { takesAlong } from "@/lib/engine/delivery/lifecycle";
+import { marksOn } from "@/lib/engine/delivery/ownership";
+import { leavingAlone, type Strategy } from "@/lib/engine/delivery/strategy";
 import { hashesOf } from "@/lib/engine/diff/changes";
 import type { Forecast } from "@/lib/engine/intent/forecast";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { listNames } from "@/lib/engine/placement/exclusion";
+import { ignoredPaths } from "@/lib/engine/works/diff";
 import type { WorkForecast } from "@/lib/engine/works/forecast";
+import { strategyIn } from "@/lib/engine/works/identifiers";
 import { KubeClient } from "@/lib/kube/client";
 import { tokenConnection } from "@/lib/kube/connection";
 import { Discovery } from "@/lib/kube/discovery";
-import { isKubeError } from "@/lib/kube/errors";
+import { isFieldConflict, isKubeError } from "@/lib/kube/errors";
 import { pushAccessIn } from "@/lib/kube/push-access";
 import { refusalText } from "@/lib/kube/refusal";
 import { isChart } from "@/lib/model/chart";
@@ -42,6 +47,8 @@ interface Trial {
   diffs: [Candidate, ...Candidate[]];
   /** What the same plan delivers beside it. */
   beside: AnyObject[];
+  /** A work's own way to write it. `isNew`: the work did not have it before. */
+  terms?: { strategy: Strategy; isNew: boolean };
 }
 
 /** Asks members, in dry runs, whether they would take the objects of some forecasts: one cluster for each distinct result. */
@@ -81,18 +88,19 @@ function trialsIn({ subscriptions }: Forecast): Trial[] {
 
 function trialsOfWork({ work, cluster, objects }: WorkForecast): Trial[] {
   const beside = manifestsOf(work);
-  return objects.flatMap(({ feed, action, after }): Trial[] =>
-    cluster && after && action !== "Skip"
-      ? [{ diffs: [{ cluster: cluster.key, feed, after: { object: after } }], beside }]
-      : [],
-  );
+  return objects.flatMap(({ feed, action, before, after }): Trial[] => {
+    if (!cluster || !after || action === "Skip") return [];
+    const terms = { strategy: strategyIn(work, feed), isNew: !before };
+    return [{ diffs: [{ cluster: cluster.key, feed, after: { object: after } }], beside, terms }];
+  });
 }
 
 async function tryOut(
   members: Members,
   { settled }: Forecast,
-  { diffs, beside }: Trial,
+  trial: Trial,
 ): Promise<Problem | "Accepted" | "Unchecked"> {
+  const { diffs } = trial;
   const isReady = ({ cluster }: Candidate): boolean => {
     const stored = settled.clusters.get(cluster);
     return stored !== undefined && clusterOf(stored).health === "Ready";
@@ -105,7 +113,7 @@ async function tryOut(
       const why = await refusalBy(
         member,
         unsealFeed(settled.secrets, namespace, after.object),
-        beside,
+        trial,
       );
       if (!why) return "Accepted";
       const others =
@@ -128,7 +136,7 @@ async function tryOut(
 async function refusalBy(
   { client, discovery }: Member,
   object: AnyObject,
-  beside: AnyObject[],
+  { beside, terms }: Trial,
 ): Promise<string | undefined> {
   const resource = await discovery.find(object);
   if (!resource) {
@@ -142,7 +150,7 @@ async function refusalBy(
   if (resource.namespaced && !object.metadata.namespace)
     return "it needs a namespace, and has none";
   try {
-    await client.apply(resource, object, { dryRun: true });
+    await dryRun(client, resource, withoutBlanks(object), terms);
     return undefined;
   } catch (error) {
     if (isKubeError(error, 404)) return refusalElsewhere(client, resource, object);
@@ -150,11 +158,31 @@ async function refusalBy(
     if (isKubeError(error, 403) && / not found/.test(error.message)) return undefined;
     if (
       isKubeError(error, 400, 403, 422) ||
+      (isKubeError(error) && isFieldConflict(error)) ||
       (isKubeError(error, 500) && /typed patch object/.test(error.message))
     )
       return refusalText(error, object);
     throw error;
   }
+}
+
+/** The write that the agent would make. */
+async function dryRun(
+  client: KubeClient,
+  resource: Resource,
+  object: AnyObject,
+  terms: Trial["terms"],
+): Promise<unknown> {
+  const live =
+    terms?.strategy.type !== "Update" && terms && (await client.get(resource, object.metadata));
+  if (!live) return client.apply(resource, object, { dryRun: true });
+  const { strategy, isNew } = terms;
+  if (strategy.type === "CreateOnly") return undefined;
+  const { manager } = strategy;
+  // A work that changes its manager hands its fields on first.
+  const force = strategy.force || (!isNew && !marksOn(live, manager).hash);
+  const written = leavingAlone(object, ignoredPaths(object, strategy), live);
+  return client.apply(resource, written, { dryRun: true, manager, force });
 }
 
 /** Its namespace is still to come. In any other, its schema is the same. */

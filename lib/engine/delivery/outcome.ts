@@ -27,7 +27,7 @@ export interface Report {
   outcomes: Outcome[];
   /** Ready once everything that is no longer wanted has gone. */
   pruning: State;
-  /** The objects that are no longer wanted, and that a pause keeps. */
+  /** The objects that are no longer wanted, and that it has yet to let go. */
   kept?: AppliedResource[];
 }
 

@@ -3,7 +3,7 @@ import { readPart } from "@/lib/model/description";
 import { describe, type Feed, feedKey, feedOf, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION } from "@/lib/model/labels";
-import { type AnyObject, byText, parseKey } from "@/lib/model/object";
+import { type AnyObject, byText, keyOf, parseKey } from "@/lib/model/object";
 import type { Description, ManifestWork } from "@/lib/model/resources";
 import { manifestsOf } from "@/lib/model/work";
 import { contentHash } from "../delivery/descriptions";
@@ -18,6 +18,8 @@ import { termsOf } from "../works/manifests";
 export interface Claimant {
   /** Such as `Subscription shop/web`. */
   title: string;
+  /** The key of the ManifestWork, if it is one. */
+  work?: string;
   /** Less the fields that it leaves to others. */
   object: AnyObject;
   strategy: Strategy;
@@ -25,7 +27,7 @@ export interface Claimant {
 
 export function claimOf(work: ManifestWork, manifest: AnyObject): Claimant {
   const { strategy, compared } = termsOf(work, manifest, identifierIn(work, feedOf(manifest)));
-  return { title: describe(feedOf(work)), object: compared, strategy };
+  return { title: describe(feedOf(work)), work: keyOf(work.metadata), object: compared, strategy };
 }
 
 function claimsIn(

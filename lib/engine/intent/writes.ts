@@ -23,6 +23,7 @@ import { type Complain, unmaskFeed, unmaskOverride } from "../diff/mask";
 import { patchesOf } from "../overrides/revisions";
 import { labelsOf } from "../placement/cluster";
 import { askingForRebalance } from "../placement/rebalance";
+import { movesOf } from "../works/moves";
 import { exposuresIn, sealWork } from "../works/secrets";
 
 /** One write to the hub that a user asks for. */
@@ -113,9 +114,17 @@ export function writesToRebalance(subscriptions: Subscription[]): HubWrite[] {
   }));
 }
 
-/** Overrides precede the updates that they ride with, and feeds the Subscriptions that need them. */
-function turnOf({ table }: HubWrite): number {
-  return isOverrideTable(table) ? 0 : table === "subscriptions" ? 2 : 1;
+/**
+ * Overrides precede the updates that they ride with, and feeds the Subscriptions that need them.
+ * A work that drops objects follows whoever may take them up.
+ */
+export function turnOf({ table, before, after }: HubWrite): number {
+  if (table !== "works") return isOverrideTable(table) ? 0 : table === "subscriptions" ? 2 : 1;
+  const { gains, drops } = movesOf(
+    before as KubeObject as ManifestWork | undefined,
+    after as KubeObject as ManifestWork | undefined,
+  );
+  return !drops ? 1 : gains ? 3 : 4;
 }
 
 /** The writes that put earlier revisions' content back into their overrides, which makes new revisions. */

@@ -1,40 +1,67 @@
-import type { Delivery } from "@/lib/model/description";
-import { feedKey } from "@/lib/model/feed";
+import { type Delivery, readPart } from "@/lib/model/description";
+import { type Feed, feedKey, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
+import { ANNOTATION } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import type { Subscription } from "@/lib/model/resources";
-import { deliveriesFor, type Plan, removalsOf } from "../plan";
+import { matches } from "@/lib/model/selector";
+import { storedFeed } from "../feeds";
+import { clusterOf } from "../placement/cluster";
+import { type Plan, removalsOf } from "../plan";
 import type { RenderedObject } from "../render";
 
 /*
- * An object that moves to another Subscription must be claimed there before it is dropped here, or
- * it would be deleted in between. Only the dropping waits, never the rest of a plan, so two
+ * An object that moves to a Subscription must be claimed there before its holder drops it, or it
+ * would be deleted in between. Only the dropping waits, never the rest of a plan, so two
  * Subscriptions that swap objects do not wait for each other.
  */
 
 /** The keys of the feeds that a plan drops, and that another Subscription has yet to take up. */
 export function feedsInTransit(state: HubState, plan: Plan): Set<string> {
   const kept = new Set(plan.subscription.spec.feeds.map(feedKey));
-  const feedsIn = ({ objects }: Delivery): string[] => [...objects.keys()];
-  const dropped = new Set([
-    ...removalsOf(plan).flatMap(feedsIn),
-    ...[...plan.deliveries.values()].flatMap(feedsIn).filter((feed) => !kept.has(feed)),
-  ]);
-  const isSuccessor = (other: Subscription, feed: string): boolean => {
-    const { metadata, status } = other;
-    if (keyOf(metadata) === plan.key || metadata.deletionTimestamp) return false;
+  const removed = new Set(removalsOf(plan));
+  const moving = [...plan.deliveries.values()].flatMap((delivery) =>
+    [...delivery.objects.values()]
+      .filter(({ key }) => removed.has(delivery) || !kept.has(key))
+      .filter(({ feed }) =>
+        successorsFor(state, feed, delivery.cluster).some(
+          ({ metadata }) => keyOf(metadata) !== plan.key,
+        ),
+      ),
+  );
+  return new Set(moving.map(({ key }) => key));
+}
+
+/** The Subscriptions that name a feed, and may be about to deliver it to a cluster. */
+export function successorsFor(state: HubState, feed: Feed, cluster: string): Subscription[] {
+  return state.subscriptions.by("feed", feedKey(feed)).filter((subscription) => {
+    const { metadata, spec, status } = subscription;
+    if (metadata.deletionTimestamp) return false;
     if (status?.observedGeneration !== metadata.generation) return true;
-    const waits = status?.conditions?.some(({ reason }) => reason === "AwaitingChart") ?? false;
+    const stored = state.clusters.get(cluster);
+    if (!stored || !isBehind(state, subscription)) return false;
+    const { labels } = clusterOf(stored);
     return (
-      (waits || isPaused(other)) &&
-      ![...deliveriesFor(state, keyOf(metadata)).values()].some(({ objects }) => objects.has(feed))
+      spec.subscribers.some(({ clusterAffinity }) => matches(clusterAffinity, labels)) &&
+      !state.descriptions
+        .by("object", `${cluster} ${objectIdentity(feed)}`)
+        .some((description) => readPart(description)?.subscription === keyOf(metadata))
     );
-  };
-  return new Set(
-    [...dropped].filter((feed) =>
-      state.subscriptions.by("feed", feed).some((other) => isSuccessor(other, feed)),
-    ),
+  });
+}
+
+/** Its spec is planned, but not written out. The status says so until the Descriptions are. */
+function isBehind(state: HubState, subscription: Subscription): boolean {
+  const { metadata, spec, status } = subscription;
+  const says = (reason: string): boolean =>
+    status?.conditions?.some((each) => each.reason === reason) ?? false;
+  return (
+    isPaused(subscription) ||
+    metadata.annotations?.[ANNOTATION.applying] !== undefined ||
+    says("Paused") ||
+    says("AwaitingChart") ||
+    (says("MissingFeed") && spec.feeds.every((feed) => storedFeed(state, feed)))
   );
 }
 

@@ -34,15 +34,18 @@ export function endingStatusOf(work: ManifestWork, pruning: State, now: number):
 export const AWAITING_HUB = progressing("Waiting for the hub to confirm the removal.");
 export const PRUNING = finding("Pruning", "True", "Confirmed");
 
-export function asksToPrune({ status }: ManifestWork): boolean {
+/** A question about an earlier spec is void: this one may drop more. */
+export function asksToPrune({ metadata, status }: ManifestWork): boolean {
   return (status?.conditions ?? []).some(
-    ({ type, status }) => type === "Pruning" && status === "Unknown",
+    ({ type, status, observedGeneration }) =>
+      type === "Pruning" && status === "Unknown" && observedGeneration === metadata.generation,
   );
 }
 
 /** The status with the question, with the hub's answer, or with neither once the removal is over. */
 export function withPruning(work: ManifestWork, pruning: State, now: number): WorkStatus {
-  if (pruning === AWAITING_HUB)
+  // A question that is open stays as it is, since the hub may have said in it why it waits.
+  if (pruning === AWAITING_HUB && !asksToPrune(work))
     return withFinding(work, finding("Pruning", "Unknown", "Asked"), now);
   const conditions = work.status?.conditions?.filter(
     ({ type }) => type !== "Pruning" || pruning.health !== "Ready",

@@ -2,7 +2,7 @@ import { type Feed, feedOf, objectIdentity } from "@/lib/model/feed";
 import { formatPath } from "@/lib/model/field-path";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION } from "@/lib/model/labels";
-import type { AnyObject } from "@/lib/model/object";
+import { type AnyObject, keyOf } from "@/lib/model/object";
 import type { ManifestWork, WaitingRemoval } from "@/lib/model/resources";
 import { manifestsOf } from "@/lib/model/work";
 import { contentHash } from "../delivery/descriptions";
@@ -12,6 +12,7 @@ import { ignoredIn, leavingAlone, type Strategy } from "../delivery/strategy";
 import { claimantsOf, PREEXISTING, whyItStays } from "../diff/claimants";
 import { restartsPods } from "../diff/restarts";
 import { identifierIn, strategyIn } from "./identifiers";
+import { movesOf } from "./moves";
 import { isOrphaned } from "./options";
 import { conditionOf, feedOfStatus, reportsOf } from "./standing";
 
@@ -71,18 +72,23 @@ function release(
     return stays("The work's deleteOption orphans it.");
 
   const preexisting = reportsOf(before).get(objectIdentity(feed))?.preexisting;
+  const note = whyItStays(settled, cluster, object, preexisting);
+  // A change is written gains first, but two works that both gain and drop cannot both be first.
+  const swaps = (key: string | undefined): boolean => {
+    const { gains, drops } = movesOf(hub.works.get(key ?? ""), settled.works.get(key ?? ""));
+    return gains && drops;
+  };
   const heirs = claimantsOf(settled, cluster, feed);
   const holders = claimantsOf(hub, cluster, feed).map(({ title }) => title);
-  const note = whyItStays(settled, cluster, object, preexisting);
-  // A work lets go at once, perhaps before a claim that is made in the same change has arrived.
   const [heir] = heirs;
   if (
     heir &&
     !preexisting &&
     !holdsMore(feed) &&
-    !heirs.some(({ title }) => holders.includes(title))
+    swaps(keyOf(before.metadata)) &&
+    heirs.every(({ title, work }) => swaps(work) && !holders.includes(title))
   ) {
-    const risk = `${heir.title} takes it up in this same change, so it may be deleted and created again. To keep it, apply that first.`;
+    const risk = `${heir.title} takes it up while both works add and drop objects, so it may be deleted and created again. To keep it, apply the additions first.`;
     return { ...common, action: "Delete", note: risk };
   }
   return note ? stays(note) : { ...common, action: "Delete" };
@@ -134,7 +140,7 @@ function holdsBack({ type }: Strategy): boolean {
 }
 
 /** Only the reader checks paths. One that was stored with kubectl fails on the member, which says so. */
-function ignoredPaths(object: AnyObject, strategy: Strategy): ReturnType<typeof ignoredIn> {
+export function ignoredPaths(object: AnyObject, strategy: Strategy): ReturnType<typeof ignoredIn> {
   try {
     return ignoredIn(object, strategy, "OnSpokePresent");
   } catch {

@@ -82,11 +82,21 @@ describe("what leaves a work", () => {
     expect(actions(deleting(own, reader, going))).toEqual(["Delete a"]);
   });
 
-  test("is not promised to stay for a claim that is made in the same change", () => {
+  test("stays for a work that takes it up in the same change", () => {
     const [, dropping] = applying([workOf("w", [a, b])], workOf("w", [b]), workOf("heir", [a]));
-    expect(dropping.objects).toMatchObject([
-      { action: "Delete", note: expect.stringContaining("apply that first") },
-    ]);
+    expect(actions([dropping])).toEqual(["Leave a"]);
+  });
+
+  test("is not promised to stay in a swap between two works", () => {
+    const [first] = applying(
+      [workOf("v", [a]), workOf("w", [b])],
+      workOf("v", [b]),
+      workOf("w", [a]),
+    );
+    expect(first.objects[0]).toMatchObject({
+      action: "Delete",
+      note: expect.stringContaining("apply the additions first"),
+    });
   });
 });
 

@@ -115,11 +115,12 @@ const reported = oncePerObject((work: ManifestWork): State => {
     return { health, message: `${describe(feedOfStatus(status))}: ${message}` };
   });
   // The work's own conditions also cover the objects that it is removing.
-  const [busy, degraded] = ["Progressing", "Degraded"].map((type) =>
+  const [busy, degraded, pruning] = ["Progressing", "Degraded", "Pruning"].map((type) =>
     conditionOf(work.status, type),
   );
   return worst([
     ...manifests,
+    ...(pruning?.reason === "InTransit" ? [progressing(pruning.message)] : []),
     ...(busy?.status === "True" ? [progressing(busy.message)] : []),
     ...(degraded?.status === "True" && degraded.reason === "Failed"
       ? [failed(degraded.message)]
@@ -148,7 +149,10 @@ export function manifestStandings(work: ManifestWork, standing: WorkStanding): M
   const { cluster, heard, current } = standing;
   return work.spec.workload.manifests.filter(isKubeObject).map((object) => {
     const feed = feedOf(object);
-    const status = reportsOf(work).get(objectIdentity(feed));
+    // Only the member knows that a custom kind is cluster-scoped, and reports it without a namespace.
+    const status =
+      reportsOf(work).get(objectIdentity(feed)) ??
+      reportsOf(work).get(objectIdentity({ ...feed, namespace: undefined }));
     const unheard: State = cluster ? silence(cluster) : { health: "Unknown", message: "" };
     const pending = work.metadata.deletionTimestamp
       ? progressing("The work is being deleted.")

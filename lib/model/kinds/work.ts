@@ -135,7 +135,7 @@ const workStatus = z.strictObject({
   waitingRemovals: z
     .array(waitingRemoval)
     .optional()
-    .describe("Objects that have left the spec, and that a pause keeps on the cluster."),
+    .describe("Objects that have left the spec, and that the cluster has yet to let go."),
 });
 export type WorkStatus = z.output<typeof workStatus>;
 

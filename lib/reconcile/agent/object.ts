@@ -18,13 +18,14 @@ import {
   marksOn,
 } from "@/lib/engine/delivery/ownership";
 import { goSideBySide, UPDATE } from "@/lib/engine/delivery/strategy";
+import { isFieldConflict } from "@/lib/kube/errors";
 import type { Informer } from "@/lib/kube/informer";
 import { type AnyObject, keyOf } from "@/lib/model/object";
 import type { AppliedResource } from "@/lib/model/resources";
 import type { Ledger } from "./ledger";
 import type { Member } from "./member";
 import { ObjectWriter } from "./object-writer";
-import { isFieldConflict, refusalOf } from "./refusal";
+import { refusalOf } from "./refusal";
 import type { SingleReader } from "./single-watches";
 import type { Rival, WantedObject, Work } from "./work";
 

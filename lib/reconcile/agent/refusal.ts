@@ -1,5 +1,5 @@
 import { failed, progressing, type State } from "@/lib/engine/delivery/health";
-import { isKubeError } from "@/lib/kube/errors";
+import { isFieldConflict, isKubeError } from "@/lib/kube/errors";
 import { refusalText } from "@/lib/kube/refusal";
 import type { AnyObject } from "@/lib/model/object";
 
@@ -9,11 +9,4 @@ export function refusalOf(error: unknown, object?: AnyObject): State {
   if (error.status === 409 && !isFieldConflict(error))
     return progressing("It was changed by another writer just now.");
   return failed(refusalText(error, object));
-}
-
-/** A server-side apply without force has met a field that another manager set. */
-export function isFieldConflict(error: unknown): boolean {
-  return (
-    isKubeError(error, 409) && error.causes.some(({ reason }) => reason === "FieldManagerConflict")
-  );
 }

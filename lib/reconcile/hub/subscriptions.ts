@@ -17,8 +17,7 @@ import type { ChartController } from "./charts";
 import type { OverrideRecorder } from "./override-recorder";
 import { Holds } from "./holds";
 import { watchForSubscriptions } from "./subscription-triggers";
-
-const TRANSIT_CHECK_MS = 200;
+import { Transits } from "./transits";
 
 export function startSubscriptionController(
   runtime: Runtime,
@@ -27,10 +26,11 @@ export function startSubscriptionController(
 ): void {
   const { state } = runtime.fleet;
   const holds = new Holds(state);
+  const transits = new Transits(state, (key) => queue.add(key));
   const running = new Set<Promise<Next>>();
   const run = (key: string): Promise<Next> => {
     const earlier = [...running];
-    const result = reconcile(key, { ...runtime, overrides, charts, holds }, () =>
+    const result = reconcile(key, { ...runtime, overrides, charts, holds, transits }, () =>
       Promise.allSettled(earlier),
     ).finally(() => running.delete(result));
     running.add(result);
@@ -50,6 +50,7 @@ interface Parts extends Runtime {
   overrides: OverrideRecorder;
   charts: ChartController;
   holds: Holds;
+  transits: Transits;
 }
 
 async function reconcile(
@@ -82,6 +83,7 @@ async function reconcile(
     if (plan.warnings.some(({ feed, lookup }) => lookup && feed === found))
       parts.charts.notify(feed);
   const inTransit = feedsInTransit(state, plan);
+  parts.transits.wait(key, inTransit);
 
   const subscription = await withFinalizer(state, stored);
   const failure = await carryOut(state, plan, inTransit).then(
@@ -106,7 +108,6 @@ async function reconcile(
   );
   if (failure) throw failure.error;
 
-  if (inTransit.size > 0) return { afterMs: TRANSIT_CHECK_MS };
   const until = Math.min(...plan.targets.map(({ leaving }) => leaving?.until ?? Infinity));
   return until < Infinity ? { afterMs: until - Date.now() } : undefined;
 }

@@ -5,6 +5,7 @@ import {
   PRUNING,
   withFinding,
 } from "@/lib/engine/works/deletion";
+import { answerFor } from "@/lib/engine/works/moves";
 import type { Finding } from "@/lib/engine/works/status";
 import type { Fleet } from "@/lib/fleet/fleet";
 import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
@@ -12,20 +13,17 @@ import { customResourceDefinitions, namespaces } from "@/lib/model/core-resource
 import { crdName } from "@/lib/model/crd";
 import { WORK_FINALIZER } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
-import {
-  managedClusters,
-  type ManifestWork,
-  manifestWorks,
-  type Subscription,
-} from "@/lib/model/resources";
-import { NotYet, queueFor, type Runtime, whenFresh } from "../runtime";
+import { managedClusters, type ManifestWork, manifestWorks } from "@/lib/model/resources";
+import { queueFor, type Runtime, whenFresh } from "../runtime";
+import { Transits } from "./transits";
 
 /** Keeps each ManifestWork's finalizer, which a Pull agent may not write, and orders its removal. */
 export function startWorkController(runtime: Runtime): void {
   const { works, clusters } = runtime.fleet.state;
-  const queue = queueFor(runtime, "works", (key) => reconcile(runtime.fleet, key), {
+  const queue = queueFor(runtime, "works", (key) => reconcile(runtime.fleet, transits, key), {
     concurrency: 8,
   });
+  const transits: Transits = new Transits(runtime.fleet.state, (key) => queue.add(key));
   const enqueue = ({ metadata }: ManifestWork): void => queue.add(keyOf(metadata));
   works.onChange((now) => now && enqueue(now));
   clusters.onChange((now, before) => {
@@ -34,7 +32,7 @@ export function startWorkController(runtime: Runtime): void {
   whenFresh(runtime, () => works.all().forEach(enqueue));
 }
 
-async function reconcile(fleet: Fleet, key: string): Promise<void> {
+async function reconcile(fleet: Fleet, transits: Transits, key: string): Promise<void> {
   const { works, clusters } = fleet.state;
   const work = works.get(key);
   if (!work || !fleet.fresh) return;
@@ -42,25 +40,27 @@ async function reconcile(fleet: Fleet, key: string): Promise<void> {
   const isHeld = finalizers.includes(WORK_FINALIZER);
   if (!deletionTimestamp && !isHeld)
     await patchMetadata(works, work, { finalizers: [...finalizers, WORK_FINALIZER] });
-  if (!deletionTimestamp && asksToPrune(work)) return order(fleet, work, PRUNING);
+  if (!deletionTimestamp && asksToPrune(work)) return order(fleet, transits, work, PRUNING);
   if (!deletionTimestamp || !isHeld) return;
 
   const isOrdered = hasCondition(work, "Deleting");
   if (hasCondition(work, "Removed")) return release(fleet, work);
   if (isOrdered && clusters.by("namespace", namespace).length > 0) return;
   if (await isSweptAway(fleet, namespace)) return release(fleet, work);
-  if (!isOrdered) await order(fleet, work, DELETING);
+  if (!isOrdered) await order(fleet, transits, work, DELETING);
 }
 
-/** A Subscription that is not planned yet may be about to take over what the work lets go of. */
-async function order({ state }: Fleet, work: ManifestWork, answer: Finding): Promise<void> {
-  await state.subscriptions.catchUp();
-  if (state.subscriptions.all().some(isUnplanned)) throw new NotYet();
-  await putStatus(state.works, work, withFinding(work, answer, Date.now()));
-}
-
-function isUnplanned({ metadata, status }: Subscription): boolean {
-  return !metadata.deletionTimestamp && status?.observedGeneration !== metadata.generation;
+/** Holds the answer back, and says why, while a Subscription may be about to take over what the work lets go of. */
+async function order(
+  { state }: Fleet,
+  transits: Transits,
+  work: ManifestWork,
+  answer: Finding,
+): Promise<void> {
+  await Promise.all([state.subscriptions.catchUp(), state.manifests.catchUp()]);
+  const { feeds, said } = answerFor(state, work, answer);
+  transits.wait(keyOf(work.metadata), feeds);
+  await putStatus(state.works, work, withFinding(work, said, Date.now()));
 }
 
 /**
