@@ -9,15 +9,19 @@ export const shared = {
 
 const FAULTS = "test/faults.test.ts";
 
+/** Tests on real servers mostly wait, so two files run at once, each on a sandbox of its own. */
+const onServers = {
+  maxWorkers: process.env.BERTH_TEST_SANDBOX ? 1 : 2,
+  sequence: { groupOrder: 1 },
+};
+
 export const integration = {
   name: "integration",
   include: ["test/**/*.test.ts"],
   exclude: [FAULTS],
   globalSetup: "test/support/global-setup.ts",
   setupFiles: "test/support/patience.ts",
-  // The files share one sandbox.
-  fileParallelism: false,
-  sequence: { groupOrder: 1 },
+  ...onServers,
   testTimeout: 240_000,
   hookTimeout: 240_000,
 };
@@ -29,7 +33,7 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: "unit", include: ["lib/**/*.test.ts"] } },
       { extends: true, test: integration },
-      { extends: true, test: { name: "faults", include: [FAULTS], sequence: { groupOrder: 2 } } },
+      { extends: true, test: { name: "faults", include: [FAULTS], ...onServers } },
     ],
   },
 });

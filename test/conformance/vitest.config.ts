@@ -9,7 +9,12 @@ export default defineConfig({
       { extends: true, test: { name: "cases", include: ["test/conformance/*.cases.ts"] } },
       {
         extends: true,
-        test: { ...integration, name: "samples", include: ["test/conformance/*.samples.ts"] },
+        test: {
+          ...integration,
+          name: "samples",
+          maxWorkers: 1,
+          include: ["test/conformance/*.samples.ts"],
+        },
       },
     ],
   },

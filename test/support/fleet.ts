@@ -5,9 +5,9 @@ import { Helm } from "@/lib/kube/helm/helm";
 import { namespaces } from "@/lib/model/core-resources";
 import { connect } from "@/lib/sandbox/access";
 
-const access = inject("sandbox");
+const access = inject("sandboxes")[Number(process.env.VITEST_POOL_ID) - 1];
 
-/** The sandbox that all integration tests share. `members[0]` is member-1. */
+/** This worker's sandbox, which its test files use one after another. `members[0]` is member-1. */
 export const fleet = {
   hub: connect(access.hub),
   members: access.members.map(connect),

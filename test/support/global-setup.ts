@@ -6,28 +6,38 @@ import { findRunningSandbox, type SandboxAccess, startSandbox } from "@/lib/sand
 
 declare module "vitest" {
   interface ProvidedContext {
-    sandbox: SandboxAccess;
+    sandboxes: SandboxAccess[];
   }
 }
 
-/** Gives all integration tests one sandbox, in which none of Berth's controllers run. */
+/** Gives each worker of the integration tests a sandbox, in which none of Berth's controllers run. */
 export default async function setup(project: TestProject) {
   const shared = process.env.BERTH_TEST_SANDBOX;
-  if (shared) return project.provide("sandbox", await borrow(shared));
+  if (shared) return project.provide("sandboxes", [await borrow(shared)]);
 
+  // One after another: ports are chosen before they are bound.
+  const started = [];
+  while (started.length < project.config.maxWorkers) started.push(await start());
+  project.provide(
+    "sandboxes",
+    started.map(({ access }) => access),
+  );
+  return async () => void (await Promise.all(started.map(({ stop }) => stop())));
+}
+
+async function start() {
   const dir = await mkdtemp(join(tmpdir(), "berth-test-"));
   const sandbox = await startSandbox({ dir, members: 3, onProgress: console.error });
   const { kubeconfig, programs, hub, members, users } = sandbox;
-  project.provide("sandbox", { kubeconfig, programs, hub, members, users });
-
   let failure: Error | undefined;
   void sandbox.failed.then((error) => (failure = error));
-  return async () => {
+  async function stop() {
     await sandbox.stop();
     // The folder stays, for the log that the error names.
     if (failure) throw failure;
     await rm(dir, { recursive: true, force: true });
-  };
+  }
+  return { access: { kubeconfig, programs, hub, members, users }, stop };
 }
 
 async function borrow(dir: string) {
