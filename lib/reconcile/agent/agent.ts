@@ -49,7 +49,7 @@ export class Agent {
       { concurrency: 8 },
     );
     this.works = queueFor({ ...runtime, log }, "works", (key) => this.deliverWork(key), {
-      concurrency: 8,
+      concurrency: 16,
     });
     this.member = new Member(client, runtime.signal, (inventory) => this.wakers.get(inventory)?.());
     this.releases = new Releases(runtime, this.member, (subscription) => this.notify(subscription));

@@ -19,7 +19,7 @@ import { inventoryName, type WantedObject, type Work } from "./work";
  */
 export function applyWork(member: Member, work: Work): Promise<Report> {
   return member.singles.during(inventoryName(work.hubHash, work.name), async (read) => {
-    const run = { member, work, ledger: await Ledger.open(member, work), read };
+    const run = { member, work, ledger: new Ledger(member, work), read };
     await member.heed([]);
     const found = await Promise.all(work.wanted.map((wanted) => locate(run, wanted)));
     const located = found.filter((each) => "entry" in each);

@@ -1,48 +1,45 @@
 import { entryKey } from "@/lib/engine/delivery/ownership";
-import { createOnce, putStatus, remove } from "@/lib/kube/cached-writes";
+import { putStatus, remove } from "@/lib/kube/cached-writes";
 import { sharedCall } from "@/lib/kube/shared-call";
 import { oncePerObject } from "@/lib/model/collections";
+import { sameJson } from "@/lib/model/digest";
 import { byText } from "@/lib/model/object";
 import {
   type AppliedManifestWork,
   appliedManifestWorks,
   type AppliedResource,
 } from "@/lib/model/resources";
-import { entriesOf, type Member } from "./member";
+import { entriesOf, FIRST_LIST, type Member } from "./member";
 import { inventoryName, type Work } from "./work";
+
+const LONGEST_FIRST_LIST = 4096;
+
+function placeOf({ group, version, resource, namespace, name }: AppliedResource): string {
+  return [group, version, resource, namespace, name].join(" ");
+}
 
 const entriesByKey = oncePerObject(
   (work: AppliedManifestWork) => new Map(entriesOf(work).map((entry) => [entryKey(entry), entry])),
 );
 
-/** A work's inventory during one run. */
+/** A work's inventory during one run. A work that is paused or ending gets none if it has none. */
 export class Ledger {
   /** By entry key. */
   readonly entries: Map<string, AppliedResource>;
 
-  private constructor(
-    private readonly member: Member,
-    public stored: AppliedManifestWork,
-  ) {
-    this.entries = new Map(entriesByKey(stored));
-  }
+  /** Without a UID until the member has it. */
+  stored: AppliedManifestWork;
 
-  /** A work that is paused or ending gets no inventory if it has none, and saves nothing then. */
-  static async open(member: Member, work: Work): Promise<Ledger> {
+  constructor(
+    private readonly member: Member,
+    private readonly work: Work,
+  ) {
     const { apiVersion, kind } = appliedManifestWorks;
     const { hubHash, name } = work;
-    const empty = {
-      apiVersion,
-      kind,
-      metadata: { name: inventoryName(hubHash, name) },
-      spec: { hubHash, manifestWorkName: name, agentID: hubHash },
-    };
-    const known = member.inventories.get(empty.metadata.name);
-    const isIdle = work.paused || work.ending;
-    return new Ledger(
-      member,
-      known ?? (isIdle ? empty : await createOnce(member.inventories, empty)),
-    );
+    const metadata = { name: inventoryName(hubHash, name) };
+    const spec = { hubHash, manifestWorkName: name, agentID: hubHash };
+    this.stored = member.inventories.get(metadata.name) ?? { apiVersion, kind, metadata, spec };
+    this.entries = new Map(entriesByKey(this.stored));
   }
 
   /** What this and other inventories have stored about an object. */
@@ -55,13 +52,26 @@ export class Ledger {
 
   /** Resolves once the member has stored all that was set before the call. */
   readonly save = sharedCall(async () => {
-    if (!this.stored.metadata.uid) return;
-    const order = ({ group, version, resource, namespace, name }: AppliedResource): string =>
-      [group, version, resource, namespace, name].join(" ");
-    this.stored = await putStatus(this.member.inventories, this.stored, {
-      appliedResources: [...this.entries.values()].sort(byText(order)),
-    });
+    const appliedResources = [...this.entries.values()].sort(byText(placeOf));
+    if (!this.stored.metadata.uid) {
+      if (this.work.paused || this.work.ending) return;
+      this.stored = await this.create(appliedResources);
+    }
+    if (sameJson(entriesOf(this.stored), appliedResources)) return;
+    this.stored = await putStatus(this.member.inventories, this.stored, { appliedResources });
   });
+
+  /** A creation cannot set a status. A short first list goes into an annotation, which saves a write. */
+  private async create(entries: AppliedResource[]): Promise<AppliedManifestWork> {
+    const list = JSON.stringify(entries);
+    const annotations = list.length <= LONGEST_FIRST_LIST ? { [FIRST_LIST]: list } : undefined;
+    const { inventories } = this.member;
+    const metadata = { ...this.stored.metadata, annotations };
+    // If the cache was behind and there is one, this fails, and the next run knows what it lists.
+    return inventories.observe(
+      await inventories.client.create(inventories.resource, { ...this.stored, metadata }),
+    );
+  }
 
   async remove(): Promise<void> {
     if (this.stored.metadata.uid) await remove(this.member.inventories, this.stored);

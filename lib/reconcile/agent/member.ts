@@ -23,8 +23,12 @@ import { Autoscalers } from "./autoscalers";
 import { Causes } from "./causes";
 import { SingleWatches } from "./single-watches";
 
+/** On an inventory: what it lists until it has a status. */
+export const FIRST_LIST = "berth.dev/first-resources";
+
 export function entriesOf(work: AppliedManifestWork | undefined): AppliedResource[] {
-  return work?.status?.appliedResources ?? [];
+  if (work?.status) return work.status.appliedResources ?? [];
+  return JSON.parse(work?.metadata.annotations?.[FIRST_LIST] ?? "[]") as AppliedResource[];
 }
 
 export function entryFor(
