@@ -1,6 +1,7 @@
 // npm run bench [-- NAME…]. docs/performance.md gives the method and the current figures.
 import { cpus, loadavg } from "node:os";
 import { benchDelivery } from "./delivery";
+import { benchNodeGroups } from "./node-groups";
 import { benchPlacement } from "./placement";
 import { benchSandbox } from "./sandbox";
 
@@ -8,6 +9,7 @@ const BENCHMARKS: Record<string, () => Promise<void> | void> = {
   placement: benchPlacement,
   sandbox: benchSandbox,
   delivery: benchDelivery,
+  groups: benchNodeGroups,
 };
 
 const asked = process.argv.slice(2);

@@ -13,6 +13,7 @@ import { clientOf, clusterKey, on } from "./support/clusters";
 import { fleet, uniqueName } from "./support/fleet";
 import { APP_FILES } from "./support/helm";
 import { namespace, secret } from "./support/objects";
+import { groupOn, nodeGroup } from "./support/node-groups";
 import { switchToPull } from "./support/pull";
 import { meddle, Work } from "./support/work";
 
@@ -102,7 +103,8 @@ test("no Secret value is in a hub object, an event, a log or an answer of the AP
       { overridePolicy },
     ),
   );
-  const feeds = [namespace(space), fed, chart];
+  const group = nodeGroup(space, { targetLabels: { nowhere: "true" } });
+  const feeds = [namespace(space), fed, chart, group];
   const documents = [
     ...feeds,
     subscription(space, "app", feeds, { subscribers: [on(1, 2)] }),
@@ -125,6 +127,7 @@ test("no Secret value is in a hub object, an event, a log or an answer of the AP
   onTestFinished(async () => void (await removeAll()));
   await submit(documents);
   await Promise.all([app.ready({ completedReleases: 2 }), work.settled()]);
+  await expect.poll(() => groupOn(1, space)).toBeDefined();
   await submit(overrides);
   await expect
     .poll(() => live(2, fed))
@@ -157,6 +160,7 @@ test("no Secret value is in a hub object, an event, a log or an answer of the AP
   const helmRecord = secret(space, "sh.helm.release.v1.shop.v1", {});
   const inputs = [
     { revision: waiting.name },
+    { ...member, group: space },
     ...overrides.map(({ kind, metadata: { name } }) => ({ kind, name })),
     ...[...documents, ...overrides].map((object) => feedOf(object as KubeObject)),
     ...[fed, chart].map((feed) => ({

@@ -5,6 +5,7 @@ import { LogOut, Split, Tags } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { LiveEvents } from "@/components/live/live-events";
 import { LiveObjects } from "@/components/live/live-objects";
+import { GroupsOn } from "@/components/nodes/group-list";
 import { ObjectPage } from "@/components/objects/object-page";
 import { PauseControl, PausedNotice } from "@/components/objects/pause";
 import { PAGES } from "@/components/shell/pages";
@@ -95,6 +96,7 @@ export function ClusterPage(): ReactNode {
           <Vitals cluster={cluster} />
           <Placements cluster={name} />
           <WorksOn cluster={name} />
+          <GroupsOn cluster={name} />
           <Nodes cluster={name} simulated={cluster.simulated} />
           <Identity cluster={cluster} />
         </>

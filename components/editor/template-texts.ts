@@ -1,5 +1,6 @@
+import { NEW_GROUP } from "@/components/nodes/group-template";
 import type { Feed } from "@/lib/contract/common";
-import { APPS, WORK } from "@/lib/model/kinds/define";
+import { APPS, VALET, WORK } from "@/lib/model/kinds/define";
 
 /** Names may come from a link, so anything but a plain word is quoted. */
 function scalar(text: string): string {
@@ -199,4 +200,16 @@ ${manifests.join("")}  manifestConfigs:
       feedbackRules:
         - type: WellKnownStatus
 `;
+}
+
+export function nodeGroup(): string {
+  return `${header({ apiVersion: APPS, kind: "Subscription", name: "node-roles", namespace: "default" })}spec:
+  subscribers:
+    - clusterAffinity:
+        matchLabels:
+          env: prod
+  feeds:
+    - ${feedLines({ apiVersion: VALET, kind: "NodeAssignmentGroup", name: "roles" }, 6)}
+---
+${NEW_GROUP}`;
 }

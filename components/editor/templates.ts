@@ -7,6 +7,7 @@ import {
   header,
   localization,
   manifestWork,
+  nodeGroup,
   replicatedApp,
   secretApp,
 } from "./template-texts";
@@ -68,6 +69,12 @@ export const TEMPLATES: Template[] = [
     title: "ManifestWork",
     summary: "Whole objects for one cluster, with options for each",
     text: manifestWork,
+  },
+  {
+    id: "group",
+    title: "Node group",
+    summary: "Label and taint shares of each cluster's nodes",
+    text: nodeGroup,
   },
 ];
 

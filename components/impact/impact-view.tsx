@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { GroupImpactView } from "@/components/nodes/group-impact";
 import { Few, Name, NameLink, OverrideLink } from "@/components/objects/links";
 import { Problems, Warnings } from "@/components/status/problems";
 import { ExcludedClusters } from "@/components/subscriptions/excluded";
@@ -16,6 +17,10 @@ export function ImpactView({ impact }: { impact: Impact }): ReactNode {
   return (
     <div className="space-y-4">
       <Reach reach={impact.reach} restarts={impact.restarts} />
+      {impact.groups?.items.map((group) => (
+        <GroupImpactView key={`${group.cluster} ${group.group}`} impact={group} />
+      ))}
+      {impact.groups && <More of={impact.groups} />}
       {impact.subscriptions.items.map((app) => (
         <AppImpact key={keyOf(app)} app={app} />
       ))}

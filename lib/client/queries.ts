@@ -6,6 +6,7 @@ import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
 import { getFeed, getSource, listFeeds } from "@/lib/contract/feeds";
 import { listReleases } from "@/lib/contract/history";
 import { previewLeave } from "@/lib/contract/membership";
+import { getGroup, listGroups } from "@/lib/contract/node-groups";
 import {
   getApproval,
   getOverride,
@@ -53,6 +54,8 @@ export const queries = {
   cluster: read("clusters", getCluster),
   leavePreview: read("clusters", previewLeave),
   nodes: paged("clusters", listNodes),
+  groups: paged("clusters", listGroups),
+  group: read("clusters", getGroup),
   placements: paged("clusters", listPlacements),
   subscriptions: paged("subscriptions", listSubscriptions),
   subscription: paged("subscriptions", getSubscription),

@@ -10,6 +10,7 @@ import {
   strategy,
 } from "./common";
 import { get, post } from "./endpoint";
+import { groupImpact } from "./node-groups";
 
 /** One change to one object, on all the clusters that get exactly this change. */
 export const objectChange = z.object({
@@ -86,6 +87,8 @@ export const impact = z.object({
   /** Those with deletions first. */
   subscriptions: some(subscriptionImpact),
   works: some(workImpact),
+  /** What its NodeAssignmentGroups would do to nodes. Only a preview asks for this. */
+  groups: some(groupImpact).optional(),
 });
 export type Impact = z.output<typeof impact>;
 

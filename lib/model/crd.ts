@@ -70,6 +70,9 @@ function structuralSchema(kind: Kind): Schema {
       metadata: {
         type: "object",
         ...(kind.onlyName && { properties: { name: { type: "string", enum: [kind.onlyName] } } }),
+        ...(kind.longestName && {
+          properties: { name: { type: "string", maxLength: kind.longestName } },
+        }),
       },
       ...body.properties,
     },

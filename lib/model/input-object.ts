@@ -74,6 +74,10 @@ export function checkObject({ value, at }: Candidate, inManifest = false): Check
 function checkNodeObject(object: AnyObject): FieldIssue[] {
   const kind = nodeKindOf(object);
   if (!kind) return [];
+  if (String(dig(object, "metadata", "name")).length > (kind.longestName ?? Infinity))
+    return [
+      fieldIssue(["metadata", "name"], `must fit the ${kind.longestName} characters of a label.`),
+    ];
   if (kind.onlyName && kind.onlyName !== dig(object, "metadata", "name"))
     return [fieldIssue(["metadata", "name"], `of a ${kind.kind} must be ${kind.onlyName}.`)];
   const { issues, object: read } = checkBody(kind, object);

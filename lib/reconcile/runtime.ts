@@ -12,6 +12,8 @@ export interface Settings {
   /** How long a cluster may fail to match before its apps are removed. */
   graceMs: number;
   heartbeatMs: number;
+  /** How long a node must be due to close before PackLeft closes it. */
+  packLeftSettleMs: number;
   /** How long a manifest may be on its way before it counts as Degraded. */
   degradedMs: number;
   /** How often unused snapshots and sealed Secrets are looked for. They go on the second sighting. */
@@ -30,6 +32,7 @@ export interface Settings {
 export const DEFAULT_SETTINGS: Settings = {
   graceMs: GRACE_MS,
   heartbeatMs: 20_000,
+  packLeftSettleMs: 15_000,
   degradedMs: 600_000,
   sweepMs: 120_000,
   helmRetryMs: 5000,

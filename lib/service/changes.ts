@@ -5,6 +5,7 @@ import { InputError } from "@/lib/model/source";
 import { withRenderedCharts } from "./chart-previews";
 import type { Context } from "./context";
 import { checkFeeds } from "./feed-check";
+import { withNodeChanges } from "./group-previews";
 import { currentState } from "./hub-view";
 import { commit, refresh } from "./hub-writer";
 import { checkOnMembers } from "./member-check";
@@ -32,13 +33,14 @@ export async function rehearseOnFleet(
   await Promise.all(
     [forecast, ...eachApproved].map(async (each, index) => {
       const part = shown[index];
-      if (part)
-        part.impact = await withRenderedCharts(
-          context,
-          each,
-          part.impact,
-          locator.view.bind(locator),
-        );
+      if (!part) return;
+      const rendered = await withRenderedCharts(
+        context,
+        each,
+        part.impact,
+        locator.view.bind(locator),
+      );
+      part.impact = await withNodeChanges(context, each, rendered);
     }),
   );
   return rehearsal;

@@ -16,6 +16,7 @@ import type { Caller, Context } from "./context";
 import { found, refusal } from "./failures";
 import { currentState } from "./hub-view";
 import { impactOf } from "./impact";
+import { withNodeChanges } from "./group-previews";
 import { checkOnMembers } from "./member-check";
 import { revisionRow } from "./overrides";
 
@@ -103,7 +104,11 @@ export async function previewDecision(
   );
   const refusals = await checkOnMembers(fleet.hub, [forecast]);
   return {
-    impact: await withRenderedCharts(context, forecast, impactOf(forecast)),
+    impact: await withNodeChanges(
+      context,
+      forecast,
+      await withRenderedCharts(context, forecast, impactOf(forecast)),
+    ),
     findings: [...findings.map(({ code, message }) => ({ code, message })), ...refusals],
     cannotApprove: revisions
       .map((revision) => whyNotApprover(state, revision, caller))

@@ -21,7 +21,7 @@ import {
   replicasOn,
   storedHealth,
 } from "./standings";
-import { driftEntries, type Entry, pauseEntries, workEntries } from "./triage";
+import { driftEntries, type Entry, groupEntries, pauseEntries, workEntries } from "./triage";
 
 const MATRIX = { columns: 40, rows: 15 };
 const SUBJECTS_SHOWN = 5;
@@ -66,6 +66,7 @@ export function getOverview({ fleet }: Context): Overview {
       .sort(byText(({ metadata }) => keyOf(metadata)))
       .flatMap((work) => workEntries(state, work)),
     ...driftEntries(state),
+    ...groupEntries(state),
     ...waitingRevisions(state).map(approvalEntry),
   ];
   return {

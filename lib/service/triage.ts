@@ -1,3 +1,4 @@
+import { fleetOf } from "@/lib/engine/placement/cluster";
 import type { AttentionGroup } from "@/lib/contract/overview";
 import { lastingDrift } from "@/lib/engine/delivery/drift";
 import { conditionOf, feedOfStatus, reportsOf, workStanding } from "@/lib/engine/works/standing";
@@ -8,7 +9,8 @@ import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { keyOf, type KubeObject, parseKey } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
-import type { ManifestWork } from "@/lib/model/resources";
+import { type ManifestWork, nodeAssignmentGroups } from "@/lib/model/resources";
+import { groupsOn, sourceOn } from "./node-groups";
 import { named, namedBy } from "./standings";
 
 /** One line of the overview's triage. */
@@ -83,4 +85,21 @@ export function pauseEntries(state: HubState, listed: Entry[]): Entry[] {
     ...entriesOf("subscription", state.subscriptions.all()),
     ...entriesOf("work", state.works.all()),
   ];
+}
+
+/** A group that the hub delivers is listed with its Subscription or work. */
+export function groupEntries(state: HubState): Entry[] {
+  const { apiVersion, kind } = nodeAssignmentGroups;
+  return fleetOf(state)
+    .flatMap((cluster) => groupsOn(state, cluster))
+    .filter(
+      ({ health, cluster, group: { name } }) =>
+        health === "Failed" && !sourceOn(state, cluster, { apiVersion, kind, name }),
+    )
+    .map(({ cluster: { namespace, name }, group, message }) => ({
+      state: "Failed",
+      cause: "A node group is not satisfied",
+      subject: { type: "cluster", namespace, name },
+      message: `${group.name}: ${message}`,
+    }));
 }

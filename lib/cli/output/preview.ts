@@ -13,6 +13,7 @@ import { keyOf } from "@/lib/model/object";
 import { formatIssue } from "@/lib/model/source";
 import { counted } from "@/lib/model/wording";
 import { diffLines } from "./diff";
+import { groupLines } from "./groups";
 import { indent, names, paragraphs, rest, section, table } from "./layout";
 import { bad, busy, good, type Line, type Piece, quiet, strong, warning } from "./terminal";
 
@@ -82,10 +83,16 @@ function hubLines({ hub }: Preview, { summary }: Detail): Line[] {
   ];
 }
 
-export function impactLines({ subscriptions, works }: Impact, detail: Detail): Line[] {
+export function impactLines({ subscriptions, works, groups }: Impact, detail: Detail): Line[] {
   const blocks = subscriptions.items.map((subscription) => subscriptionLines(subscription, detail));
   const ofWorks = works.items.map((work) => workLines(work, detail));
-  return paragraphs([...blocks, rest(subscriptions), ...ofWorks, rest(works)]);
+  return paragraphs([
+    ...blocks,
+    rest(subscriptions),
+    ...ofWorks,
+    rest(works),
+    ...(groups ? [...groups.items.map(groupLines), rest(groups)] : []),
+  ]);
 }
 
 function workLines(work: WorkImpact, detail: Detail): Line[] {

@@ -154,6 +154,12 @@ function apiService(live: AnyObject): State {
     : progressing(conditionText(live, "Available", "False") ?? "The API is not available yet.");
 }
 
+/** Another system's controller may write no status at all. */
+function nodeGroup(live: AnyObject): State {
+  const { state = "Satisfied", message } = fieldsOf(live.status);
+  return state === "Satisfied" ? READY : failed(String(message ?? state));
+}
+
 /** The conditions by which other kinds commonly say that they work. The first that an object has counts. */
 const READY_CONDITIONS = ["Ready", "Available", "Programmed", "Accepted"];
 
@@ -180,6 +186,7 @@ const CHECKS = new Map<string, (live: AnyObject) => State>([
   ["batch/Job", job],
   ["/ReplicationController", replicaSet],
   ["/Pod", pod],
+  ["assignments.kube-valet.io/NodeAssignmentGroup", nodeGroup],
   ["/Service", service],
   ["/PersistentVolumeClaim", claim],
   ["/PersistentVolume", volume],

@@ -6,6 +6,7 @@ import type { ClusterInventory, ClusterStatus, InventoryNode } from "@/lib/model
 import { fieldsOf, itemsOf, podRequests } from "@/lib/model/workload";
 import { type Trouble, troubleOf } from "../delivery/causes";
 import { mayKeepApart } from "../placement/capacity/needs";
+import { type Load, loadOf } from "./groups/node";
 
 /** Together these keep a ClusterInventory well below an API server's limit on one object. */
 const MOST_NODE_BYTES = 900 * 1024;
@@ -19,18 +20,21 @@ export interface PodFacts {
   workload?: string;
   apart: boolean;
   requests: Record<string, string>;
+  load: Load;
   trouble?: Trouble;
 }
 
 export function trimPod(pod: AnyObject): AnyObject {
   const { apiVersion, kind } = pod;
   const { name, namespace, resourceVersion, uid } = pod.metadata;
+  const requests = { ...formatAmounts(podRequests(fieldsOf(pod.spec))), pods: "1" };
   const facts: PodFacts = {
     node: dig(pod, "spec", "nodeName") as string | undefined,
     phase: dig(pod, "status", "phase") as string | undefined,
     workload: workloadOf(pod),
     apart: mayKeepApart(fieldsOf(pod.spec)),
-    requests: { ...formatAmounts(podRequests(fieldsOf(pod.spec))), pods: "1" },
+    requests,
+    load: loadOf(requests),
     trouble: troubleOf(pod),
   };
   return { apiVersion, kind, metadata: { name, namespace, resourceVersion, uid }, facts };
@@ -55,7 +59,7 @@ function workloadOf({
   return objectIdentity({ ...owner, namespace, ...deployment });
 }
 
-function isUnfinished(trimmedPod: AnyObject): boolean {
+export function isUnfinished(trimmedPod: AnyObject): boolean {
   return !["Succeeded", "Failed"].includes(podFactsOf(trimmedPod).phase ?? "");
 }
 
@@ -92,7 +96,7 @@ function apartAmong(
   return workloads.length > 0 ? workloads.sort() : undefined;
 }
 
-function readinessOf(node: AnyObject): InventoryNode["ready"] | undefined {
+export function readinessOf(node: AnyObject): InventoryNode["ready"] | undefined {
   const ready = itemsOf(dig(node, "status", "conditions")).find(({ type }) => type === "Ready");
   return ready?.status as InventoryNode["ready"] | undefined;
 }

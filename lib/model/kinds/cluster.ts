@@ -15,6 +15,7 @@ import {
   text,
   time,
 } from "./fields";
+import { reportedGroup } from "./node-groups";
 import { rulesReport } from "./pod-rules";
 
 const clusterStatus = z.strictObject({
@@ -159,6 +160,10 @@ export const clusterInventories = defineKind(
       rules: rulesReport.optional().describe("Its pod assignment rules."),
       webhook: webhookState.optional().describe("Present while a policy needs the pod webhook."),
       architectures: architectureReport.optional().describe("Its ClusterPodPlacementConfig."),
+      groups: z
+        .array(reportedGroup)
+        .optional()
+        .describe("Its NodeAssignmentGroups, as many as fit."),
       memberUid: text("The UID of the namespace kube-system, by which the hub knows the member."),
       namespaces: z.array(z.string()).optional().describe("Absent if there are too many to list."),
     }),

@@ -20,6 +20,8 @@ export interface KindFacts {
   olderVersions?: string[];
   /** The name of a singleton. */
   onlyName?: string;
+  /** For a name that must also serve as a label. */
+  longestName?: number;
   /** Age follows these by itself. */
   columns?: PrinterColumn[];
   /** Users write the kind; otherwise Berth generates it. */

@@ -64,12 +64,28 @@ export const groupSpec = z.strictObject({
     .describe("Labels that a node must have. Without any, all match."),
   assignments: z
     .array(assignment)
+    .max(200)
     .meta({ "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"] })
     .optional()
     .describe("The highest priority first."),
   defaultAssignment: assignment.optional().describe("Takes the nodes that are left."),
 });
 export type GroupSpec = z.output<typeof groupSpec>;
+
+/** A group, as a ClusterInventory has it. Its status is absent while that is about an earlier spec. */
+export const reportedGroup = z.strictObject({
+  name: z.string(),
+  spec: groupSpec,
+  status: groupStatus.optional(),
+  deleting: z.boolean().optional(),
+});
+export type ReportedGroup = z.output<typeof reportedGroup>;
+
+const UNIQUE_NAMES = "must give each assignment a name of its own";
+
+function validations(rule: string, message: string): Record<string, unknown> {
+  return { "x-kubernetes-validations": [{ rule, message }] };
+}
 
 export const nodeAssignmentGroups = defineKind(
   {
@@ -78,9 +94,24 @@ export const nodeAssignmentGroups = defineKind(
     plural: "nodeassignmentgroups",
     namespaced: false,
     shortNames: ["nag", "nags"],
+    longestName: 63,
     description: "Labels and taints shares of a cluster's nodes.",
     columns: [column("Matched", ".status.numMatched", "integer"), column("State", ".status.state")],
   },
-  z.strictObject({ spec: groupSpec, status: groupStatus.optional() }),
+  z.strictObject({
+    spec: groupSpec
+      .refine(({ assignments = [], defaultAssignment }) => {
+        const names = [...assignments, defaultAssignment].map((each) => each?.name);
+        return new Set(names).size === names.length;
+      }, UNIQUE_NAMES)
+      .meta(
+        validations(
+          "!has(self.defaultAssignment) || !has(self.assignments) || self.assignments.all(a, a.name != self.defaultAssignment.name)",
+          UNIQUE_NAMES,
+        ),
+      ),
+    // So a group that no agent has seen yet does not pass for one that is carried out.
+    status: groupStatus.optional().meta({ default: { observedGeneration: 0 } }),
+  }),
 );
 export type NodeAssignmentGroup = ObjectOf<typeof nodeAssignmentGroups>;

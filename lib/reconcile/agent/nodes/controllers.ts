@@ -1,5 +1,6 @@
 import { PodWebhook } from "../webhook/pod-webhook";
 import { PodPlacement } from "./architectures/placement";
+import { GroupController } from "./groups";
 import { rulesMutator } from "./rules";
 import type { NodeController, NodeSite } from "./site";
 
@@ -11,5 +12,5 @@ export function startNodeControllers(site: NodeSite): NodeController[] {
   const webhook = new PodWebhook(site);
   // Rules come first, so that later mutators see the pod as they leave it.
   webhook.add(rulesMutator(site));
-  return [webhook, new PodPlacement(site, webhook)];
+  return [new GroupController(site), webhook, new PodPlacement(site, webhook)];
 }

@@ -1,0 +1,1 @@
+export { GroupPage as default } from "@/components/nodes/group-page";

@@ -1,0 +1,1 @@
+export { GroupList as default } from "@/components/nodes/group-list";

@@ -1,0 +1,123 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Panel } from "@/components/ui/dialog";
+import { Diff } from "@/components/ui/diff";
+import { EmptyLine } from "@/components/ui/empty";
+import { Field } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { ActionBar, Section } from "@/components/ui/page";
+import { RowsSkeleton } from "@/components/ui/skeleton";
+import { call, failureOf } from "@/lib/client/call";
+import { policyPreviewQuery } from "@/lib/client/node-groups";
+import type { Named } from "@/lib/contract/common";
+import { type PolicyPreview, writePolicy } from "@/lib/contract/node-groups";
+import { GroupImpactView } from "./group-impact";
+
+const TYPING_PAUSE_MS = 400;
+
+interface PolicyPanelProps {
+  cluster: Named;
+  action: "apply" | "delete";
+  /** What the text starts as. */
+  yaml: string;
+  onClose: () => void;
+}
+
+/** Writes one node-level object to one member, and shows what would follow first. */
+export function PolicyPanel({ cluster, action, onClose, ...props }: PolicyPanelProps): ReactNode {
+  const [typed, setTyped] = useState(props.yaml);
+  const [yaml, setYaml] = useState(typed);
+  useEffect(() => {
+    const timer = setTimeout(() => setYaml(typed), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  const change = { namespace: cluster.namespace, name: cluster.name, action, yaml };
+  const preview = useQuery(policyPreviewQuery(change));
+  const commit = useMutation({
+    mutationFn: (previewId: string) => call(writePolicy, { ...change, previewId }),
+    onSuccess: onClose,
+    onError: () => preview.refetch(),
+  });
+  const isCurrent = typed === yaml && !preview.isFetching;
+  const ready =
+    isCurrent && !preview.error && preview.data?.action !== "Unchanged" ? preview.data : undefined;
+  const verb = action === "delete" ? "Delete from" : "Apply to";
+
+  const footer = (
+    <ActionBar
+      note={
+        commit.isPending
+          ? "Writing…"
+          : isCurrent
+            ? "Nothing is written until you confirm."
+            : "Planning…"
+      }
+    >
+      <Button onClick={onClose}>Cancel</Button>
+      <Button
+        variant={action === "delete" ? "danger" : "primary"}
+        disabled={!ready || commit.isPending}
+        onClick={() => ready && commit.mutate(ready.id)}
+      >
+        {verb} {cluster.name}
+      </Button>
+    </ActionBar>
+  );
+  return (
+    <Panel title={`${verb} ${cluster.name} alone`} {...{ onClose, footer }}>
+      {action === "apply" && (
+        <Field label="YAML">
+          <textarea
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+            rows={Math.min(typed.split("\n").length + 1, 18)}
+            spellCheck={false}
+            className="block w-full rounded-md border border-edge bg-canvas p-2 font-mono text-xs -outline-offset-1"
+          />
+        </Field>
+      )}
+      {commit.error && <Refused title="Nothing was written" error={commit.error} />}
+      <Section title="What would follow">
+        {preview.error ? (
+          <Refused title="This cannot be written" error={preview.error} />
+        ) : preview.data ? (
+          <Consequences preview={preview.data} />
+        ) : (
+          <RowsSkeleton rows={3} />
+        )}
+      </Section>
+    </Panel>
+  );
+}
+
+function Refused({ title, error }: { title: string; error: unknown }): ReactNode {
+  const { message, issues } = failureOf(error);
+  return (
+    <Notice tone="bad" title={title}>
+      {issues?.map((issue) => (
+        <p key={`${issue.line} ${issue.message}`}>
+          Line {issue.line}: {issue.message}
+        </p>
+      )) ?? message}
+    </Notice>
+  );
+}
+
+function Consequences({
+  preview: { action, before, after, group },
+}: {
+  preview: PolicyPreview;
+}): ReactNode {
+  if (action === "Unchanged")
+    return <EmptyLine>Nothing differs from what the cluster has.</EmptyLine>;
+  return (
+    <div className="space-y-4">
+      {group && <GroupImpactView impact={group} />}
+      <div className="frame">
+        <Diff {...{ before, after }} sides={["On the cluster now", "After this change"]} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,187 @@
+import pLimit from "p-limit";
+import { liveGroupNode } from "@/lib/engine/nodes/groups/live";
+import type { GroupNode } from "@/lib/engine/nodes/groups/node";
+import type { Closing } from "@/lib/engine/nodes/groups/pack-left";
+import {
+  afterChange,
+  type NodeChange,
+  planGroup,
+  statusOfGroup,
+} from "@/lib/engine/nodes/groups/plan";
+import { podFactsOf } from "@/lib/engine/nodes/inventory";
+import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
+import { isKubeError } from "@/lib/kube/errors";
+import { sharedCall } from "@/lib/kube/shared-call";
+import type { Next, WorkQueue } from "@/lib/kube/work-queue";
+import { sameJson } from "@/lib/model/digest";
+import { messageOf } from "@/lib/model/errors";
+import { GROUP_FINALIZERS, GROUP_PREFIX, PACK_LEFT_PREFIX } from "@/lib/model/node-marks";
+import { type AnyObject, byText } from "@/lib/model/object";
+import type { ClusterInventory, NodeAssignmentGroup } from "@/lib/model/resources";
+import { queueFor } from "../../runtime";
+import type { NodeController, NodeSite } from "./site";
+
+/** Pods and nodes change in bursts, and each pass reads them all. */
+const BURST_MS = 200;
+const PARALLEL_NODES = 8;
+const MOST_REPORTED_BYTES = 100_000;
+
+/** Labels and taints nodes for a member's NodeAssignmentGroups. */
+export class GroupController implements NodeController {
+  private readonly queue: WorkQueue;
+  /** By group. After a restart the wait begins again, which only keeps a node open a little longer. */
+  private closing = new Map<string, Closing>();
+  private timer?: NodeJS.Timeout;
+  /** Groups take turns, since two that wrote one node at once would only conflict. */
+  private readonly pass = sharedCall(() => this.reconcileAll());
+
+  constructor(private readonly site: NodeSite) {
+    const { runtime, member, policies } = site;
+    this.queue = queueFor(runtime, "node groups", () => this.pass() as Promise<Next>, {
+      concurrency: 1,
+    });
+    const { pods } = member.causes;
+    const factsOf = (pod?: AnyObject): unknown => {
+      const { node, phase, load } = pod
+        ? podFactsOf(pod)
+        : { node: undefined, phase: "", load: {} };
+      return node && [node, phase, load];
+    };
+    const stops = [
+      policies.groups.onChange(() => this.queue.add("all")),
+      member.nodes.onChange(() => this.soon()),
+      pods.onChange((now, before) => sameJson(factsOf(now), factsOf(before)) || this.soon()),
+      ...[policies.groups, member.nodes, pods].map((cache) =>
+        cache.onHealthChange(() => this.soon()),
+      ),
+    ];
+    runtime.signal.addEventListener("abort", () => stops.forEach((stop) => stop()));
+    this.queue.add("all");
+  }
+
+  findings(): Partial<ClusterInventory["spec"]> {
+    let bytes = 0;
+    const groups = this.groups()
+      .map(({ metadata, spec, status }) => ({
+        name: metadata.name,
+        spec,
+        status: status?.observedGeneration === metadata.generation ? status : undefined,
+        deleting: metadata.deletionTimestamp !== undefined || undefined,
+      }))
+      .filter((group) => (bytes += JSON.stringify(group).length) <= MOST_REPORTED_BYTES);
+    return { groups: groups.length > 0 ? groups : undefined };
+  }
+
+  /** A pod that starts before its node is tainted would stay there. */
+  async settle(): Promise<void> {
+    const isNew = ({ metadata, status }: NodeAssignmentGroup): boolean =>
+      status?.observedGeneration !== metadata.generation;
+    if (this.groups().some(isNew)) await this.pass().catch(() => undefined);
+  }
+
+  private groups(): NodeAssignmentGroup[] {
+    return this.site.policies.groups.all().sort(byText(({ metadata }) => metadata.name));
+  }
+
+  private soon(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.queue.add("all");
+    }, BURST_MS).unref();
+  }
+
+  private nodes(): GroupNode[] {
+    const { nodes, causes } = this.site.member;
+    return nodes
+      .all()
+      .map((node) =>
+        liveGroupNode(
+          node,
+          causes.pods.fresh ? causes.pods.by("node", node.metadata.name) : undefined,
+        ),
+      );
+  }
+
+  /** One group's failure stops no other. */
+  private async reconcileAll(): Promise<Next> {
+    const { policies, runtime } = this.site;
+    if (!policies.groups.fresh) return undefined;
+    const earlier = this.closing;
+    this.closing = new Map();
+    const errors: unknown[] = [];
+    for (const group of this.groups())
+      await this.reconcile(group, earlier.get(group.metadata.name)).catch((error) =>
+        errors.push(error),
+      );
+    if (errors.length > 0) throw errors[0];
+    const waits = [...this.closing.values()].flatMap((closing) => [...closing.values()]);
+    const since = waits.reduce((a, b) => Math.min(a, b), Infinity);
+    return since < Infinity
+      ? { afterMs: since + runtime.settings.packLeftSettleMs - Date.now() }
+      : undefined;
+  }
+
+  private async reconcile(
+    stored: NodeAssignmentGroup,
+    closing: Closing = new Map(),
+  ): Promise<void> {
+    const { policies, member, runtime } = this.site;
+    const group = await this.withFinalizers(stored);
+    const { name, generation, deletionTimestamp, finalizers = [] } = group.metadata;
+    const report = (error?: string): Promise<unknown> =>
+      putStatus(policies.groups, group, {
+        ...statusOfGroup(name, group.spec, this.nodes(), error),
+        observedGeneration: generation,
+      });
+    if (member.nodes.failure)
+      await report(`The nodes cannot be read: ${member.nodes.failure.message}`);
+    if (!member.nodes.fresh) return;
+
+    // An edit of the group is meant to show at once.
+    const settleMs =
+      group.status?.observedGeneration === generation ? runtime.settings.packLeftSettleMs : 0;
+    const spec = deletionTimestamp ? undefined : group.spec;
+    const plan = planGroup(name, spec, this.nodes(), { closing, now: Date.now(), settleMs });
+    this.closing.set(name, plan.closing);
+    const errors = await this.write(name, plan.changes);
+    const refusal = errors.find((error) => !isKubeError(error, 0, 409));
+    if (refusal) await report(messageOf(refusal).slice(0, 1000));
+    if (errors.length > 0) throw refusal ?? errors[0];
+
+    if (!deletionTimestamp) return void (await report());
+    const others = finalizers.filter((finalizer) => !GROUP_FINALIZERS.includes(finalizer));
+    if (others.length < finalizers.length)
+      await patchMetadata(policies.groups, group, { finalizers: others });
+  }
+
+  private async withFinalizers(group: NodeAssignmentGroup): Promise<NodeAssignmentGroup> {
+    const { finalizers = [], deletionTimestamp } = group.metadata;
+    const missing = GROUP_FINALIZERS.filter((finalizer) => !finalizers.includes(finalizer));
+    if (deletionTimestamp || missing.length === 0) return group;
+    return patchMetadata(this.site.policies.groups, group, {
+      finalizers: [...finalizers, ...missing],
+    });
+  }
+
+  /** Taints are one list, so each write names the version that was planned on. Resolves to the failures. */
+  private async write(group: string, changes: NodeChange[]): Promise<unknown[]> {
+    const { nodes, client } = this.site.member;
+    const patches = changes.map((change) => {
+      const { assignment = null, pack = null } = change.after;
+      const { name } = change.node;
+      const labels = { [GROUP_PREFIX + group]: assignment, [PACK_LEFT_PREFIX + group]: pack };
+      const metadata = { name, labels, resourceVersion: nodes.get(name)?.metadata.resourceVersion };
+      return { metadata, spec: { taints: afterChange(group, change).taints } };
+    });
+    const errors: unknown[] = [];
+    await pLimit(PARALLEL_NODES).map(patches, async (patch) => {
+      if (this.site.runtime.signal.aborted)
+        return void errors.push(this.site.runtime.signal.reason);
+      await client.mergePatch(nodes.resource, patch.metadata, patch).then(
+        (node) => nodes.observe(node),
+        (error: unknown) => isKubeError(error, 404) || errors.push(error),
+      );
+    });
+    return errors;
+  }
+}
