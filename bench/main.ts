@@ -4,12 +4,14 @@ import { benchDelivery } from "./delivery";
 import { benchNodeGroups } from "./node-groups";
 import { benchPlacement } from "./placement";
 import { benchSandbox } from "./sandbox";
+import { benchWebhook } from "./webhook";
 
 const BENCHMARKS: Record<string, () => Promise<void> | void> = {
   placement: benchPlacement,
   sandbox: benchSandbox,
   delivery: benchDelivery,
   groups: benchNodeGroups,
+  webhook: benchWebhook,
 };
 
 const asked = process.argv.slice(2);

@@ -28,6 +28,12 @@ const PAGES = [
   ["/nodes", "general"],
   ["/nodes/groups/member-2/member-2/pools", "Not matched"],
   ["/clusters/member-2/member-2?panel=group", "Nodes of roles"],
+  ["/nodes/rules", "In force"],
+  ["/nodes/rules/test?cluster=member-2/member-2&labels=workload%3Dbatch", "is set by"],
+  [
+    "/subscriptions/reports/reports?cluster=member-1/member-1&feed=apps/v1/Deployment/reports/renderer&view=trail",
+    "is set by",
+  ],
   ["/what-if", "is drained"],
   ["/works", "status-page"],
   ["/works/member-1/status-page", "CreateOnly"],

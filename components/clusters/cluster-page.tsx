@@ -8,6 +8,7 @@ import { LiveObjects } from "@/components/live/live-objects";
 import { GroupsOn } from "@/components/nodes/group-list";
 import { ObjectPage } from "@/components/objects/object-page";
 import { PauseControl, PausedNotice } from "@/components/objects/pause";
+import { RulesOn } from "@/components/rules/rule-list";
 import { PAGES } from "@/components/shell/pages";
 import { Problems } from "@/components/status/problems";
 import { StandingBadge } from "@/components/status/status";
@@ -97,6 +98,7 @@ export function ClusterPage(): ReactNode {
           <Placements cluster={name} />
           <WorksOn cluster={name} />
           <GroupsOn cluster={name} />
+          <RulesOn cluster={name} />
           <Nodes cluster={name} simulated={cluster.simulated} />
           <Identity cluster={cluster} />
         </>

@@ -1,4 +1,5 @@
 import { NEW_GROUP } from "@/components/nodes/group-template";
+import { NEW_RULE } from "@/components/rules/rule-template";
 import type { Feed } from "@/lib/contract/common";
 import { APPS, VALET, WORK } from "@/lib/model/kinds/define";
 
@@ -202,14 +203,23 @@ ${manifests.join("")}  manifestConfigs:
 `;
 }
 
-export function nodeGroup(): string {
-  return `${header({ apiVersion: APPS, kind: "Subscription", name: "node-roles", namespace: "default" })}spec:
+/** A node-level object, after the Subscription that delivers it. */
+function nodePolicy(subscription: string, kind: string, name: string, text: string): string {
+  return `${header({ apiVersion: APPS, kind: "Subscription", name: subscription, namespace: "default" })}spec:
   subscribers:
     - clusterAffinity:
         matchLabels:
           env: prod
   feeds:
-    - ${feedLines({ apiVersion: VALET, kind: "NodeAssignmentGroup", name: "roles" }, 6)}
+    - ${feedLines({ apiVersion: VALET, kind, name }, 6)}
 ---
-${NEW_GROUP}`;
+${text}`;
+}
+
+export function nodeGroup(): string {
+  return nodePolicy("node-roles", "NodeAssignmentGroup", "roles", NEW_GROUP);
+}
+
+export function podRule(): string {
+  return nodePolicy("pod-rules", "ClusterPodAssignmentRule", "training", NEW_RULE);
 }

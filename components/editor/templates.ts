@@ -8,6 +8,7 @@ import {
   localization,
   manifestWork,
   nodeGroup,
+  podRule,
   replicatedApp,
   secretApp,
 } from "./template-texts";
@@ -75,6 +76,12 @@ export const TEMPLATES: Template[] = [
     title: "Node group",
     summary: "Label and taint shares of each cluster's nodes",
     text: nodeGroup,
+  },
+  {
+    id: "rule",
+    title: "Pod rule",
+    summary: "Send pods with a label to certain nodes",
+    text: podRule,
   },
 ];
 

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { PodTrail } from "@/components/rules/pod-trail";
 import { Age } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { Panel } from "@/components/ui/dialog";
@@ -7,6 +8,7 @@ import { EmptyLine } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
 import { Field, Select } from "@/components/ui/field";
 import { ParamLink } from "@/components/ui/link";
+import { Section } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { liveQueries } from "@/lib/client/live";
 import { useUrlState } from "@/lib/client/url-state";
@@ -91,6 +93,11 @@ export function LiveObjects({ cluster }: { cluster: Named }): ReactNode {
           title={`${describe(object)} on ${cluster.name}`}
           onClose={() => url.push({ open: "" })}
         >
+          {kindParam(kind) === kindParam(PODS) && (
+            <Section title="Pod trail" hint="How it came to be where it is.">
+              <PodTrail cluster={cluster} object={object} />
+            </Section>
+          )}
           <LiveObject cluster={cluster} object={object} />
         </Panel>
       )}

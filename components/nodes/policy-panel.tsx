@@ -1,20 +1,17 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Panel } from "@/components/ui/dialog";
 import { Diff } from "@/components/ui/diff";
 import { EmptyLine } from "@/components/ui/empty";
-import { Field } from "@/components/ui/field";
-import { Notice } from "@/components/ui/notice";
 import { ActionBar, Section } from "@/components/ui/page";
 import { RowsSkeleton } from "@/components/ui/skeleton";
-import { call, failureOf } from "@/lib/client/call";
+import { call } from "@/lib/client/call";
 import { policyPreviewQuery } from "@/lib/client/node-groups";
 import type { Named } from "@/lib/contract/common";
 import { type PolicyPreview, writePolicy } from "@/lib/contract/node-groups";
 import { GroupImpactView } from "./group-impact";
-
-const TYPING_PAUSE_MS = 400;
+import { Refused, usePaused, YamlField } from "./yaml-field";
 
 interface PolicyPanelProps {
   cluster: Named;
@@ -27,11 +24,7 @@ interface PolicyPanelProps {
 /** Writes one node-level object to one member, and shows what would follow first. */
 export function PolicyPanel({ cluster, action, onClose, ...props }: PolicyPanelProps): ReactNode {
   const [typed, setTyped] = useState(props.yaml);
-  const [yaml, setYaml] = useState(typed);
-  useEffect(() => {
-    const timer = setTimeout(() => setYaml(typed), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const yaml = usePaused(typed);
 
   const change = { namespace: cluster.namespace, name: cluster.name, action, yaml };
   const preview = useQuery(policyPreviewQuery(change));
@@ -67,17 +60,7 @@ export function PolicyPanel({ cluster, action, onClose, ...props }: PolicyPanelP
   );
   return (
     <Panel title={`${verb} ${cluster.name} alone`} {...{ onClose, footer }}>
-      {action === "apply" && (
-        <Field label="YAML">
-          <textarea
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-            rows={Math.min(typed.split("\n").length + 1, 18)}
-            spellCheck={false}
-            className="block w-full rounded-md border border-edge bg-canvas p-2 font-mono text-xs -outline-offset-1"
-          />
-        </Field>
-      )}
+      {action === "apply" && <YamlField label="YAML" value={typed} onChange={setTyped} />}
       {commit.error && <Refused title="Nothing was written" error={commit.error} />}
       <Section title="What would follow">
         {preview.error ? (
@@ -89,19 +72,6 @@ export function PolicyPanel({ cluster, action, onClose, ...props }: PolicyPanelP
         )}
       </Section>
     </Panel>
-  );
-}
-
-function Refused({ title, error }: { title: string; error: unknown }): ReactNode {
-  const { message, issues } = failureOf(error);
-  return (
-    <Notice tone="bad" title={title}>
-      {issues?.map((issue) => (
-        <p key={`${issue.line} ${issue.message}`}>
-          Line {issue.line}: {issue.message}
-        </p>
-      )) ?? message}
-    </Notice>
   );
 }
 

@@ -7,6 +7,7 @@ import { EmptyLine } from "@/components/ui/empty";
 import { Link, TextLink } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { useIsStale } from "@/lib/client/freshness";
+import { rulesUrl } from "@/lib/client/pod-rules";
 import { urls, withParams } from "@/lib/client/urls";
 import type { AttentionGroup } from "@/lib/contract/overview";
 import type { ObjectName } from "@/lib/model/object";
@@ -81,6 +82,7 @@ function Item({ subject, message, since }: Entry): ReactNode {
 function targetOf(subject: Entry["subject"]): { name: ObjectName; href: string } {
   if (subject.type === "subscription") return { name: subject, href: urls.subscription(subject) };
   if (subject.type === "work") return { name: subject, href: urls.work(subject) };
+  if (subject.type === "rules") return { name: { name: subject.name }, href: rulesUrl(subject) };
   if (subject.type === "image")
     return { name: subject, href: withParams(urls.nodeArchitectures, { q: subject.name }) };
   const href = subject.type === "cluster" ? urls.cluster(subject) : urls.approval(subject.revision);
@@ -90,6 +92,7 @@ function targetOf(subject: Entry["subject"]): { name: ObjectName; href: string }
 function listOf({ state, subjects }: AttentionGroup): string {
   if (state === "Waiting") return urls.approvals;
   const type = subjects.items[0]?.subject.type;
+  if (type === "rules") return urls.nodeRules;
   if (type === "image") return urls.nodeArchitectures;
   const list =
     type === "cluster" ? urls.clusters : type === "work" ? urls.works : urls.subscriptions;

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { BlameView } from "@/components/blame/blame-view";
 import { LiveObject } from "@/components/live/live-object";
 import { ClusterLink, FeedLink, OverrideLink } from "@/components/objects/links";
+import { PodTrail } from "@/components/rules/pod-trail";
 import { Replicas } from "@/components/status/counts";
 import { DriftSection } from "@/components/status/drift";
 import { Standing } from "@/components/status/status";
@@ -27,6 +28,7 @@ import type { DeliveredObject } from "@/lib/contract/subscriptions";
 import { isDrifted } from "@/lib/model/drift";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf, parseKey } from "@/lib/model/object";
+import { hasPods } from "@/lib/model/workload";
 import { ReleaseSections } from "./release";
 
 interface DeliveredPanelProps {
@@ -126,7 +128,11 @@ function Texts({ app, object }: { app: Named; object: DeliveredObject }): ReactN
   const [isFailing] = useState(object.health === "Failed");
   const views = object.release
     ? [{ ...sent, label: "Chart and values" }]
-    : [...(isFailing ? [live, sent] : [sent, live]), { value: "status", label: status }];
+    : [
+        ...(isFailing ? [live, sent] : [sent, live]),
+        { value: "status", label: status },
+        ...(hasPods(object.feed) ? [{ value: "trail", label: "Pod trail" }] : []),
+      ];
   const options = views.map((each, index) => (index === 0 ? { ...each, value: "" } : each));
   const asked = useUrlState().get("view");
   const view = (views.find(({ value }) => value === asked) ?? views[0])?.value;
@@ -140,6 +146,10 @@ function Texts({ app, object }: { app: Named; object: DeliveredObject }): ReactN
       {view === "live" ? (
         <div className="space-y-6 pt-1">
           <LiveObject cluster={object.cluster} object={object.feed} />
+        </div>
+      ) : view === "trail" ? (
+        <div className="pt-1">
+          <PodTrail cluster={object.cluster} object={object.feed} />
         </div>
       ) : view === "status" ? (
         <Text

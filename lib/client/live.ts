@@ -2,6 +2,7 @@ import type { UseQueryOptions } from "@tanstack/react-query";
 import type { Feed, Named } from "@/lib/contract/common";
 import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
 import { getLiveObject, listLiveEvents, listLiveKinds, listLiveObjects } from "@/lib/contract/live";
+import { getPodTrail } from "@/lib/contract/pod-rules";
 import { type ArgumentsOf, call } from "./call";
 import { urls, withParams } from "./urls";
 
@@ -23,6 +24,7 @@ export const liveQueries = {
   kinds: polled(listLiveKinds, 60_000),
   objects: polled(listLiveObjects, 5000),
   object: polled(getLiveObject, 5000),
+  trail: polled(getPodTrail, 5000),
   events: polled(listLiveEvents, 5000),
 };
 

@@ -16,6 +16,7 @@ import {
 } from "@/lib/contract/overrides";
 import { getOverview } from "@/lib/contract/overview";
 import { explainPlacement, whatIf } from "@/lib/contract/placement";
+import { listRules, testPod } from "@/lib/contract/pod-rules";
 import { getBlame, getFieldAcross } from "@/lib/contract/provenance";
 import { getSession, type Topic } from "@/lib/contract/session";
 import { getDelivered, getSubscription, listSubscriptions } from "@/lib/contract/subscriptions";
@@ -56,6 +57,8 @@ export const queries = {
   nodes: paged("clusters", listNodes),
   groups: paged("clusters", listGroups),
   group: read("clusters", getGroup),
+  rules: paged("clusters", listRules),
+  podTest: paged("clusters", testPod),
   placements: paged("clusters", listPlacements),
   subscriptions: paged("subscriptions", listSubscriptions),
   subscription: paged("subscriptions", getSubscription),

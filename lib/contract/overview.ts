@@ -7,6 +7,8 @@ const subject = z.discriminatedUnion("type", [
   named.extend({ type: z.literal("cluster") }),
   named.extend({ type: z.literal("subscription") }),
   named.extend({ type: z.literal("work") }),
+  /** A cluster's pod rules. */
+  named.extend({ type: z.literal("rules") }),
   z.object({ type: z.literal("image"), name: z.string() }),
   z.object({ type: z.literal("approval"), name: z.string(), revision: z.string() }),
 ]);

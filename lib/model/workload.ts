@@ -10,6 +10,13 @@ export function isDivisible({ apiVersion, kind }: Pick<Feed, "apiVersion" | "kin
   return splitApiVersion(apiVersion).group === "apps" && DIVISIBLE_KINDS.includes(kind);
 }
 
+const WITH_PODS = /^(v1 (Pod|ReplicationController)|apps\/v1 DaemonSet|batch\/v1 (Cron)?Job)$/;
+
+/** A pod, or a kind that makes pods from a template. */
+export function hasPods(type: Pick<Feed, "apiVersion" | "kind">): boolean {
+  return isDivisible(type) || WITH_PODS.test(`${type.apiVersion} ${type.kind}`);
+}
+
 /** Undefined for a kind without replicas. An absent count means 1, as it does to Kubernetes. */
 export function replicasOf(object: AnyObject): number | undefined {
   if (!isDivisible(object)) return undefined;

@@ -12,6 +12,7 @@ import { clusterRow } from "./clusters";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
+import { policyEntries } from "./pod-rules";
 import {
   hasDrift,
   imagesOn,
@@ -67,6 +68,7 @@ export function getOverview({ fleet }: Context): Overview {
       .flatMap((work) => workEntries(state, work)),
     ...driftEntries(state),
     ...groupEntries(state),
+    ...clusters.flatMap((cluster) => policyEntries(state, clusterOf(cluster))),
     ...waitingRevisions(state).map(approvalEntry),
   ];
   return {

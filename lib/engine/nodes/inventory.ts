@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/model/collections";
-import { objectIdentity } from "@/lib/model/feed";
+import { type Feed, objectIdentity, pickFeed } from "@/lib/model/feed";
 import { type AnyObject, byText, dig } from "@/lib/model/object";
 import { addAmounts, type Amounts, formatAmounts, parseAmounts } from "@/lib/model/quantity";
 import type { ClusterInventory, ClusterStatus, InventoryNode } from "@/lib/model/resources";
@@ -28,10 +28,11 @@ export function trimPod(pod: AnyObject): AnyObject {
   const { apiVersion, kind } = pod;
   const { name, namespace, resourceVersion, uid } = pod.metadata;
   const requests = { ...formatAmounts(podRequests(fieldsOf(pod.spec))), pods: "1" };
+  const owner = ownerOf(pod);
   const facts: PodFacts = {
     node: dig(pod, "spec", "nodeName") as string | undefined,
     phase: dig(pod, "status", "phase") as string | undefined,
-    workload: workloadOf(pod),
+    workload: owner && objectIdentity(owner),
     apart: mayKeepApart(fieldsOf(pod.spec)),
     requests,
     load: loadOf(requests),
@@ -45,9 +46,9 @@ export function podFactsOf(trimmedPod: AnyObject): PodFacts {
 }
 
 /** A Deployment names its ReplicaSets after itself and their template's hash. */
-function workloadOf({
+export function ownerOf({
   metadata: { namespace, ownerReferences, labels },
-}: AnyObject): string | undefined {
+}: AnyObject): Feed | undefined {
   const owner = ownerReferences?.find(({ controller }) => controller);
   if (!owner) return undefined;
   const suffix = `-${labels?.["pod-template-hash"]}`;
@@ -56,7 +57,7 @@ function workloadOf({
       kind: "Deployment",
       name: owner.name.slice(0, -suffix.length),
     };
-  return objectIdentity({ ...owner, namespace, ...deployment });
+  return pickFeed({ ...owner, namespace, ...deployment });
 }
 
 export function isUnfinished(trimmedPod: AnyObject): boolean {

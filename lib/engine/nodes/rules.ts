@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { groupBy, oncePerObject } from "@/lib/model/collections";
 import type { Affinity, NodeTest } from "@/lib/model/kinds/affinity";
 import { VALET } from "@/lib/model/kinds/define";
@@ -19,14 +20,15 @@ const FIELDS = ["nodeSelector", "affinity", "tolerations"] as const;
 export type RuledField = (typeof FIELDS)[number];
 
 /** Who set one field of a pod. A rule goes by `namespace/name`, and a cluster rule by its name. */
-export interface Ruling {
-  field: RuledField;
-  rule: string;
+const ruling = z.object({
+  field: z.enum(FIELDS),
+  rule: z.string(),
   /** The other matching rules that set it, the nearest rival first. */
-  beat: string[];
+  beat: z.array(z.string()),
   /** The pod had a value of its own. */
-  replaced: boolean;
-}
+  replaced: z.boolean(),
+});
+export type Ruling = z.output<typeof ruling>;
 
 /** The rules that can apply, by namespace and then by name. Cluster rules are under "". */
 export type RuleBook = ReadonlyMap<string, Rule[]>;
@@ -199,4 +201,16 @@ export function admitByRules(book: RuleBook, sent: AnyObject): AnyObject {
   const bytes = new TextEncoder().encode(Object.entries(recorded).flat().join("")).length;
   const annotations = rulings.length > 0 && bytes <= MOST_ANNOTATION_BYTES ? recorded : others;
   return { ...pod, metadata: { ...pod.metadata, annotations } };
+}
+
+/** Anyone who may edit a pod may have written its record. */
+export function rulingsOn({ metadata }: AnyObject): Ruling[] {
+  try {
+    return z
+      .array(ruling)
+      .max(FIELDS.length)
+      .parse(JSON.parse(metadata.annotations?.[RULINGS] ?? "[]"));
+  } catch {
+    return [];
+  }
 }

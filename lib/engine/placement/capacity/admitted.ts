@@ -3,7 +3,13 @@ import { readPart } from "@/lib/model/description";
 import type { Feed } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { type AnyObject, byText, keyOf } from "@/lib/model/object";
-import type { ClusterInventory, Description, Rule } from "@/lib/model/resources";
+import {
+  type ClusterInventory,
+  type Description,
+  nodeAssignmentGroups,
+  nodeKindOf,
+  type Rule,
+} from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
 import { fieldsOf, podOf } from "@/lib/model/workload";
 import type { ImageFit } from "../../architectures/fit";
@@ -12,6 +18,8 @@ import { applyRules, bookOf, isRuleKind, readRule, ruledNamespaces } from "../..
 import { isRuled, obstacleTo } from "../../nodes/rules-report";
 import type { Cluster } from "../cluster";
 import { type Needs, needsOf, onlyOn } from "./needs";
+import { type Node, nodesOf } from "./nodes";
+import { regrouped } from "./regrouped";
 
 /** A feed of the Subscription that is being placed. */
 export interface OwnFeed {
@@ -49,6 +57,7 @@ const rulesIn = oncePerObject((description: Description): Rule[] =>
 /** What a workload's pods will need once a cluster's webhook has admitted them. */
 export class Admission {
   private readonly ownRules: OwnFeed[];
+  private readonly ownGroups: OwnFeed[];
   /** A decision asks many times in a row about one cluster. */
   private last?: { cluster: Cluster; regime?: Regime };
 
@@ -59,6 +68,14 @@ export class Admission {
     private readonly images?: ImageFit,
   ) {
     this.ownRules = feeds.filter(({ feed }) => isRuleKind(feed));
+    this.ownGroups = feeds.filter(({ feed }) => nodeKindOf(feed) === nodeAssignmentGroups);
+  }
+
+  /** With the labels and taints of the groups that come with the workload. */
+  nodesOn(cluster: Cluster, inventory: ClusterInventory): Node[] {
+    let settled = inventory;
+    for (const { objectOn } of this.ownGroups) settled = regrouped(objectOn(cluster))(settled);
+    return nodesOf(settled);
   }
 
   needsOn(cluster: Cluster, workload: AnyObject): Needs {

@@ -10,7 +10,7 @@ import type { Replicas } from "../binding";
 import type { Cluster } from "../cluster";
 import { Admission, type OwnFeed } from "./admitted";
 import type { Needs } from "./needs";
-import { afterDraining, afterScheduling, type Node, nodesOf, roomOn, standInFor } from "./nodes";
+import { afterDraining, afterScheduling, type Node, roomOn, standInFor } from "./nodes";
 
 /** A cluster's nodes, less what has been promised and is not scheduled yet. */
 export interface Outlook {
@@ -85,7 +85,7 @@ export class Capacity {
   /** Undefined for a cluster that has reported neither nodes nor a size. */
   outlook(cluster: Cluster, own: Replicas): Outlook | undefined {
     const inventory = this.state.inventories.get(cluster.key);
-    const reported = inventory ? nodesOf(inventory) : standInFor(cluster);
+    const reported = inventory ? this.admission.nodesOn(cluster, inventory) : standInFor(cluster);
     if (!reported) return undefined;
     const claims = this.claims(cluster, own);
     if (claims.length === 0) return { nodes: reported, promised: 0 };

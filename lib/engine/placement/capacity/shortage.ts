@@ -16,7 +16,7 @@ export interface RoomReport {
   message: string;
 }
 
-const REJECTED: Record<Rejection, string> = {
+export const REJECTED: Record<Rejection, string> = {
   NotSelected: "not selected by the pod",
   WrongArchitecture: "of an architecture that its images lack",
   NotReady: "not ready",

@@ -1,0 +1,1 @@
+export { RuleList as default } from "@/components/rules/rule-list";
