@@ -1,6 +1,7 @@
 // npm run bench [-- NAME…]. docs/performance.md gives the method and the current figures.
 import { cpus, loadavg } from "node:os";
 import { benchDelivery } from "./delivery";
+import { benchImages } from "./images";
 import { benchNodeGroups } from "./node-groups";
 import { benchPlacement } from "./placement";
 import { benchSandbox } from "./sandbox";
@@ -10,6 +11,7 @@ const BENCHMARKS: Record<string, () => Promise<void> | void> = {
   placement: benchPlacement,
   sandbox: benchSandbox,
   delivery: benchDelivery,
+  images: benchImages,
   groups: benchNodeGroups,
   webhook: benchWebhook,
 };

@@ -8,6 +8,7 @@ import { checkFeeds } from "./feed-check";
 import { withNodeChanges } from "./group-previews";
 import { currentState } from "./hub-view";
 import { commit, refresh } from "./hub-writer";
+import { withImagesInspected } from "./inspected";
 import { checkOnMembers } from "./member-check";
 import { readChange, type Rehearsal, rehearse, writesFor } from "./preview";
 
@@ -16,7 +17,12 @@ async function rehearseOnHub(context: Context, change: contract.Change): Promise
   const writes = writesFor(currentState(context.fleet), change, inputs);
   await Promise.all([checkFeeds(context.caller.hub, writes), refresh(context, writes)]);
   const state = currentState(context.fleet);
-  return rehearse(state, writesFor(state, change, inputs));
+  return withImagesInspected(
+    context.fleet,
+    state,
+    (known) => rehearse(known, writesFor(known, change, inputs)),
+    ({ forecast, onceApproved, eachApproved }) => [forecast, ...onceApproved, ...eachApproved],
+  );
 }
 
 /** With what members say of the results, and what charts render. That is advice, so a commit does not wait for it again. */

@@ -1,7 +1,6 @@
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/overrides";
 import { approvalFor, recorded } from "@/lib/engine/intent/draft";
-import { forecastApproval } from "@/lib/engine/intent/forecast";
 import { awaitedBy } from "@/lib/engine/overrides/inbox";
 import { needsApproval } from "@/lib/engine/overrides/policy";
 import { historyOf } from "@/lib/engine/overrides/revisions";
@@ -17,6 +16,7 @@ import { found, refusal } from "./failures";
 import { currentState } from "./hub-view";
 import { impactOf } from "./impact";
 import { withNodeChanges } from "./group-previews";
+import { inspectedApproval } from "./inspected";
 import { checkOnMembers } from "./member-check";
 import { revisionRow } from "./overrides";
 
@@ -96,7 +96,7 @@ export async function previewDecision(
   const { fleet, caller } = context;
   const { state, revisions } = revisionsAt(currentState(fleet), input.revisions);
   for (const revision of revisions) requireWaiting(state, revision);
-  const forecast = forecastApproval(state, revisions, input.clusters);
+  const forecast = await inspectedApproval(fleet, state, revisions, input.clusters);
   const findings = findingsIn(
     forecast.settled,
     forecast.subscriptions.map(({ plan }) => plan),
@@ -148,7 +148,7 @@ export async function decide(
   if (
     approves &&
     impactId &&
-    impactId !== impactOf(forecastApproval(state, revisions, input.clusters)).id
+    impactId !== impactOf(await inspectedApproval(fleet, state, revisions, input.clusters)).id
   ) {
     throw refusal("Stale", "Approving would now do something else than you saw. Look at it again.");
   }

@@ -1,28 +1,40 @@
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { pods } from "@/lib/model/core-resources";
 import { podPlacementConfigs } from "@/lib/model/resources";
 import { clientOf, type Member, MEMBERS } from "./clusters";
-import { inventoryOn, writeRules } from "./pod-rules";
+import { podIn } from "./objects";
+import { inventoryOn } from "./pod-rules";
 
 export function placementConfig(spec: object = {}) {
   const { apiVersion, kind } = podPlacementConfigs;
-  return { apiVersion, kind, metadata: { name: "cluster" }, spec };
+  return {
+    apiVersion,
+    kind,
+    metadata: { name: "cluster" },
+    spec: { logVerbosity: "Normal", ...spec },
+  };
 }
 
 export const configOn = (member: Member) =>
   clientOf(member).get(podPlacementConfigs, { name: "cluster" });
 
+/** The hub's report outlives a restart, so a trial pod must be gated too. */
 export async function untilInForce(member: Member) {
   const available = expect.objectContaining({ type: "Available", status: "True" });
-  await expect
-    .poll(async () => (await inventoryOn(member))?.architectures)
-    .toMatchObject({ scope: {}, conditions: expect.arrayContaining([available]) });
+  await vi.waitFor(async () => {
+    expect((await inventoryOn(member))?.architectures).toMatchObject({
+      scope: {},
+      conditions: expect.arrayContaining([available]),
+    });
+    const trial = await clientOf(member).create(pods, podIn("default"), { dryRun: true });
+    expect(trial.spec).toHaveProperty("schedulingGates");
+  });
 }
 
 export async function configure(members: Member[], spec: object = {}) {
   await Promise.all(
     members.map(async (member) => {
-      await writeRules(member, placementConfig(spec));
+      await vi.waitFor(() => clientOf(member).apply(podPlacementConfigs, placementConfig(spec)));
       await untilInForce(member);
     }),
   );
@@ -33,8 +45,10 @@ export async function removeConfigs() {
   await Promise.all(
     MEMBERS.map(async (member) => {
       await clientOf(member).delete(podPlacementConfigs, { name: "cluster" });
-      await expect.poll(() => configOn(member)).toBeUndefined();
-      await expect.poll(async () => (await inventoryOn(member))?.architectures).toBeUndefined();
+      await vi.waitFor(async () => {
+        expect(await configOn(member)).toBeUndefined();
+        expect((await inventoryOn(member))?.architectures).toBeUndefined();
+      });
     }),
   );
 }

@@ -16,6 +16,7 @@ import { carryOut, removeRecords } from "./carry-out";
 import type { ChartController } from "./charts";
 import type { OverrideRecorder } from "./override-recorder";
 import { Holds } from "./holds";
+import { InspectionController } from "./inspections";
 import { watchForSubscriptions } from "./subscription-triggers";
 import { Transits } from "./transits";
 
@@ -27,11 +28,14 @@ export function startSubscriptionController(
   const { state } = runtime.fleet;
   const holds = new Holds(state);
   const transits = new Transits(state, (key) => queue.add(key));
+  const inspections = new InspectionController(runtime, (key) => queue.add(key));
   const running = new Set<Promise<Next>>();
   const run = (key: string): Promise<Next> => {
     const earlier = [...running];
-    const result = reconcile(key, { ...runtime, overrides, charts, holds, transits }, () =>
-      Promise.allSettled(earlier),
+    const result = reconcile(
+      key,
+      { ...runtime, overrides, charts, holds, inspections, transits },
+      () => Promise.allSettled(earlier),
     ).finally(() => running.delete(result));
     running.add(result);
     return result;
@@ -50,6 +54,7 @@ interface Parts extends Runtime {
   overrides: OverrideRecorder;
   charts: ChartController;
   holds: Holds;
+  inspections: InspectionController;
   transits: Transits;
 }
 
@@ -82,6 +87,7 @@ async function reconcile(
   for (const { feed, key: found } of plan.found)
     if (plan.warnings.some(({ feed, lookup }) => lookup && feed === found))
       parts.charts.notify(feed);
+  parts.inspections.note(key, plan.questions ?? []);
   const inTransit = feedsInTransit(state, plan);
   parts.transits.wait(key, inTransit);
 
