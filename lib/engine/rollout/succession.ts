@@ -61,6 +61,7 @@ function isBehind(state: HubState, subscription: Subscription): boolean {
     metadata.annotations?.[ANNOTATION.applying] !== undefined ||
     says("Paused") ||
     says("AwaitingChart") ||
+    says("AwaitingInspection") ||
     (says("MissingFeed") && spec.feeds.every((feed) => storedFeed(state, feed)))
   );
 }
