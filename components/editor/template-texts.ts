@@ -223,3 +223,29 @@ export function nodeGroup(): string {
 export function podRule(): string {
   return nodePolicy("pod-rules", "ClusterPodAssignmentRule", "training", NEW_RULE);
 }
+
+export function podPlacement(): string {
+  return `apiVersion: multiarch.openshift.io/v1beta1
+kind: ClusterPodPlacementConfig
+metadata:
+  name: cluster
+spec:
+  namespaceSelector:
+    matchExpressions:
+      - key: multiarch.openshift.io/exclude-pod-placement
+        operator: DoesNotExist
+---
+apiVersion: apps.clusternet.io/v1alpha1
+kind: Subscription
+metadata:
+  name: pod-placement
+  namespace: default
+spec:
+  subscribers:
+    - clusterAffinity: {}
+  clusterTolerations:
+    - operator: Exists
+  feeds:
+    - { apiVersion: multiarch.openshift.io/v1beta1, kind: ClusterPodPlacementConfig, name: cluster }
+`;
+}

@@ -9,6 +9,7 @@ import {
   manifestWork,
   nodeGroup,
   podRule,
+  podPlacement,
   replicatedApp,
   secretApp,
 } from "./template-texts";
@@ -70,6 +71,12 @@ export const TEMPLATES: Template[] = [
     title: "ManifestWork",
     summary: "Whole objects for one cluster, with options for each",
     text: manifestWork,
+  },
+  {
+    id: "architectures",
+    title: "Pod placement",
+    summary: "Send pods and apps only where their images can run",
+    text: podPlacement,
   },
   {
     id: "group",

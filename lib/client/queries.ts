@@ -21,6 +21,7 @@ import { getBlame, getFieldAcross } from "@/lib/contract/provenance";
 import { getSession, type Topic } from "@/lib/contract/session";
 import { getDelivered, getSubscription, listSubscriptions } from "@/lib/contract/subscriptions";
 import { getManifest, getWork, listWorks } from "@/lib/contract/works";
+import { getArchitectures } from "@/lib/contract/architectures";
 import { type ArgumentsOf, call } from "./call";
 
 type Read<E extends Endpoint> = (input: ArgumentsOf<E>) => UseQueryOptions<OutputOf<E>>;
@@ -70,6 +71,7 @@ export const queries = {
   works: paged("works", listWorks),
   work: paged("works", getWork),
   manifest: read("works", getManifest),
+  architectures: paged("subscriptions", getArchitectures),
   feeds: paged("feeds", listFeeds),
   feed: read("feeds", getFeed),
   overrides: paged("overrides", listOverrides),

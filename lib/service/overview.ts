@@ -8,6 +8,7 @@ import type { HubState } from "@/lib/model/hub-state";
 import type { Health } from "@/lib/model/kinds/fields";
 import { byText, keyOf, type KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, OverrideRevision, Subscription } from "@/lib/model/resources";
+import { inspectionEntries } from "./architectures";
 import { clusterRow } from "./clusters";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
@@ -40,6 +41,8 @@ const CAUSES = new Map(
     SearchGaveUp: "The search for a placement gave up",
     InvalidBinding: "Another scheduler's binding cannot be used",
     AwaitingScheduler: "An app waits for its scheduler",
+    AwaitingInspection: "An app waits for its images to be inspected",
+    WrongArchitecture: "A cluster cannot run an app's new image",
     Paused: "A change waits for a resume",
     Unplaced: "Replicas have no place",
     OverrideFailed: "An override cannot be applied",
@@ -67,6 +70,7 @@ export function getOverview({ fleet }: Context): Overview {
       .sort(byText(({ metadata }) => keyOf(metadata)))
       .flatMap((work) => workEntries(state, work)),
     ...driftEntries(state),
+    ...inspectionEntries(state),
     ...groupEntries(state),
     ...clusters.flatMap((cluster) => policyEntries(state, clusterOf(cluster))),
     ...waitingRevisions(state).map(approvalEntry),

@@ -1,0 +1,1 @@
+export { ArchitecturesPage as default } from "@/components/architectures/architectures-page";
