@@ -1,4 +1,4 @@
-import { liveGroupNode } from "@/lib/engine/nodes/groups/live";
+import { liveGroupNodes } from "@/lib/engine/nodes/groups/live";
 import { planGroup } from "@/lib/engine/nodes/groups/plan";
 import { podFactsOf, trimPod } from "@/lib/engine/nodes/inventory";
 import type { AnyObject } from "@/lib/model/object";
@@ -35,7 +35,7 @@ function decisionFor(size: number): () => void {
     pods.put(trimPod({ apiVersion: "v1", kind: "Pod", metadata: { name: `pod-${index}` }, spec }));
   }
   return () => {
-    const seen = nodes.map((node) => liveGroupNode(node, pods.by("node", node.metadata.name)));
+    const seen = liveGroupNodes(nodes, (node) => pods.by("node", String(node)));
     if (planGroup("pools", SPEC, seen).changes.length !== size)
       throw new Error("The plan is wrong.");
   };

@@ -11,7 +11,7 @@ test("the fleet's groups lead to a map of nodes", async ({ page }) => {
   await expect(general.getByRole("listitem")).toHaveCount(3);
   await expect(general.getByRole("listitem").first()).toContainText(/% full.*Use/);
   await expect(page.getByRole("region", { name: "batch" })).toContainText("Taint NoSchedule");
-  await expect(page.getByRole("link", { name: "Edit" })).toHaveAttribute(
+  await expect(page.getByRole("link", { name: "Edit", exact: true })).toHaveAttribute(
     "href",
     /NodeAssignmentGroup/,
   );

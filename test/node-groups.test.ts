@@ -137,6 +137,18 @@ test("under PackLeft the scheduler fills one node before the next, and emptied n
   await expect.poll(states).toEqual(atRest);
 });
 
+test("pods that are too large for the open nodes, which are not yet full, get a closed one", async () => {
+  await putGroup(
+    nodeGroup(uniqueName("pack"), {
+      defaultAssignment: { name: "all", schedulingMode: "PackLeft" },
+    }),
+  );
+  const app = await App.create();
+  const containers = [{ name: "large", image: "large", resources: { requests: { cpu: "9" } } }];
+  await app.deliver([deployment(app.space, "large", 4, { containers })], { subscribers: [on(1)] });
+  await app.ready();
+});
+
 test("a preview names the nodes that change and the pods that a taint evicts, and is right", async () => {
   const app = await App.create();
   const name = uniqueName("roles");

@@ -50,7 +50,7 @@ export function PolicyPanel({ cluster, action, onClose, ...props }: PolicyPanelP
     >
       <Button onClick={onClose}>Cancel</Button>
       <Button
-        variant={action === "delete" ? "danger" : "primary"}
+        variant={action === "delete" || ready?.group?.evictions.total ? "danger" : "primary"}
         disabled={!ready || commit.isPending}
         onClick={() => ready && commit.mutate(ready.id)}
       >

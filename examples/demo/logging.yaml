@@ -18,6 +18,9 @@ spec:
       labels:
         app: log-shipper
     spec:
+      tolerations:
+        - operator: Exists
+          effect: NoSchedule
       containers:
         - name: shipper
           image: registry.example/platform/log-shipper:0.9.7

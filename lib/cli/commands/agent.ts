@@ -19,7 +19,8 @@ interface AgentFlags extends HubFlags, MemberFlags, WebhookFlags {
 
 export function agent(flags: AgentFlags): Promise<never> {
   // An agent shares its machine. These trade a little speed for about a third of its memory.
-  for (const flag of ["--liftoff-only"]) setFlagsFromString(flag);
+  for (const flag of ["--semi-space-growth-factor=1", "--liftoff-only", "--optimize-for-size"])
+    setFlagsFromString(flag);
 
   const settings = { heartbeatMs: flags.heartbeat * 1000, ...webhookSettingsOf(flags) };
   return runUntilStopped(async ({ signal, defer }) => {

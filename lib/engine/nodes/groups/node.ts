@@ -12,6 +12,8 @@ export interface GroupNode {
   isOpen: boolean;
   /** In percent. Undefined while its size or its pods are unknown. */
   fullness?: number;
+  /** Whether it has room for a pod that waits for a node, for each of those that the agent knows. */
+  holds?: boolean[];
 }
 
 /** In the scheduler's units. */

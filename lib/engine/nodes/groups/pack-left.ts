@@ -20,12 +20,18 @@ export function packLeft({ packLeft }: Assignment, nodes: GroupNode[]): Map<Grou
   const fullest = nodes
     .filter(({ isOpen, fullness }) => isOpen && fullness !== undefined)
     .sort((a, b) => Number(b.fullness) - Number(a.fullness) || compareText(b.name, a.name));
-  return new Map(
+  const states = new Map(
     fullest.map((node, rank): [GroupNode, PackState] => {
       if (rank === 0 || Number(node.fullness) > fullPercent) return [node, "Use"];
       return [node, buffer-- > 0 ? "Avoid" : "Deny"];
     }),
   );
+  // Open nodes can be too full for a large pod and still below the threshold. It would wait for ever.
+  for (const pod of fullest[0]?.holds?.keys() ?? []) {
+    const first = fullest.find(({ holds }) => holds?.[pod]);
+    if (first && states.get(first) === "Deny") states.set(first, "Avoid");
+  }
+  return states;
 }
 
 /** Since when each node, by name, has been due to close. */

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { liveGroupNode } from "@/lib/engine/nodes/groups/live";
+import { liveGroupNodes } from "@/lib/engine/nodes/groups/live";
 import type { GroupNode } from "@/lib/engine/nodes/groups/node";
 import type { Closing } from "@/lib/engine/nodes/groups/pack-left";
 import {
@@ -42,10 +42,8 @@ export class GroupController implements NodeController {
     });
     const { pods } = member.causes;
     const factsOf = (pod?: AnyObject): unknown => {
-      const { node, phase, load } = pod
-        ? podFactsOf(pod)
-        : { node: undefined, phase: "", load: {} };
-      return node && [node, phase, load];
+      const facts = pod && podFactsOf(pod);
+      return facts && [facts.node, facts.phase, facts.load];
     };
     const stops = [
       policies.groups.onChange(() => this.queue.add("all")),
@@ -92,14 +90,8 @@ export class GroupController implements NodeController {
 
   private nodes(): GroupNode[] {
     const { nodes, causes } = this.site.member;
-    return nodes
-      .all()
-      .map((node) =>
-        liveGroupNode(
-          node,
-          causes.pods.fresh ? causes.pods.by("node", node.metadata.name) : undefined,
-        ),
-      );
+    const podsOn = (node?: string): AnyObject[] => causes.pods.by("node", String(node));
+    return liveGroupNodes(nodes.all(), causes.pods.fresh ? podsOn : undefined);
   }
 
   /** One group's failure stops no other. */
