@@ -18,7 +18,7 @@ export async function admitted(member: Member, pod) {
   return stored;
 }
 
-const written: [Member, any][] = [];
+const written = [];
 
 export async function writeRules(member: Member, ...rules) {
   for (const rule of rules) {

@@ -105,6 +105,7 @@ export class PodWebhook implements NodeController {
     try {
       this.state = steps.length > 0 ? await this.register(steps) : await this.withdraw();
     } catch (error) {
+      this.proof = undefined;
       this.state = {
         reachable: false,
         message: `The webhook cannot be set up: ${messageOf(error)}`,
