@@ -42,6 +42,8 @@ const PAGES = [
     "/what-if?if=remove+member-2&if=scale+Deployment+recommendations/ranker+99",
     "The cluster is lost",
   ],
+  ["/nodes/architectures", "has no arm64 build"],
+  ["/nodes/architectures?config=member-2/member-2", "AllComponentsReady"],
   ["/feeds", "StatefulSet"],
   [`/feeds/object?${DEPLOYMENT}`, "prices-in-euros"],
   [`/feeds/object?${DEPLOYMENT}&tab=fields&field=/spec/replicas`, "divides the replicas"],

@@ -100,7 +100,7 @@ test("an operator browses a member's objects and events, but not a Pull member's
 }) => {
   await page.goto("/clusters/member-1/member-1");
   await page.getByRole("link", { name: "Objects", exact: true }).click();
-  await page.getByLabel("Namespace").selectOption("shop");
+  await page.getByLabel(/^Namespace/).selectOption("shop");
   await expect(row(page, "storefront").first()).toContainText("Running");
   await page.getByLabel("Kind").selectOption("apps/v1/Deployment");
   await page.getByRole("link", { name: "storefront", exact: true }).click();

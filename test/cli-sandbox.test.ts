@@ -62,7 +62,7 @@ test("a bare berth is ready with its demo, two users and a kubectl command", asy
   expect((await read("/api/clusters", first)).items).toMatchObject([{ health: "Ready" }]);
   await expect
     .poll(async () => (await read("/api/subscriptions?health=Ready", first)).total)
-    .toBe(8);
+    .toBe(10);
   expect((await execa("sh", ["-c", command], { env: { KUBECACHEDIR: home } })).stdout).toContain(
     "storefront",
   );
@@ -90,7 +90,7 @@ test("npm start keeps the tokens and the user's changes, and passes a signal on"
   await output.until(/Ctrl-C/);
   const ready = readReady();
   expect(ready).toMatchObject({ token: first.token, reviewerToken: first.reviewerToken });
-  await expect.poll(async () => (await read("/api/subscriptions", ready)).total).toBe(7);
+  await expect.poll(async () => (await read("/api/subscriptions", ready)).total).toBe(9);
   expect(chartsIn(output)).toBe(firstCharts);
 
   child.kill("SIGTERM");

@@ -189,7 +189,7 @@ test("a gated pod's replacement is released while the registry is down, and the 
     .poll(() => getOverview(as()).attention.flatMap(({ subjects }) => subjects.items))
     .toContainEqual({
       subject: { type: "image", name: image },
-      message: `${open.host} answered with HTTP 503. It affects 1 pod.`,
+      message: `${image}: ${open.host} answered with HTTP 503. It affects 1 pod.`,
     });
 });
 

@@ -19,8 +19,12 @@ function Name({ children }: { children: string }): ReactNode {
 
 const imageColumn: Column<{ image: string }> = {
   title: "Image",
-  type: "prose",
-  cell: ({ image }) => <Name>{image}</Name>,
+  type: "wrapping",
+  cell: ({ image }) => (
+    <div className="w-max max-w-[min(28rem,60vw)]">
+      <Name>{image}</Name>
+    </div>
+  ),
 };
 
 export const GATED_COLUMNS: Column<GatedRow>[] = [

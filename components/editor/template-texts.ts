@@ -238,7 +238,7 @@ spec:
 apiVersion: apps.clusternet.io/v1alpha1
 kind: Subscription
 metadata:
-  name: pod-placement
+  name: pod-architectures
   namespace: default
 spec:
   subscribers:

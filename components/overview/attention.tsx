@@ -83,8 +83,10 @@ function targetOf(subject: Entry["subject"]): { name: ObjectName; href: string }
   if (subject.type === "subscription") return { name: subject, href: urls.subscription(subject) };
   if (subject.type === "work") return { name: subject, href: urls.work(subject) };
   if (subject.type === "rules") return { name: { name: subject.name }, href: rulesUrl(subject) };
-  if (subject.type === "image")
-    return { name: subject, href: withParams(urls.nodeArchitectures, { q: subject.name }) };
+  if (subject.type === "image") {
+    const name = subject.name.replace(/^.*\/|@.*/g, "");
+    return { name: { name }, href: withParams(urls.nodeArchitectures, { q: subject.name }) };
+  }
   const href = subject.type === "cluster" ? urls.cluster(subject) : urls.approval(subject.revision);
   return { name: { name: subject.name }, href };
 }

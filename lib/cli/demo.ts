@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { HubChange } from "@/lib/contract/changes";
 import { until } from "@/lib/kube/until";
-import { managedClusters, subscriptions } from "@/lib/model/resources";
+import { clusterInventories, managedClusters, subscriptions } from "@/lib/model/resources";
 import { listApprovals } from "@/lib/service/approvals";
 import { commitChange } from "@/lib/service/changes";
 import { listClusters } from "@/lib/service/clusters";
@@ -20,6 +20,12 @@ export async function applyDemo(
   chartsUrl: string,
   signal: AbortSignal,
 ): Promise<void> {
+  // A pod meets a ClusterPodPlacementConfig only as it is created, and an app only as it is placed.
+  await applyExample(context, chartsUrl, "demo-architectures");
+  await until("the members to inspect images", { patienceMs: PATIENCE_MS, signal }, async () => {
+    const { items } = await context.caller.hub.list(clusterInventories);
+    return items.every(({ spec }) => spec.architectures?.scope && spec.webhook);
+  });
   const apps = (await applyExample(context, chartsUrl, "demo", "demo-chart")).filter(
     ({ object }) => object.kind === subscriptions.kind,
   );

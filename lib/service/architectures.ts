@@ -139,7 +139,7 @@ export function inspectionEntries(state: HubState): Entry[] {
       state: "Unknown",
       cause: "An image cannot be inspected",
       subject: { type: "image", name },
-      message: `${rows[0].error}.${affected}`,
+      message: `${name}: ${rows[0].error}.${affected}`,
     };
   });
 }

@@ -39,7 +39,12 @@ export function placementConditions(
   const rows: Row[] = [
     ["Available", !fault, combined, summary],
     ["Progressing", isDegraded, combined, isDegraded ? summary : "Nothing is starting."],
-    ["Degraded", isDegraded, isDegraded ? "Degraded" : "NotDegraded", summary],
+    [
+      "Degraded",
+      isDegraded,
+      isDegraded ? "Degraded" : "NotDegraded",
+      isDegraded ? summary : "No part is failing.",
+    ],
     deleting
       ? ["Deprovisioning", true, "Deprovisioning", "Gated pods are being released."]
       : ["Deprovisioning", false, "NotDeprovisioning", "It is not being deleted."],
