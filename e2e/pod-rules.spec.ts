@@ -10,9 +10,10 @@ test("a rule shows what it matches, and the tester what it does to a pod", async
   await page.goto("/");
   await navigate(page, "Nodes");
   await page.getByRole("link", { name: "Rules", exact: true }).click();
-  await expect(row(page, "batch")).toContainText("In force");
-  await expect(row(page, "batch")).toContainText("reports/renderer");
+  await expect(row(page, "workload=batch")).toContainText("In force");
+  await expect(row(page, "workload=batch")).toContainText("reports/renderer");
   await page.getByRole("link", { name: "batch", exact: true }).click();
+  await expect(page.getByRole("dialog")).toBeVisible();
   await page.reload();
   await page.getByRole("link", { name: "Test a matching pod" }).click();
 
@@ -83,7 +84,7 @@ test("why a pod waits is three clicks from the overview", async ({ page, fleet }
   const node = trail.getByRole("listitem", { name: "Node" });
   await expect(node).toContainText("0 of 4 nodes fit");
   await expect(node).toContainText("Has too little free cpu");
-  await expect(node).toContainText("has 1 of the 1 node that it wants");
+  await expect(node).toContainText("batch of pools, which has 1 node.");
 
   await page.goto("/clusters/member-1/member-1?tab=objects&in=reports");
   await page

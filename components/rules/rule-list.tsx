@@ -6,7 +6,6 @@ import type { ReactNode } from "react";
 import { NodeTabs } from "@/components/nodes/node-tabs";
 import { PolicyPanel } from "@/components/nodes/policy-panel";
 import { ClusterLink, FeedLink, Few, Name } from "@/components/objects/links";
-import { HealthFilter } from "@/components/status/counts";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Empty, EmptyLine } from "@/components/ui/empty";
 import { ParamLink } from "@/components/ui/link";
@@ -17,6 +16,7 @@ import { Section } from "@/components/ui/page";
 import { More, Pager } from "@/components/ui/pager";
 import { RowsSkeleton } from "@/components/ui/skeleton";
 import { type Column, Table } from "@/components/ui/table";
+import { SegmentedFilter } from "@/components/ui/tabs";
 import { testerUrl } from "@/lib/client/pod-rules";
 import { queries } from "@/lib/client/queries";
 import { usePageNumber, useUrlQuery, useUrlState } from "@/lib/client/url-state";
@@ -25,8 +25,13 @@ import type { Named } from "@/lib/contract/common";
 import type { OutputOf } from "@/lib/contract/endpoint";
 import { listRules, type RuleRow } from "@/lib/contract/pod-rules";
 import { keyOf, parseKey } from "@/lib/model/object";
-import { Force, RulePanel, Targets } from "./rule-panel";
+import { Force, FORCE, RulePanel, Targets } from "./rule-panel";
 import { NEW_RULE } from "./rule-template";
+
+const FILTERS = [
+  { value: "", label: "All" },
+  ...(["Failed", "Unknown", "Ready"] as const).map((value) => ({ value, label: FORCE[value] })),
+];
 
 const idOf = ({ id }: RuleRow): string => id;
 
@@ -59,7 +64,7 @@ const COLUMNS: Column<RuleRow>[] = [
   {
     title: "Sets",
     type: "wrapping",
-    cell: ({ sets }) => sets.map(({ field }) => field).join(", ") || "Nothing",
+    cell: ({ sets }) => sets.join(", ") || "Nothing",
   },
   {
     title: "Delivered workloads",
@@ -107,7 +112,7 @@ export function RuleList(): ReactNode {
       keyOf={idOf}
       filters={
         <>
-          <HealthFilter />
+          <SegmentedFilter label="Status" param="health" options={FILTERS} />
           {only && (
             <Button onClick={() => url.push({ cluster: "", page: "" })}>
               Only {only.name} <X aria-label="Show all clusters" />

@@ -1,11 +1,12 @@
 import { FlaskConical, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { PolicyPanel } from "@/components/nodes/policy-panel";
-import { ClusterLink, FeedLink, Few, NameLink } from "@/components/objects/links";
+import { ClusterLink, FeedLink, Few } from "@/components/objects/links";
 import { Status } from "@/components/status/status";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Panel } from "@/components/ui/dialog";
 import { Fact, Facts, Tag } from "@/components/ui/facts";
+import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { ActionBar, Section } from "@/components/ui/page";
 import { More } from "@/components/ui/pager";
@@ -18,7 +19,7 @@ import type { RuleRow } from "@/lib/contract/pod-rules";
 import { describe } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 
-const WORDS = {
+export const FORCE = {
   Ready: "In force",
   Failed: "Not in force",
   Progressing: "Starting",
@@ -26,7 +27,7 @@ const WORDS = {
 };
 
 export function Force({ of }: { of: RuleRow }): ReactNode {
-  return <Status state={of.health}>{WORDS[of.health]}</Status>;
+  return <Status state={of.health}>{FORCE[of.health]}</Status>;
 }
 
 export function Tags({ of }: { of: string[] }): ReactNode {
@@ -84,7 +85,13 @@ export function RulePanel({ rows = [] }: { rows?: RuleRow[] }): ReactNode {
           <Targets of={row} />
         </Fact>
         <Fact label="Comes from">
-          {source ? <NameLink of={source} href={pageOfObject(source)} /> : "The cluster itself"}
+          {source ? (
+            <TextLink href={pageOfObject(source)}>
+              {source.kind === rule.kind ? "A feed on the hub" : describe(source)}
+            </TextLink>
+          ) : (
+            "The cluster itself"
+          )}
         </Fact>
         <Fact label="Delivered workloads">
           <Few of={row.workloads} limit={20}>

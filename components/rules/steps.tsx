@@ -3,7 +3,7 @@ import { Few } from "@/components/objects/links";
 import { Status } from "@/components/status/status";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { Row, Rows } from "@/components/ui/rows";
+import { Rows } from "@/components/ui/rows";
 import { CODE, YamlLine } from "@/components/ui/yaml";
 import { groupUrl } from "@/lib/client/node-groups";
 import { rulesUrl } from "@/lib/client/pod-rules";
@@ -72,8 +72,9 @@ export function OutlookSteps({ cluster, of, node }: OutlookProps): ReactNode {
               `${group}, which this cluster has not reported.`
             ) : (
               <>
-                <TextLink href={groupUrl(cluster, group)}>{group}</TextLink>, which has {assigned}{" "}
-                of the {counted(wanted, "node")} that it wants.
+                <TextLink href={groupUrl(cluster, group)}>{group}</TextLink>, which has{" "}
+                {counted(assigned, "node")}
+                {assigned !== wanted && ` and wants ${wanted}`}.
               </>
             )}
           </p>
@@ -106,6 +107,9 @@ function Rulings({ cluster, of: { rulings, notes } }: OutlookProps): ReactNode {
               </>
             )}
             .{replaced && <span className="text-muted"> It replaces the pod&apos;s own.</span>}
+            {field === "tolerations" && (
+              <span className="text-muted"> Those that Kubernetes adds stay.</span>
+            )}
           </p>
           <div className={`bg-subtle px-3 py-2 whitespace-pre-wrap ${CODE}`}>
             {yaml
@@ -136,27 +140,23 @@ function Verdicts({ of: { nodes, omittedNodes } }: { of: PodOutlook }): ReactNod
       </p>
       <Rows>
         {nodes.map(({ fits, reason, names }) => (
-          <Row
-            key={reason}
-            end={
-              <span className="min-w-0 text-muted">
-                <Few of={names} limit={4}>
+          <li key={reason} className="flex gap-3 px-3 py-2">
+            <span className="w-12 shrink-0">
+              <Status state={fits ? "Chosen" : "Excluded"}>{fits ? "Fits" : "No"}</Status>
+            </span>
+            <div className="min-w-0">
+              <p>{reason}</p>
+              <p className="text-xs text-muted">
+                <Few of={names} limit={12}>
                   {(name) => name}
                 </Few>
-              </span>
-            }
-          >
-            <span className="flex gap-3">
-              <span className="w-14 shrink-0">
-                <Status state={fits ? "Chosen" : "Excluded"}>{fits ? "Fits" : "No"}</Status>
-              </span>
-              {reason}
-            </span>
-          </Row>
+              </p>
+            </div>
+          </li>
         ))}
       </Rows>
       <Quiet>
-        Rules about other pods, volumes and ports are not counted.
+        Affinity to other pods, volumes and ports are not counted.
         {omittedNodes > 0 &&
           ` Nor are ${counted(omittedNodes, "node")} that the cluster has not listed.`}
       </Quiet>

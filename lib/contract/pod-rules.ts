@@ -13,7 +13,7 @@ export const ruleRow = z.object({
   clusters: some(named),
   /** As `key=value`. */
   targets: z.array(z.string()),
-  sets: z.array(z.object({ field: z.string(), values: z.array(z.string()) })),
+  sets: z.array(z.string()),
   /** Among those that Berth delivers to the listed clusters. */
   workloads: some(feed),
   yaml: z.string(),

@@ -18,9 +18,8 @@ import { digest } from "@/lib/model/digest";
 import { type Feed, feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { VALET } from "@/lib/model/kinds/define";
-import type { Toleration } from "@/lib/model/kinds/fields";
 import { byText, keyOf } from "@/lib/model/object";
-import type { Rule, RuleSpec } from "@/lib/model/resources";
+import type { Rule } from "@/lib/model/resources";
 import { counted } from "@/lib/model/wording";
 import { hasPods, podOf } from "@/lib/model/workload";
 import { toYaml } from "@/lib/model/yaml-write";
@@ -131,29 +130,12 @@ function rowOf(state: HubState, same: [Judged, ...Judged[]]): contract.RuleRow {
     message,
     source,
     clusters: some(same, SHOWN, ({ cluster: { namespace, name } }) => ({ namespace, name })),
-    targets: pairsOf(rule.spec.targetLabels),
-    sets: fieldsSetBy(rule.spec).map((field) => ({
-      field,
-      values: VALUES[field](rule.spec.scheduling),
-    })),
+    targets: Object.entries(rule.spec.targetLabels ?? {}).map((pair) => pair.join("=")),
+    sets: fieldsSetBy(rule.spec),
     workloads: some(uniqueBy(matched, feedKey).sort(byText(feedKey)), SHOWN, (feed) => feed),
     yaml: toYaml({ apiVersion, kind, metadata, spec: rule.spec }),
   };
 }
-
-function pairsOf(labels: Record<string, string> = {}): string[] {
-  return Object.entries(labels).map((pair) => pair.join("="));
-}
-
-function formatToleration({ key, operator, value, effect }: Toleration): string {
-  return `${key || "*"}${operator === "Exists" ? "" : `=${value ?? ""}`}${effect ? `:${effect}` : ""}`;
-}
-
-const VALUES = {
-  nodeSelector: ({ nodeSelector }) => pairsOf(nodeSelector),
-  affinity: ({ affinity }) => Object.keys(affinity ?? {}),
-  tolerations: ({ tolerations = [] }) => tolerations.map(formatToleration),
-} satisfies Record<string, (scheduling: RuleSpec["scheduling"]) => string[]>;
 
 function deliveredTo(state: HubState, { key }: Cluster): DeliveredObject[] {
   return state.descriptions
