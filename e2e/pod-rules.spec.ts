@@ -1,5 +1,5 @@
 import { uniqueName } from "./support/documents";
-import { navigate, row } from "./support/locators";
+import { cell, navigate, row } from "./support/locators";
 import { expect, test } from "./support/test";
 
 test("a rule shows what it matches, and the tester what it does to a pod", async ({
@@ -73,10 +73,7 @@ test("why a pod waits is three clicks from the overview", async ({ page, fleet }
   );
   await page.goto("/");
   await page.getByRole("region", { name: "Needs attention" }).getByRole("link", { name }).click();
-  await page
-    .getByRole("link", { name: /on member-1/ })
-    .first()
-    .click();
+  await cell(page, "Deployment", name, "member-1").click();
   await page.getByRole("link", { name: "Pod trail" }).click();
   const trail = page.getByRole("list", { name: "Pod trail" });
   await expect(trail.getByRole("listitem", { name: "Subscription" })).toContainText(name);
