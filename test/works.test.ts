@@ -300,7 +300,7 @@ describe("delete options", () => {
       .toContainEqual(
         expect.objectContaining({
           type: "Deleting",
-          message: expect.stringContaining("being deleted"),
+          message: expect.stringContaining("waits for the finalizer example.com/hold"),
         }),
       );
     await meddle(map("a"), { metadata: { finalizers: [] } });

@@ -39,7 +39,11 @@ export async function prune(
   return { gone, pruning: READY };
 }
 
-const DELETING = progressing("It is being deleted.");
+function whileDeleting({ metadata: { finalizers = [] } }: AnyObject): State {
+  const wait =
+    finalizers.length > 0 ? `, and waits for the finalizer ${finalizers.join(", ")}` : "";
+  return progressing(`It is being deleted${wait}.`);
+}
 
 /** Ready once the inventory need no longer list the object. */
 async function release(
@@ -91,9 +95,10 @@ async function release(
     else cache.forget(released);
     return READY;
   }
-  if (live.metadata.deletionTimestamp) return DELETING;
+  if (live.metadata.deletionTimestamp) return whileDeleting(live);
   await member.client.delete(resource, feed, { preconditions: { uid: live.metadata.uid } });
-  return (await member.client.get(resource, feed)) ? DELETING : READY;
+  const lingering = await member.client.get(resource, feed);
+  return lingering ? whileDeleting(lingering) : READY;
 }
 
 /** A chart that Berth delivers has taken it over. */
