@@ -4,6 +4,7 @@ import { feedKey, feedOf } from "@/lib/model/feed";
 import { ANNOTATION } from "@/lib/model/labels";
 import { manifestWorks } from "@/lib/model/resources";
 import { previewChange } from "@/lib/service/changes";
+import { getEditorSchema } from "@/lib/service/editor-schema";
 import { getSource } from "@/lib/service/feeds";
 import { getOverview } from "@/lib/service/overview";
 import { getManifest, getWork, listWorks } from "@/lib/service/works";
@@ -305,6 +306,13 @@ test.each([
   await expect(fleet.hub.create(manifestWorks, work, { dryRun: true })).rejects.toThrow(
     `${field} is not supported by Berth`,
   );
+});
+
+test("the editor suggests no field that is refused", async () => {
+  const { allOf } = await getEditorSchema(as());
+  const { then } = allOf.find((each) => each.if.properties.kind.const === "ManifestWork");
+  const { executor, workload } = then.properties.spec.properties;
+  expect([executor.doNotSuggest, workload.doNotSuggest]).toEqual([true, undefined]);
 });
 
 test("the command line plans, applies, shows, pauses, resumes and deletes a work", async () => {

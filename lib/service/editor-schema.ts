@@ -95,6 +95,10 @@ function ownKinds(): KindSchema[] {
       const { $schema, properties, ...schema } = z.toJSONSchema(body, {
         target: "draft-7",
         io: "input",
+        override: ({ jsonSchema }) => {
+          const rules = itemsOf(jsonSchema["x-kubernetes-validations"]);
+          if (rules.some(({ rule }) => rule === "false")) jsonSchema.doNotSuggest = true;
+        },
       });
       const common = {
         apiVersion: ANY,
