@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { readlink } from "node:fs/promises";
-import { execa } from "execa";
 import { expect, test, vi } from "vitest";
 import { editRevision } from "@/lib/kube/helm/storage";
 import { secrets } from "@/lib/model/core-resources";
@@ -13,16 +12,10 @@ import {
 import { berth } from "./support/cli";
 import { clientOf } from "./support/clusters";
 import { fleet } from "./support/fleet";
-import { type ChartApp, eventually, resourceFor, useHelm } from "./support/helm";
+import { type ChartApp, eventually, helmsOf, resourceFor, useHelm } from "./support/helm";
 
 const bed = useHelm();
 const member = clientOf(1);
-
-/** The runs of helm that a process has started. */
-async function helmsOf(parent: number) {
-  const { stdout } = await execa("ps", ["-o", "pid=,comm=", "--ppid", String(parent)]);
-  return [...stdout.matchAll(/(\d+) helm$/gm)].map(([, pid]) => pid);
-}
 
 async function leaveAs(app: ChartApp, status: string, since: string) {
   const secret = await member.get(secrets, {

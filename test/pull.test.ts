@@ -8,15 +8,17 @@ import { issueAgentToken, revokeAgentToken } from "@/lib/kube/credentials";
 import { namespaces, secrets } from "@/lib/model/core-resources";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import * as kinds from "@/lib/model/resources";
-import { connect } from "@/lib/sandbox/access";
+import { connect, renderKubeconfig } from "@/lib/sandbox/access";
 import { getCluster } from "@/lib/service/clusters";
 import { listLiveKinds } from "@/lib/service/live";
 import { getOverview } from "@/lib/service/overview";
 import { getSubscription } from "@/lib/service/subscriptions";
 import { App, clearApps, fieldOnMembers, live, store, uidsOf } from "./support/app";
+import { serveCharts } from "./support/chart-server";
 import { clientOf, clusterOn, on, readinessOf, untilHealth } from "./support/clusters";
 import { Controllers } from "./support/controllers";
 import { fleet } from "./support/fleet";
+import { APP_FILES, ChartApp, helmsOf } from "./support/helm";
 import { configMap, deployment, secret } from "./support/objects";
 import { listing, type Proxy, startProxy } from "./support/proxy";
 import { runAgent, switchToPull } from "./support/pull";
@@ -186,7 +188,8 @@ test("a hub that has lost its Descriptions, or has another ID, deletes nothing",
   await controllers.stop();
   for (const { metadata } of await app.generated(kinds.descriptions, 3))
     await fleet.hub.delete(kinds.descriptions, metadata);
-  for (const id of [null, "another hub"]) {
+  // No ID comes last, or the agent could get the new Descriptions while it still has the wrong one.
+  for (const id of ["another hub", null]) {
     const patch = { metadata: { annotations: { [ANNOTATION.hubId]: id } } };
     const { status } = await fleet.hub.mergePatch(kinds.managedClusters, at, patch);
     await expect
@@ -214,6 +217,42 @@ test("in Dual mode the agent keeps its turn, and the hub takes over once it is c
   await deliverUpdate();
   expect(memberWrites()).toHaveLength(cutOff);
 
+  await pull.setMode("Pull");
+  await pull.untilServedBy("Pull");
+});
+
+test("an agent installs a chart with its Secrets, and its helm ends with its turn", async ({
+  onTestFinished,
+}) => {
+  // Helm sends no credential to the proxy, which has no TLS.
+  writeFileSync(pull.files.member, renderKubeconfig([fleet.access.members[2]]));
+  agent = await pull.start();
+  await deliverUpdate();
+  await pull.setMode("Dual");
+  const login = { username: "robot", password: "tangerine-Quokka-71" };
+  const charts = await serveCharts(login);
+  onTestFinished(() => charts.close());
+  charts.publish("app", "1.0.0", APP_FILES);
+  const release = await ChartApp.create();
+  await release.setSecret("pull", login);
+  await release.setSecret("values", { "values.yaml": "{ web: 1, gated: true, message: sealed }" });
+  await release.setChart(
+    { ...charts.http, chart: "app", wait: true, chartPullSecret: { name: "pull" } },
+    { "berth.dev/values-from": "values" },
+  );
+  await release.subscribe([release.chart], { subscribers: [on(3)] });
+  await expect.poll(() => release.settings(3)).toMatchObject({ message: "sealed" });
+  await expect.poll(() => release.object("Deployment", "web", 3)).toBeDefined();
+  expect(await helmsOf(agent.pid)).toHaveLength(1);
+
+  toHub.fail(() => "hang");
+  await pull.untilServedBy("Push");
+  await expect.poll(() => helmsOf(agent.pid)).toEqual([]);
+  await release.openGates(3);
+  await release.ready();
+  await release.remove();
+
+  toHub.heal();
   await pull.setMode("Pull");
   await pull.untilServedBy("Pull");
 });

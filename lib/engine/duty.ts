@@ -33,6 +33,11 @@ export function waitForTurn(
 /** The rest of the other side's patience is for writes that are under way. */
 const TERM = 5 / 6;
 
+/** When a side must stop writing, unless it sends another heartbeat. */
+export function endOfTerm(cluster: ManagedCluster, beatAt: number): number {
+  return beatAt + patienceWith(cluster) * TERM;
+}
+
 /** Whether `side`, whose latest heartbeat was sent at `beatAt`, may write to the member. */
 export function isOnDuty(
   cluster: ManagedCluster,
@@ -40,9 +45,5 @@ export function isOnDuty(
   beatAt: number,
   now: number,
 ): boolean {
-  return (
-    isAllowed(cluster, side) &&
-    holderOf(cluster) === side &&
-    now < beatAt + patienceWith(cluster) * TERM
-  );
+  return isAllowed(cluster, side) && holderOf(cluster) === side && now < endOfTerm(cluster, beatAt);
 }

@@ -177,15 +177,15 @@ export class ChartApp extends App {
   }
 
   /** Lets the pods that wait at a scheduling gate run, once there are some. */
-  async openGates() {
+  async openGates(member: Member = 1) {
     const gated = await vi.waitFor(async () => {
-      const { items } = await clientOf(1).list(pods, { namespace: this.space });
+      const { items } = await clientOf(member).list(pods, { namespace: this.space });
       const waiting = items.filter(({ spec }) => spec.schedulingGates);
       expect(waiting).not.toEqual([]);
       return waiting;
     });
     for (const { metadata } of gated)
-      await clientOf(1).mergePatch(pods, metadata, { spec: { schedulingGates: null } });
+      await clientOf(member).mergePatch(pods, metadata, { spec: { schedulingGates: null } });
   }
 
   /** Runs helm on member 1 as a person would. `CHART` stands for the archive of a plain chart. */
@@ -200,6 +200,14 @@ export class ChartApp extends App {
       extendEnv: false,
     }).finally(() => rm(home, { recursive: true }));
   }
+}
+
+/** The runs of helm that a process has started. */
+export async function helmsOf(parent: number) {
+  const { stdout } = await execa("ps", ["-o", "pid=,comm=", "--ppid", String(parent)], {
+    reject: false,
+  });
+  return [...stdout.matchAll(/(\d+) helm$/gm)].map(([, pid]) => pid);
 }
 
 const GROUPS = {

@@ -1,4 +1,4 @@
-import { isOnDuty } from "@/lib/engine/duty";
+import { endOfTerm, isOnDuty } from "@/lib/engine/duty";
 import type { KubeClient } from "@/lib/kube/client";
 import { KubeError } from "@/lib/kube/errors";
 import { installMember } from "@/lib/kube/install";
@@ -31,6 +31,7 @@ export class Agent {
   private readonly nodes: NodeCharge;
   private isWatching = false;
   private beatAt = 0;
+  private term?: NodeJS.Timeout;
   /** Work was turned away for want of a `hubHash`, and must be taken up again. */
   private isBehind = false;
 
@@ -85,6 +86,7 @@ export class Agent {
 
   /** Its ManagedCluster has changed, if only by a heartbeat. */
   clusterChanged(): void {
+    this.watchTerm();
     this.nodes.review();
     if (!this.isBehind || !this.hubHash()) return;
     this.isBehind = false;
@@ -109,6 +111,15 @@ export class Agent {
       const part = readPart(description);
       if (part) this.queue.add(part.subscription);
     }
+  }
+
+  /** In Dual mode the other side takes over unasked, so no helm may outlast the turn. In the others, a hub's outage ends none. */
+  private watchTerm(): void {
+    clearTimeout(this.term);
+    const cluster = this.runtime.fleet.state.clusters.get(this.cluster);
+    if (cluster?.spec.syncMode !== "Dual") return;
+    const left = endOfTerm(cluster, this.beatAt) - Date.now();
+    this.term = setTimeout(() => this.releases.interrupt(), Math.max(left, 0)).unref();
   }
 
   private findings(): Partial<ClusterInventory["spec"]> {

@@ -33,6 +33,7 @@ export class Release {
   /** Since the last success, by attempt: two Subscriptions may take turns to fail. Messages give away no secret data. */
   readonly failures = new Map<string, Setback & { message: string }>();
   private readonly stop = new AbortController();
+  private run?: AbortController;
 
   constructor(
     private readonly runtime: AgentRuntime,
@@ -55,6 +56,12 @@ export class Release {
 
   close(): void {
     this.stop.abort();
+    this.interrupt();
+  }
+
+  /** Ends the run of helm, if there is one. Whoever comes next takes it up, as after a crash. */
+  interrupt(): void {
+    this.run?.abort(new Error("The run of helm was interrupted."));
   }
 
   /** Returns at once, so that a slow run of helm delays nothing else. */
@@ -69,8 +76,9 @@ export class Release {
   private async carryOut({ id, options, redactor, ...attempt }: Attempt): Promise<void> {
     const { runtime, member, at, records } = this;
     const { helm, settings } = runtime;
-    const { signal } = this.stop;
+    const { signal } = (this.run = new AbortController());
     try {
+      this.stop.signal.throwIfAborted();
       await attempt.run({ helm, member, at, records, options, prune: options.prune, signal });
       await records.readAfresh();
       this.failures.clear();

@@ -124,6 +124,10 @@ export class Releases {
     return { standings, removal: worst([READY, ...removals]), dueAt };
   }
 
+  interrupt(): void {
+    for (const release of this.known.values()) release.interrupt();
+  }
+
   private wantedIn({ cluster, objects }: Delivery): WantedRelease[] {
     const { namespace = "" } = parseKey(cluster);
     return [...objects.values()]
