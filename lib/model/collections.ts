@@ -1,11 +1,28 @@
-/** Computes a value once for each object. Cached objects are replaced on change, never edited. */
+/** A constructor that returns its argument, so that a subclass puts its private fields on that. */
+class Bearer {
+  constructor(object: object) {
+    return object;
+  }
+}
+
+/**
+ * Computes a value once for each object. Cached objects are replaced on change, never edited.
+ * The value is a private field of the object. In a WeakMap, the garbage collector would lay the
+ * values out in hash order, and a pass over a large fleet would wait on memory for each.
+ */
 export function oncePerObject<K extends object, V>(compute: (object: K) => V): (object: K) => V {
-  const known = new WeakMap<K, V>();
-  return (object) => {
-    let value = known.get(object);
-    if (value === undefined && !known.has(object)) known.set(object, (value = compute(object)));
-    return value as V;
-  };
+  class Memo extends Bearer {
+    readonly #value: V;
+
+    constructor(object: K, value: V) {
+      super(object);
+      this.#value = value;
+    }
+
+    static readonly of = (object: K): V =>
+      #value in object ? object.#value : new Memo(object, compute(object)).#value;
+  }
+  return Memo.of;
 }
 
 export function groupBy<T>(
@@ -26,6 +43,8 @@ export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[]
 }
 
 export function sum(numbers: Iterable<number>): number {
+  // A loop over any iterable allocates for each item.
+  if (Array.isArray(numbers)) return (numbers as number[]).reduce((a, b) => a + b, 0);
   let total = 0;
   for (const number of numbers) total += number;
   return total;

@@ -9,8 +9,10 @@ import {
   NO_REPLICAS,
   type Placement,
   placementOf,
+  type Replicas,
 } from "../binding";
 import { reportRoom } from "../capacity/shortage";
+import type { Cluster } from "../cluster";
 import type { Exclusion } from "../exclusion";
 import type { PlacementInput } from "../place";
 import { divideWithinBound } from "./bounded";
@@ -88,24 +90,35 @@ function tooFew({ minClusters }: Rules, { length }: Bound[]): Problem[] {
 
 function siteOf(
   { cluster, closed }: Bound,
-  { totals, delivered }: PlacementInput,
+  input: PlacementInput,
   dynamic: DynamicSpec,
   rules: Rules,
   previous: Counts,
 ): Site {
-  const bound = previous.get(cluster.key);
-  const countOf = (feed: string): number => countSoFar(previous, delivered, cluster.key, feed);
+  // It runs for every cluster, so what only some need is in functions of its own.
+  const wasBound = previous.size > 0 && previous.has(cluster.key);
   return {
     cluster,
     open: !closed,
-    wasBound: bound !== undefined,
-    current: bound ? new Map([...totals.keys()].map((feed) => [feed, countOf(feed)])) : NO_REPLICAS,
-    tier: tierOf(dynamic, cluster),
-    domains:
-      rules.constraints.length > 0
-        ? rules.constraints.map(({ key }) => labelOf(cluster.labels, key))
-        : NO_DOMAINS,
+    wasBound,
+    current: wasBound ? countsOn(cluster, input, previous) : NO_REPLICAS,
+    tier: dynamic.preferredClusters ? tierOf(dynamic, cluster) : 0,
+    domains: rules.constraints.length > 0 ? domainsOf(cluster, rules) : NO_DOMAINS,
   };
+}
+
+function countsOn(
+  { key }: Cluster,
+  { totals, delivered }: PlacementInput,
+  previous: Counts,
+): Replicas {
+  return new Map(
+    [...totals.keys()].map((feed) => [feed, countSoFar(previous, delivered, key, feed)]),
+  );
+}
+
+function domainsOf({ labels }: Cluster, { constraints }: Rules): Site["domains"] {
+  return constraints.map(({ key }) => labelOf(labels, key));
 }
 
 function bind(outcome: Outcome, candidates: Bound[]): Pick<Placement, "bound" | "excluded"> {
