@@ -30,6 +30,11 @@ export class WorkQueue {
     private readonly options: QueueOptions,
   ) {}
 
+  /** Whether keys of at least this priority are waiting for their turn. */
+  hasBacklog(priority: number): boolean {
+    return [...this.waiting.keys()].some((each) => each >= priority);
+  }
+
   add(key: string): void {
     if (this.running.has(key)) return void this.again.add(key);
     const priority = this.options.priority?.(key) ?? 0;

@@ -18,8 +18,12 @@ interface AgentFlags extends HubFlags, MemberFlags, WebhookFlags {
 }
 
 export function agent(flags: AgentFlags): Promise<never> {
-  // An agent shares its machine. These trade a little speed for about a third of its memory.
-  for (const flag of ["--semi-space-growth-factor=1", "--liftoff-only", "--optimize-for-size"])
+  // An agent shares its machine. These trade a little speed for memory.
+  for (const flag of [
+    "--semi-space-growth-factor=1",
+    "--heap-growing-percent=60",
+    "--liftoff-only",
+  ])
     setFlagsFromString(flag);
 
   const settings = { heartbeatMs: flags.heartbeat * 1000, ...webhookSettingsOf(flags) };

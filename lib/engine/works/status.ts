@@ -142,7 +142,7 @@ function manifestStatusOf(
   return {
     resourceMeta: before.resourceMeta,
     conditions: stamped(work, before.conditions, [...findings, degradedOf(outcome, isLate)], clock),
-    statusFeedback: values.length > 0 ? { values } : {},
+    statusFeedback: values.length > 0 ? { values } : undefined,
     health,
     message: message.slice(0, LONGEST_MESSAGE) || undefined,
     preexisting,

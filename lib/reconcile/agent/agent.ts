@@ -19,6 +19,8 @@ import { unmanagedAmong } from "./unmanaged";
 import { inventoryName } from "./work";
 import { reconcileWork } from "./works";
 
+const URGENT = 1;
+
 /** Serves one member until the runtime's signal: delivers its Descriptions and ManifestWorks, and reports on it. */
 export class Agent {
   private readonly member: Member;
@@ -50,7 +52,8 @@ export class Agent {
       { concurrency: 8 },
     );
     this.works = queueFor({ ...runtime, log }, "works", (key) => this.deliverWork(key), {
-      concurrency: 16,
+      concurrency: 8,
+      priority: (key) => (this.isUnreported(key) ? URGENT : 0),
     });
     this.member = new Member(client, runtime.signal, (inventory) => this.wakers.get(inventory)?.());
     this.releases = new Releases(runtime, this.member, (subscription) => this.notify(subscription));
@@ -174,12 +177,22 @@ export class Agent {
     );
   }
 
+  /** Someone is waiting for such a work's status, so it goes before those that only need another look. */
+  private isUnreported(key: string): boolean {
+    const work = this.runtime.fleet.state.works.get(key);
+    return work?.status?.conditions?.[0]?.observedGeneration !== work?.metadata.generation;
+  }
+
   private deliverWork(key: string): Promise<Next> {
-    const { runtime, member, cluster } = this;
+    const { runtime, member, cluster, works } = this;
+    const putOff = (): boolean => {
+      if (works.hasBacklog(URGENT)) works.add(key);
+      return works.hasBacklog(URGENT);
+    };
     return this.run(
       parseKey(key).name,
       () => this.notifyWork(key),
-      (hubHash) => reconcileWork({ runtime, member, cluster, hubHash }, key),
+      (hubHash) => reconcileWork({ runtime, member, cluster, hubHash, putOff }, key),
     );
   }
 

@@ -38,7 +38,7 @@ export function applyWork(member: Member, work: Work): Promise<Report> {
 
     const pruning = await letGo(run, located, outcomes);
     if (work.ending && !work.paused && run.ledger.entries.size === 0) await run.ledger.remove();
-    else await run.ledger.save();
+    else await run.ledger.close();
     return { outcomes, pruning, kept: unwantedIn(run.ledger, located) };
   });
 }

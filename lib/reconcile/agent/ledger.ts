@@ -29,6 +29,7 @@ export class Ledger {
 
   /** Without a UID until the member has it. */
   stored: AppliedManifestWork;
+  private readonly isNew: boolean;
 
   constructor(
     private readonly member: Member,
@@ -39,7 +40,12 @@ export class Ledger {
     const metadata = { name: inventoryName(hubHash, name) };
     const spec = { hubHash, manifestWorkName: name, agentID: hubHash };
     this.stored = member.inventories.get(metadata.name) ?? { apiVersion, kind, metadata, spec };
-    this.entries = new Map(entriesByKey(this.stored));
+    const { uid } = this.stored.metadata;
+    this.isNew = !uid;
+    const unsaved = member.unsaved.get(metadata.name);
+    member.unsaved.delete(metadata.name);
+    this.entries =
+      uid && unsaved?.uid === uid ? unsaved.entries : new Map(entriesByKey(this.stored));
   }
 
   /** What this and other inventories have stored about an object. */
@@ -60,6 +66,18 @@ export class Ledger {
     if (sameJson(entriesOf(this.stored), appliedResources)) return;
     this.stored = await putStatus(this.member.inventories, this.stored, { appliedResources });
   });
+
+  /**
+   * Saves what a run has learnt. After a first run that is only UIDs and hashes, which a restart can
+   * work out again. So while new works wait, it is left to this work's next run.
+   */
+  async close(): Promise<void> {
+    const { metadata, status } = this.stored;
+    const isFirst = metadata.uid && !status && this.isNew;
+    const holdsNews = [...this.entries.values()].some(({ ranOnce }) => ranOnce);
+    if (!isFirst || holdsNews || !this.work.putOff?.()) return void (await this.save());
+    this.member.unsaved.set(metadata.name, { uid: metadata.uid, entries: this.entries });
+  }
 
   /** A creation cannot set a status. A short first list goes into an annotation, which saves a write. */
   private async create(entries: AppliedResource[]): Promise<AppliedManifestWork> {

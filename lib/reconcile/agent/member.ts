@@ -67,6 +67,8 @@ export class Member {
   readonly lock = new KeyedLock();
   /** Resolves once new pods would meet the member's node policies, these just applied among them. */
   heed: (applied: AnyObject[]) => Promise<unknown> = () => Promise.resolve();
+  /** By inventory: the entries that a Ledger has yet to save. */
+  readonly unsaved = new Map<string, { uid?: string; entries: Map<string, AppliedResource> }>();
   private readonly newsListeners: ((identity: string) => void)[] = [];
   private readonly watches = new Map<string, Promise<Informer<AnyObject>>>();
 

@@ -29,6 +29,7 @@ interface Site {
   /** As `namespace/name`. */
   cluster: string;
   hubHash: string;
+  putOff: Work["putOff"];
 }
 
 /** Applies one ManifestWork and reports on it. Throws if it should be tried again. */
@@ -60,7 +61,7 @@ export async function reconcileWork(site: Site, key: string): Promise<Next> {
   return afterMs < Infinity ? { afterMs } : undefined;
 }
 
-function workFor({ runtime, cluster, hubHash }: Site, stored: ManifestWork): Work {
+function workFor({ runtime, cluster, hubHash, putOff }: Site, stored: ManifestWork): Work {
   const { state } = runtime.fleet;
   const { name, namespace = "", deletionTimestamp } = stored.metadata;
   const ending = deletionTimestamp !== undefined;
@@ -96,6 +97,7 @@ function workFor({ runtime, cluster, hubHash }: Site, stored: ManifestWork): Wor
       ending || hasCondition(stored, "Pruning")
         ? confirmRemoval(state, namespace, [stored])
         : AWAITING_HUB,
+    putOff,
     tailor,
     orphans: (at) => isOrphaned(stored, at),
   };
