@@ -54,12 +54,17 @@ const rulesIn = oncePerObject((description: Description): Rule[] =>
   (readPart(description)?.objects ?? []).flatMap(({ object }) => readRule(object) ?? []),
 );
 
+function carriesRules(description: Description): boolean {
+  return rulesIn(description).length > 0;
+}
+
 /** What a workload's pods will need once a cluster's webhook has admitted them. */
 export class Admission {
   private readonly ownRules: OwnFeed[];
   private readonly ownGroups: OwnFeed[];
   /** A decision asks many times in a row about one cluster. */
-  private last?: { cluster: Cluster; regime?: Regime };
+  private lastCluster?: Cluster;
+  private lastRegime?: Regime;
 
   constructor(
     private readonly state: HubState,
@@ -85,22 +90,28 @@ export class Admission {
   }
 
   private ruledNeeds(cluster: Cluster, workload: AnyObject): Needs {
-    if (this.last?.cluster !== cluster) this.last = { cluster, regime: this.regimeOn(cluster) };
-    const { regime } = this.last;
+    if (this.lastCluster !== cluster) this.lastRegime = this.regimeOn(cluster);
+    this.lastCluster = cluster;
+    const regime = this.lastRegime;
     return regime && this.appliesRulesIn(cluster, workload.metadata.namespace ?? "")
       ? regime.needsOf(workload)
       : needsOf(workload);
   }
 
-  /** The reported rules, with those that are on their way, less those that this Subscription takes back. */
   private regimeOn(cluster: Cluster): Regime | undefined {
     const inventory = this.state.inventories.get(cluster.key);
-    const carriers = this.state.descriptions
-      .by("cluster", cluster.key)
-      .filter((each) => rulesIn(each).length > 0);
-    if (carriers.length + this.ownRules.length === 0)
-      return inventory?.spec.rules && reportedRegime(inventory);
+    const descriptions = this.state.descriptions.by("cluster", cluster.key);
+    if (this.ownRules.length > 0 || descriptions.some(carriesRules))
+      return this.comingRegime(cluster, inventory, descriptions.filter(carriesRules));
+    return inventory?.spec.rules && reportedRegime(inventory);
+  }
 
+  /** The reported rules, with those that are on their way, less those that this Subscription takes back. */
+  private comingRegime(
+    cluster: Cluster,
+    inventory: ClusterInventory | undefined,
+    carriers: Description[],
+  ): Regime | undefined {
     const isOwn = (description: Description): boolean =>
       readPart(description)?.subscription === this.subscription;
     const rules = new Map(inventory?.spec.rules?.items.map((rule) => [keyOf(rule), rule]));

@@ -87,9 +87,9 @@ export class Capacity {
     const inventory = this.state.inventories.get(cluster.key);
     const reported = inventory ? this.admission.nodesOn(cluster, inventory) : standInFor(cluster);
     if (!reported) return undefined;
-    const claims = this.claims(cluster, own);
-    if (claims.length === 0) return { nodes: reported, promised: 0 };
-    return this.afterClaims(cluster, reported, claims);
+    const descriptions = this.state.descriptions.by("cluster", cluster.key);
+    if (descriptions.length + own.size === 0) return { nodes: reported, promised: 0 };
+    return this.afterClaims(cluster, reported, this.claims(cluster, descriptions, own));
   }
 
   private afterClaims(cluster: Cluster, reported: Node[], claims: Claim[]): Outlook {
@@ -115,9 +115,7 @@ export class Capacity {
     return this.state.inventories.get(key)?.spec.scheduled?.[identity] ?? 0;
   }
 
-  private claims(cluster: Cluster, own: Replicas): Claim[] {
-    const descriptions = this.state.descriptions.by("cluster", cluster.key);
-    if (descriptions.length + own.size === 0) return [];
+  private claims(cluster: Cluster, descriptions: Description[], own: Replicas): Claim[] {
     const others = descriptions
       .flatMap(claimsIn)
       .filter(({ subscription }) => subscription !== this.subscription);

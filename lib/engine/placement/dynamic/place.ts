@@ -25,6 +25,7 @@ import {
   dynamicOf,
   type DynamicSpec,
   hardRulesDiffer,
+  spreadsOf,
   tierOf,
 } from "./rules";
 
@@ -71,14 +72,15 @@ function rulesOf(
   candidates: Bound[],
 ): Rules {
   const { strategy, minClusters = 0, maxClusters = Infinity } = dynamic;
-  const feasible = candidates.filter(({ closed }) => !closed).map(({ cluster }) => cluster);
+  const feasible = (): Cluster[] =>
+    candidates.filter(({ closed }) => !closed).map(({ cluster }) => cluster);
   const isEdited = previousSpec !== undefined && hardRulesDiffer(dynamic, dynamicOf(previousSpec));
   const mode = rebalance ? "Rebalance" : isEdited ? "Repair" : "Keep";
   return {
     binpack: strategy === "Binpack",
     minClusters,
     maxClusters,
-    constraints: constraintsOf(dynamic, feasible),
+    constraints: spreadsOf(dynamic).length > 0 ? constraintsOf(dynamic, feasible()) : [],
     mode,
   };
 }
