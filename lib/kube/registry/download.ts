@@ -1,7 +1,7 @@
 import { lookup } from "node:dns";
 import type { LookupFunction } from "node:net";
-import { type Dispatcher, EnvHttpProxyAgent, request } from "undici";
-import { barTo, barToResolved } from "@/lib/model/address";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import { barTo, barToResolved, isLoopback } from "@/lib/model/address";
 import type { Login } from "@/lib/model/chart";
 import { messageOf } from "@/lib/model/errors";
 
@@ -34,7 +34,16 @@ const checkedLookup: LookupFunction = (hostname, options, done) =>
     done(bar ? new Error(bar) : null, found, family);
   });
 
-let dispatcher: Dispatcher | undefined;
+const OPTIONS = { headersTimeout: 20_000, bodyTimeout: 30_000, connect: { lookup: checkedLookup } };
+let direct: Dispatcher | undefined;
+let proxied: Dispatcher | undefined;
+
+/** Loopback gets logins without TLS, and means another machine to a proxy. */
+function dispatcherFor({ hostname }: URL): Dispatcher {
+  return isLoopback(hostname)
+    ? (direct ??= new Agent(OPTIONS))
+    : (proxied ??= new EnvHttpProxyAgent(OPTIONS));
+}
 
 /** TLS is verified. A redirect to another origin does not take `authorization` along. */
 export async function download(
@@ -66,11 +75,7 @@ async function get(
 ): Promise<Omit<Answer, "isForeign">> {
   const bar = barTo(url);
   if (bar) throw new Error(bar);
-  dispatcher ??= new EnvHttpProxyAgent({
-    headersTimeout: 20_000,
-    bodyTimeout: 30_000,
-    connect: { lookup: checkedLookup },
-  });
+  const dispatcher = dispatcherFor(url);
   const answer = await request(url, { dispatcher, headers, signal, reset: true });
   const chunks: Buffer[] = [];
   let bytes = 0;
