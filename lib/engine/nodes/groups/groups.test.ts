@@ -3,8 +3,10 @@ import { expect, test } from "vitest";
 import { sum } from "@/lib/model/collections";
 import { GROUP_PREFIX, PROTECTED_NODE } from "@/lib/model/node-marks";
 import type { GroupSpec } from "@/lib/model/resources";
+import { trimPod } from "../inventory";
 import { assignmentOn, wantedBy } from "./assign";
 import { secondsUntilEviction } from "./evictions";
+import { liveGroupNodes } from "./live";
 import { fullnessOf, type GroupNode } from "./node";
 import { packStateOn, type Patience } from "./pack-left";
 import { afterChange, planGroup, statusOfGroup } from "./plan";
@@ -93,6 +95,22 @@ test("a node at exactly the threshold is not above it, and one without a size ha
 test("a node that is cordoned keeps its state, and another takes its place", () => {
   const [a, b, c] = settled(packing(), filled(0, 0, 0));
   expect(states(settled(packing(), [a, b, { ...c, isOpen: false }]))).toBe("Avoid Use Use");
+});
+
+test("a closed node opens for a waiting pod once the open ones have no pod slot left", () => {
+  const status = {
+    allocatable: { cpu: "8", memory: "8Gi", pods: "2" },
+    conditions: [{ type: "Ready", status: "True" }],
+  };
+  const object = (kind: string, name: string) => ({ apiVersion: "v1", kind, metadata: { name } });
+  const live = ["a", "b", "c"].map((name) => ({ ...object("Node", name), status }));
+  const pod = trimPod({ ...object("Pod", "small"), spec: { containers: [{}] } });
+  const statesWith = (counts: Record<string, number>) => {
+    const podsOn = (name = "waiting") => Array(counts[name] ?? 0).fill(pod);
+    return states(settled(packing(), liveGroupNodes(live, podsOn)));
+  };
+  expect(statesWith({ b: 1, c: 2, waiting: 1 })).toBe("Deny Avoid Use");
+  expect(statesWith({ b: 2, c: 2, waiting: 1 })).toBe("Avoid Avoid Use");
 });
 
 test("however the load swings, a node opens at once, and closes only after the wait", () => {

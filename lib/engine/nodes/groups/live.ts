@@ -32,18 +32,22 @@ export function liveGroupNodes(
       holds:
         used &&
         waiting.map(
-          ({ cpu, memory }) => used.cpu + cpu <= size.cpu && used.memory + memory <= size.memory,
+          ({ cpu, memory }) =>
+            used.pods < size.pods &&
+            used.cpu + cpu <= size.cpu &&
+            used.memory + memory <= size.memory,
         ),
     };
   });
 }
 
 function requestedBy(pods: AnyObject[]): Load {
-  const total = { cpu: 0, memory: 0 };
+  const total = { cpu: 0, memory: 0, pods: 0 };
   for (const pod of pods.filter(isUnfinished)) {
     const { cpu, memory } = podFactsOf(pod).load;
     total.cpu += cpu;
     total.memory += memory;
+    total.pods++;
   }
   return total;
 }

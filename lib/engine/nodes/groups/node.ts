@@ -20,16 +20,19 @@ export interface GroupNode {
 export interface Load {
   cpu: number;
   memory: number;
+  pods: number;
 }
 
 export function loadOf(list: Record<string, unknown>): Load {
-  const units = new Map(
-    inSchedulerUnits(parseAmounts({ cpu: list.cpu ?? 0, memory: list.memory ?? 0 })),
-  );
-  return { cpu: units.get("cpu") ?? 0, memory: units.get("memory") ?? 0 };
+  const { cpu = 0, memory = 0, pods = 0 } = list;
+  const units = Object.fromEntries(inSchedulerUnits(parseAmounts({ cpu, memory, pods })));
+  return { cpu: units.cpu ?? 0, memory: units.memory ?? 0, pods: units.pods ?? 0 };
 }
 
-export function fullnessOf(requested: Load, allocatable: Load): number | undefined {
+export function fullnessOf(
+  requested: Omit<Load, "pods">,
+  allocatable: Omit<Load, "pods">,
+): number | undefined {
   if (allocatable.cpu <= 0 || allocatable.memory <= 0) return undefined;
   // Multiplied first, so that a node at exactly the threshold is not a rounding error above it.
   return Math.max(
