@@ -8,6 +8,7 @@ import { unsupportedOn } from "@/lib/engine/support";
 import { readPart } from "@/lib/model/description";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION, REGION } from "@/lib/model/labels";
+import { ARCHITECTURE_LABEL } from "@/lib/model/multiarch";
 import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import { quantityAsNumber } from "@/lib/model/quantity";
@@ -20,7 +21,6 @@ import { departureOf } from "./leave";
 import { labelText, pageOf, select } from "./lists";
 import { hasDrift, imagesOn, judge, named, problemView, replicasOn } from "./standings";
 
-const ARCHITECTURE = "kubernetes.io/arch";
 const ZONE = "topology.kubernetes.io/zone";
 
 function regionOf({ metadata: { labels } }: ManagedCluster): string | undefined {
@@ -82,7 +82,7 @@ export function clusterRow(state: HubState, stored: ManagedCluster): contract.Cl
     leaving: isVacating(stored),
     version: k8sVersion,
     architectures: [
-      ...new Set(inventory?.nodes.flatMap((node) => node.labels?.[ARCHITECTURE] ?? [])),
+      ...new Set(inventory?.nodes.flatMap((node) => node.labels?.[ARCHITECTURE_LABEL] ?? [])),
     ].sort(),
     nodes: nodeStatistics && {
       ready: nodeStatistics.readyNodes ?? 0,
@@ -133,7 +133,7 @@ export function listNodes(
     name,
     health: health === "Ready" ? HEALTH_OF_NODE[ready] : "Unknown",
     cordoned: unschedulable ?? false,
-    architecture: labels?.[ARCHITECTURE],
+    architecture: labels?.[ARCHITECTURE_LABEL],
     zone: labels?.[ZONE],
     taints: taints ?? [],
     capacity: capacityOf(allocatable, requested),

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
+import { ARCHITECTURE_LABEL } from "@/lib/model/multiarch";
 import { timestamp } from "@/lib/model/time";
 import type { MemberProfile } from "../members";
 import type { Node } from "./objects";
 
-const ARCHITECTURE = "kubernetes.io/arch";
 const DEFAULT_CORES = 8;
 const GIB_PER_CORE = 4;
 const ZONES = "abc";
@@ -23,7 +23,7 @@ export function nodesOf(
   return member.nodes.map((architecture, index) => {
     const name = `${member.name}-node-${index + 1}`;
     const labels = {
-      [ARCHITECTURE]: architecture,
+      [ARCHITECTURE_LABEL]: architecture,
       "kubernetes.io/hostname": name,
       "kubernetes.io/os": "linux",
       "node.kubernetes.io/instance-type": `${architecture}-${member.coresPerNode}`,
@@ -36,7 +36,9 @@ export function nodesOf(
 }
 
 export function architectureOf(node: Pick<Node, "metadata" | "status">): string {
-  return node.status?.nodeInfo?.architecture || node.metadata.labels?.[ARCHITECTURE] || "amd64";
+  return (
+    node.status?.nodeInfo?.architecture || node.metadata.labels?.[ARCHITECTURE_LABEL] || "amd64"
+  );
 }
 
 /** "True" or "False" or "Unknown"; undefined if no kubelet has reported yet. */

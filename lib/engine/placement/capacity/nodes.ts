@@ -1,5 +1,6 @@
 import { oncePerObject, sum } from "@/lib/model/collections";
 import type { Taint } from "@/lib/model/kinds/fields";
+import { PACK_LEFT_PREFIX } from "@/lib/model/node-marks";
 import { parseAmounts } from "@/lib/model/quantity";
 import type { ClusterInventory } from "@/lib/model/resources";
 import { labelOf } from "@/lib/model/selector";
@@ -35,7 +36,7 @@ function lasting(taints: Taint[]): Taint[] {
 }
 
 export function isPacking({ key }: Taint): boolean {
-  return key.startsWith("nag.packleft.scheduling.kube-valet.io/");
+  return key.startsWith(PACK_LEFT_PREFIX);
 }
 
 export const nodesOf = oncePerObject(({ spec }: ClusterInventory): Node[] =>
