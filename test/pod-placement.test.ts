@@ -4,6 +4,8 @@ import { GATE, POD_LABEL, supportLabel } from "@/lib/model/multiarch";
 import { managedClusters, podPlacementConfigs } from "@/lib/model/resources";
 import { getArchitectures } from "@/lib/service/architectures";
 import { getOverview } from "@/lib/service/overview";
+import { testPod } from "@/lib/service/pod-outlook";
+import { getPodTrail } from "@/lib/service/pod-trail";
 import { App } from "./support/app";
 import { clientOf, on, proxyHub } from "./support/clusters";
 import { useControllers } from "./support/controllers";
@@ -56,6 +58,10 @@ const reasonsOf = async ({ metadata: { namespace, uid } }) =>
   (await member.list(events, { namespace, fieldSelector: `involvedObject.uid=${uid}` })).items.map(
     ({ type, reason }) => `${type} ${reason}`,
   );
+const CLUSTER = { namespace: "member-2", name: "member-2" };
+const stepOf = async ({ apiVersion, kind, metadata: { namespace, name } }) =>
+  (await getPodTrail(as(), { ...CLUSTER, apiVersion, kind, in: namespace, object: name })).trail
+    .architecture;
 const page = () => getArchitectures(as(), { q: "", clusters: 1, failures: 1, apps: 1, images: 1 });
 
 test("the scheduler puts pods on nodes that can run their images, which are looked up once", async () => {
@@ -97,6 +103,12 @@ test("the scheduler puts pods on nodes that can run their images, which are look
         ),
       ),
     );
+
+  expect(await stepOf(many[0])).toMatchObject({ images: [both, arm], allowed: ["arm64"] });
+  const daemons = { ...deployment(namespace, "daemons", 1), kind: "DaemonSet" };
+  expect(testPod(as(), { ...CLUSTER, yaml: JSON.stringify(daemons) }).architecture.message).toBe(
+    "The cluster does not inspect its images: it belongs to a DaemonSet.",
+  );
 
   const stuck = await untilPod(2, torn, ({ status }) =>
     status.conditions?.some(({ reason }) => reason === "Unschedulable"),
@@ -221,6 +233,10 @@ test("gates lift at the deadline: with a registry that hangs, a refused update, 
   expect(hung.metadata.annotations[POD_LABEL.error]).toContain("before the deadline");
   expect([required(hung), required(refused)]).toEqual([undefined, undefined]);
   await expect.poll(() => reasonsOf(refused)).toContain("Warning ArchAwareSchedGateRemovalFailed");
+  hub.heal();
+  await expect
+    .poll(() => stepOf(refused))
+    .toMatchObject({ message: "It was released to any node." });
 });
 
 test("a restart takes up the pods that were gated, and deleting the config releases them first", async () => {
@@ -233,6 +249,7 @@ test("a restart takes up the pods that were gated, and deleting the config relea
   await expect
     .poll(() => page().gated.items)
     .toMatchObject([{ namespace, name: "before", why: "Its images are being inspected." }]);
+  expect((await stepOf(before)).message).toBe("It is gated while its images are inspected.");
   const settled = (await configOn(2))?.metadata.resourceVersion;
 
   await controllers.stop();

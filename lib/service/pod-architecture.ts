@@ -1,7 +1,7 @@
 import type { PodOutlook } from "@/lib/contract/pod-rules";
+import { reasonToSkip } from "@/lib/engine/architectures/gate";
 import { imagesOfWorkload, knownArchitectures } from "@/lib/engine/architectures/known";
-import { choosesArchitecture } from "@/lib/engine/architectures/pod";
-import { isExempt } from "@/lib/engine/nodes/admission";
+import { choosesArchitecture, isGated } from "@/lib/engine/architectures/pod";
 import type { Cluster } from "@/lib/engine/placement/cluster";
 import type { HubState } from "@/lib/model/hub-state";
 import { POD_LABEL, supportLabel } from "@/lib/model/multiarch";
@@ -32,9 +32,11 @@ export function architectureOf(
       ...(recordedOn(pod) ?? (scope ? { message: "Its images were not inspected." } : NO_CONFIG)),
     };
   if (!scope) return { images, ...NO_CONFIG };
-  if (isExempt(pod) || scope.unselected?.includes(pod.metadata.namespace ?? ""))
-    return { images, message: "The cluster does not inspect such a pod's images." };
   if (choosesArchitecture(podSpecOf(pod))) return { images, ...CHOSEN };
+  const skipped = scope.unselected?.includes(pod.metadata.namespace ?? "")
+    ? "the config does not select its namespace"
+    : reasonToSkip(pod, {});
+  if (skipped) return { images, message: `The cluster does not inspect its images: ${skipped}.` };
   const allowed = knownArchitectures(state, pod);
   if (!allowed)
     return {
@@ -55,7 +57,9 @@ function recordedOn(pod: AnyObject): Finding | undefined {
     labels[POD_LABEL.fallback],
   ];
   const failure = error ? ` An image could not be inspected: ${error}` : "";
-  if (gate === "gated") return { message: `It is gated while its images are inspected.${failure}` };
+  if (isGated(pod)) return { message: `It is gated while its images are inspected.${failure}` };
+  // The label stays where only the gate could be removed.
+  if (gate === "gated") return { message: `It was released to any node.${failure}` };
   if (POD_LABEL.none in labels) return NONE_SHARED;
   if (fallback) return { allowed: [fallback], message: `That is the fallback.${failure}` };
   if (error) return { message: `It was released to any node.${failure}` };

@@ -68,7 +68,11 @@ export function foresee(
 ): contract.PodOutlook {
   const report = state.inventories.get(cluster.key)?.spec;
   const { pod, rulings, notes } = ruled(report, podOf(workload), drafts);
-  const architecture = architectureOf(state, cluster, pod, false);
+  const { apiVersion, kind, metadata } = workload;
+  // A DaemonSet's pods are not gated.
+  const owner = { apiVersion, kind, name: metadata.name, uid: "", controller: true };
+  const owned = { ...pod, metadata: { ownerReferences: [owner], ...pod.metadata } };
+  const architecture = architectureOf(state, cluster, owned, false);
   return outlookOf(state, cluster, pod, { rulings, notes, architecture });
 }
 
