@@ -13,6 +13,7 @@ import { useControllers } from "./support/controllers";
 import { createNamespace, uniqueName } from "./support/fleet";
 import { groupOn, marksOn, nodeGroup, putGroup, removeGroup } from "./support/node-groups";
 import { configMap, deployment } from "./support/objects";
+import { inventoryOn } from "./support/pod-rules";
 import { failureOf, useService } from "./support/service";
 
 const controllers = useControllers({ packLeftSettleMs: 500 });
@@ -73,7 +74,7 @@ test("a group shares nodes out, follows edits, nodes and meddling, and cleans up
   expect((await member.get(nodes, { name: first }))!.spec).toMatchObject({ taints: [foreign] });
 });
 
-test("a node that cannot be written shows as an error, and holds the group's deletion", async () => {
+test("a node that cannot be written shows as an error, holds the group's deletion, and is cleared even if that is forced", async () => {
   const proxy = await proxyMember(1);
   const name = uniqueName("roles");
   await putGroup(nodeGroup(name, { assignments: [jobs] }));
@@ -88,9 +89,25 @@ test("a node that cannot be written shows as an error, and holds the group's del
       status: { state: "Error", message: expect.stringContaining("500") },
     });
   expect(await marksOn(name)).toEqual(["jobs NoSchedule", "", "", ""]);
+  await member.mergePatch(nodeAssignmentGroups, { name }, { metadata: { finalizers: [] } });
+  await expect.poll(() => groupOn(1, name)).toBeUndefined();
   proxy.heal();
-  await removeGroup(name);
-  expect(await marksOn(name)).toEqual(["", "", "", ""]);
+  await expect.poll(() => marksOn(name)).toEqual(["", "", "", ""]);
+});
+
+test("a member whose token has no rights for node policies gets its apps, and says why it has no groups", async () => {
+  const proxy = await proxyMember(1);
+  const forbidden = /leases|webhookconfigurations|kube-valet\.io|multiarch\.openshift\.io/;
+  proxy.fail(({ path }) => (forbidden.test(path) ? 403 : undefined));
+  await controllers.start();
+  const app = await App.create();
+  await app.deliver([configMap(app.space, "plain")], { subscribers: [on(1)] });
+  await app.ready();
+  await expect
+    .poll(async () => (await inventoryOn(1))?.unserved)
+    .toContainEqual({ kind: nodeAssignmentGroups.kind, message: expect.stringContaining("403") });
+  proxy.heal();
+  await expect.poll(async () => (await inventoryOn(1))?.unserved).toBeUndefined();
 });
 
 test("under PackLeft the scheduler fills one node before the next, and emptied nodes close again", async () => {

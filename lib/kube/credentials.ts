@@ -6,6 +6,7 @@ import type { AnyObject, KubeObject, ObjectMeta, OwnerReference } from "@/lib/mo
 import { managedClusters } from "@/lib/model/resources";
 import { KubeClient } from "./client";
 import { tokenConnection } from "./connection";
+import { CHARGE, leases } from "./node-lease";
 import { type PushAccess, pushAccessIn } from "./push-access";
 import { until } from "./until";
 
@@ -21,7 +22,8 @@ export const MEMBER_NAMESPACE = "berth-system";
 
 const labels = { [LABEL.managedBy]: "berth" };
 const TOKEN_PATIENCE_MS = 20_000;
-const REVOKE_PATIENCE_MS = 5000;
+const REVOKE_PATIENCE_MS = 9000;
+const RESIGN_PATIENCE_MS = 4500;
 
 export interface Token {
   token: string;
@@ -139,9 +141,9 @@ export async function revokePushToken(
   const at = { namespace, name: PUSH_SECRET };
   const secret = await hub.get(secrets, at);
   const access = secret && pushAccessIn(secret);
-  const advice = access && (await dropAccount(access, hubAccountName(hubId)));
+  // Without the Secret the agent stops, and it needs the account to tidy the member up.
   if (secret) await hub.delete(secrets, at);
-  return advice;
+  return access && dropAccount(access, hubAccountName(hubId));
 }
 
 async function dropAccount(
@@ -153,6 +155,10 @@ async function dropAccount(
   const member = new KubeClient(tokenConnection(server, token, ca));
   const timer = setTimeout(() => void member.close(), REVOKE_PATIENCE_MS);
   try {
+    await until("the agent to resign", { patienceMs: RESIGN_PATIENCE_MS }, async () => {
+      const lease = await member.get(leases, CHARGE);
+      return lease?.metadata.ownerReferences?.[0]?.name !== name;
+    }).catch(() => undefined);
     await member.delete(clusterBindings, { name });
     return undefined;
   } catch {

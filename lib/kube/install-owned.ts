@@ -79,7 +79,10 @@ async function write(
   if (isForeign(live)) throw new ForeignInstallError(client.server, [live]);
   if (metadata.deletionTimestamp) throw new Error(`${metadata.name} is still being deleted.`);
   const annotations = { ...metadata.annotations, ...wanted.metadata.annotations };
-  await client.replace(resource, { ...wanted, metadata: { ...metadata, annotations } });
+  await client.replace(resource, {
+    ...wanted,
+    metadata: { ...metadata, ...wanted.metadata, labels: metadata.labels, annotations },
+  });
   return "Updated";
 }
 

@@ -99,9 +99,14 @@ export async function installMember(client: KubeClient): Promise<Installed[]> {
   return define(client, memberKinds);
 }
 
+/** Whether another system has installed the kind. */
+export function isForeignKind(client: KubeClient, kind: Kind): Promise<boolean> {
+  return isTaken(client, definitionOf(kind));
+}
+
 /** False if another system has installed the kind. */
 export async function installNodeKind(client: KubeClient, kind: Kind): Promise<boolean> {
-  if (await isTaken(client, definitionOf(kind))) return false;
+  if (await isForeignKind(client, kind)) return false;
   await define(client, [kind]);
   return true;
 }

@@ -69,9 +69,10 @@ export async function switchToPull(options: PullOptions) {
     setMode,
     untilServedBy,
     /** Kills an earlier agent first. */
-    async start() {
+    async start(...flags: string[]) {
       await agent?.stop();
-      return (agent = runAgent([...args, "--heartbeat", String(heartbeatSeconds)], options.berth));
+      const all = [...args, "--heartbeat", String(heartbeatSeconds), ...flags];
+      return (agent = runAgent(all, options.berth));
     },
     stop: (signal?: NodeJS.Signals) => agent?.stop(signal),
     /** Back to Push mode, without waiting for the agent's turn to run out. */

@@ -14,7 +14,7 @@ import { Agent } from "./agent";
 import { type Readiness, reportStatus } from "./reporter";
 import { wireAgents } from "./wiring";
 
-const RESIGN_MS = 2000;
+const RESIGN_MS = 4000;
 
 /** How to reach a member. An agent starts afresh when `id` changes. */
 export interface Way {

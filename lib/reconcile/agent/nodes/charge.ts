@@ -3,12 +3,12 @@ import { ruleOf } from "@/lib/engine/nodes/rules";
 import { reportRules } from "@/lib/engine/nodes/rules-report";
 import { pushAccountOn } from "@/lib/kube/credentials";
 import { Informer } from "@/lib/kube/informer";
+import { CHARGE, type Lease, leases } from "@/lib/kube/node-lease";
 import { sharedCall } from "@/lib/kube/shared-call";
 import type { Next, WorkQueue } from "@/lib/kube/work-queue";
-import { builtIn } from "@/lib/model/core-resources";
 import { digest, sha256 } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
-import { type AnyObject, keyOf, type KubeObject, parseKey } from "@/lib/model/object";
+import { type AnyObject, keyOf, parseKey } from "@/lib/model/object";
 import {
   type ClusterInventory,
   nodeKindOf,
@@ -20,14 +20,9 @@ import type { Member } from "../member";
 import { removeConfiguration } from "../webhook/configuration";
 import { abandonPlacement } from "./architectures/placement";
 import { startNodeControllers } from "./controllers";
+import { abandonPacking } from "./groups";
 import { type NodeController, NodePolicies } from "./site";
 
-interface Lease extends KubeObject {
-  spec: { holderIdentity?: string; renewTime?: string; leaseDurationSeconds?: number };
-}
-
-export const leases = builtIn<Lease>("coordination.k8s.io/v1", "Lease", "leases", true);
-export const CHARGE = { namespace: "kube-system", name: "berth-nodes" };
 const HUB = "berth.dev/hub-hash";
 
 export interface Charged {
@@ -141,7 +136,7 @@ export class NodeCharge {
     const lease = await client.get(leases, CHARGE);
     if (lease?.spec.holderIdentity !== this.identity) return;
     await removeConfiguration(client);
-    await abandonPlacement(client);
+    await Promise.allSettled([abandonPlacement(client), abandonPacking(client)]);
     await client.delete(leases, CHARGE, {
       preconditions: { resourceVersion: lease.metadata.resourceVersion },
     });
@@ -209,7 +204,7 @@ export class NodeCharge {
       const isOtherHubs = lease && lease.metadata.annotations?.[HUB] !== sha256(hubId);
       if (isOtherHubs && age < (lease.spec.leaseDurationSeconds ?? 0) * 1000)
         return "The agent of another hub runs this cluster's node controllers.";
-      // A Push member leaves by losing the hub's account, and the agent can then clean nothing up.
+      // A Push member can lose the hub's account while no agent runs to clean up.
       const ownerReferences =
         runtime.side === "Push" ? await pushAccountOn(member.client, hubId) : undefined;
       metadata = {

@@ -10,14 +10,22 @@ import {
 } from "@/lib/engine/nodes/groups/plan";
 import { podFactsOf } from "@/lib/engine/nodes/inventory";
 import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
+import type { KubeClient } from "@/lib/kube/client";
 import { isKubeError } from "@/lib/kube/errors";
+import { isForeignKind } from "@/lib/kube/install";
 import { sharedCall } from "@/lib/kube/shared-call";
 import type { Next, WorkQueue } from "@/lib/kube/work-queue";
+import { nodes as nodeResource } from "@/lib/model/core-resources";
 import { sameJson } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
 import { GROUP_FINALIZERS, GROUP_PREFIX, PACK_LEFT_PREFIX } from "@/lib/model/node-marks";
-import { type AnyObject, byText } from "@/lib/model/object";
-import type { ClusterInventory, NodeAssignmentGroup } from "@/lib/model/resources";
+import { type AnyObject, byText, dig } from "@/lib/model/object";
+import {
+  type ClusterInventory,
+  type NodeAssignmentGroup,
+  nodeAssignmentGroups,
+} from "@/lib/model/resources";
+import { itemsOf } from "@/lib/model/workload";
 import { queueFor } from "../../runtime";
 import type { NodeController, NodeSite } from "./site";
 
@@ -31,6 +39,8 @@ export class GroupController implements NodeController {
   private readonly queue: WorkQueue;
   /** By group. After a restart the wait begins again, which only keeps a node open a little longer. */
   private closing = new Map<string, Closing>();
+  /** Groups that were seen to go. One whose finalizers were forced off has left its marks behind. */
+  private readonly gone = new Set<string>();
   private timer?: NodeJS.Timeout;
   /** Groups take turns, since two that wrote one node at once would only conflict. */
   private readonly pass = sharedCall(() => this.reconcileAll());
@@ -46,7 +56,11 @@ export class GroupController implements NodeController {
       return facts && [facts.node, facts.phase, facts.load];
     };
     const stops = [
-      policies.groups.onChange(() => this.queue.add("all")),
+      policies.groups.onChange((now, before) => {
+        if (now) this.gone.delete(now.metadata.name);
+        else if (before && !policies.groups.isForeign) this.gone.add(before.metadata.name);
+        this.queue.add("all");
+      }),
       member.nodes.onChange(() => this.soon()),
       pods.onChange((now, before) => sameJson(factsOf(now), factsOf(before)) || this.soon()),
       ...[policies.groups, member.nodes, pods].map((cache) =>
@@ -105,6 +119,7 @@ export class GroupController implements NodeController {
       await this.reconcile(group, earlier.get(group.metadata.name)).catch((error) =>
         errors.push(error),
       );
+    for (const name of this.gone) errors.push(...(await this.sweep(name)));
     if (errors.length > 0) throw errors[0];
     const waits = [...this.closing.values()].flatMap((closing) => [...closing.values()]);
     const since = waits.reduce((a, b) => Math.min(a, b), Infinity);
@@ -146,6 +161,14 @@ export class GroupController implements NodeController {
       await patchMetadata(policies.groups, group, { finalizers: others });
   }
 
+  /** Resolves to the failures. */
+  private async sweep(group: string): Promise<unknown[]> {
+    if (!this.site.member.nodes.fresh) return [];
+    const errors = await this.write(group, planGroup(group, undefined, this.nodes()).changes);
+    if (errors.length === 0) this.gone.delete(group);
+    return errors;
+  }
+
   private async withFinalizers(group: NodeAssignmentGroup): Promise<NodeAssignmentGroup> {
     const { finalizers = [], deletionTimestamp } = group.metadata;
     const missing = GROUP_FINALIZERS.filter((finalizer) => !finalizers.includes(finalizer));
@@ -176,4 +199,22 @@ export class GroupController implements NodeController {
     });
     return errors;
   }
+}
+
+/** For an agent that leaves its member: nobody else would open the nodes that PackLeft has closed. */
+export async function abandonPacking(client: KubeClient): Promise<void> {
+  if (await isForeignKind(client, nodeAssignmentGroups)) return;
+  const groups = await client.list(nodeAssignmentGroups);
+  const keys = groups.items.map(({ metadata }) => PACK_LEFT_PREFIX + metadata.name);
+  if (keys.length === 0) return;
+  const labels = Object.fromEntries(keys.map((key) => [key, null]));
+  await pLimit(PARALLEL_NODES).map((await client.list(nodeResource)).items, async (node) => {
+    const { name, resourceVersion, labels: own = {} } = node.metadata;
+    if (!keys.some((key) => key in own)) return;
+    const taints = itemsOf(dig(node, "spec", "taints")).filter(
+      ({ key }) => !keys.includes(String(key)),
+    );
+    const patch = { metadata: { labels, resourceVersion }, spec: { taints } };
+    await client.mergePatch(nodeResource, { name }, patch).catch(() => undefined);
+  });
 }

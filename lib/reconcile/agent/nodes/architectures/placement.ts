@@ -6,6 +6,7 @@ import { reportArchitectures, trimFailedPod } from "@/lib/engine/architectures/r
 import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
 import type { KubeClient } from "@/lib/kube/client";
 import { Informer } from "@/lib/kube/informer";
+import { isForeignKind } from "@/lib/kube/install";
 import type { WorkQueue } from "@/lib/kube/work-queue";
 import { pods } from "@/lib/model/core-resources";
 import { CONFIG_NAME, PLACEMENT_FINALIZER, POD_LABEL } from "@/lib/model/multiarch";
@@ -155,7 +156,8 @@ function withoutFinalizer({ metadata }: PodPlacementConfig): object {
 /** For an agent that leaves its member, and has stopped gating: nobody else would lift the gates or the finalizer. */
 export async function abandonPlacement(client: KubeClient): Promise<void> {
   const config = await client.get(podPlacementConfigs, { name: CONFIG_NAME });
-  if (!config) return;
+  // The operator whose API this is uses the same gate and the same finalizer.
+  if (!config || (await isForeignKind(client, podPlacementConfigs))) return;
   const { items } = await client.list(pods, { fieldSelector: "spec.nodeName=" });
   await Promise.allSettled(
     items.filter(isGated).map((pod) => client.mergePatch(pods, pod.metadata, liftGate(pod).patch)),
