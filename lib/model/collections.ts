@@ -9,6 +9,7 @@ class Bearer {
  * Computes a value once for each object. Cached objects are replaced on change, never edited.
  * The value is a private field of the object. In a WeakMap, the garbage collector would lay the
  * values out in hash order, and a pass over a large fleet would wait on memory for each.
+ * Call it only at the top of a module: a field is never removed.
  */
 export function oncePerObject<K extends object, V>(compute: (object: K) => V): (object: K) => V {
   class Memo extends Bearer {
@@ -23,6 +24,15 @@ export function oncePerObject<K extends object, V>(compute: (object: K) => V): (
       #value in object ? object.#value : new Memo(object, compute(object)).#value;
   }
   return Memo.of;
+}
+
+/** Like `oncePerObject`, for a function that the objects may outlive. */
+export function memoized<K extends object, V>(compute: (object: K) => V): (object: K) => V {
+  const known = new WeakMap<K, V>();
+  return (object) => {
+    if (!known.has(object)) known.set(object, compute(object));
+    return known.get(object) as V;
+  };
 }
 
 export function groupBy<T>(

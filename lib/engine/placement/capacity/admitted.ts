@@ -1,4 +1,4 @@
-import { oncePerObject } from "@/lib/model/collections";
+import { memoized, oncePerObject } from "@/lib/model/collections";
 import { readPart } from "@/lib/model/description";
 import type { Feed } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -43,7 +43,7 @@ function regimeOf(inventory: ClusterInventory | undefined, rules: Rule[]): Regim
     const template = { metadata: pod.metadata, spec: pod.spec };
     return { ...needsOf({ ...workload, spec: { ...fieldsOf(workload.spec), template } }), rulings };
   };
-  return { needsOf: oncePerObject(ruledNeeds) };
+  return { needsOf: memoized(ruledNeeds) };
 }
 
 const reportedRegime = oncePerObject((inventory: ClusterInventory) =>

@@ -1,4 +1,4 @@
-import { oncePerObject } from "@/lib/model/collections";
+import { memoized, oncePerObject } from "@/lib/model/collections";
 import type { AnyObject } from "@/lib/model/object";
 import { type ClusterInventory, groupSpec } from "@/lib/model/resources";
 import { groupNodeOf } from "../../nodes/groups/node";
@@ -9,7 +9,7 @@ import { afterChange, planGroup } from "../../nodes/groups/plan";
  * the group whose nodes it selects would find no room for as long as it is not delivered.
  */
 export const regrouped = oncePerObject((group: AnyObject) =>
-  oncePerObject((inventory: ClusterInventory): ClusterInventory => {
+  memoized((inventory: ClusterInventory): ClusterInventory => {
     const spec = groupSpec.safeParse(group.spec).data;
     const { nodes, omittedNodes, unserved } = inventory.spec;
     // Shares cannot be worked out from some of the nodes.

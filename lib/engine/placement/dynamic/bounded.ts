@@ -1,4 +1,4 @@
-import { oncePerObject, sum } from "@/lib/model/collections";
+import { memoized, sum } from "@/lib/model/collections";
 import { byClusterName } from "../cluster";
 import { acrossDomains, laterChoices, likelyChoices, type Pool } from "./choices";
 import { type Demand, divide, holds, roomAt, type Rules, type Site } from "./divide";
@@ -42,7 +42,7 @@ class Search {
     private readonly demand: Demand,
   ) {
     const feeds = [...demand.totals.keys()];
-    this.roomsOf = oncePerObject((site: Site) =>
+    this.roomsOf = memoized((site: Site) =>
       feeds.map((feed) => roomAt(site, feed, site.current, rules, demand.capacity)),
     );
     const holders = sites.filter((site) => holds(site) > 0);
