@@ -4,7 +4,12 @@ export const shared = {
   root: import.meta.dirname,
   resolve: { alias: { "@": import.meta.dirname } },
   // Real servers on a busy machine are slow. A passing test never waits this long.
-  test: { expect: { poll: { timeout: 60_000, interval: 100 } }, testTimeout: 60_000 },
+  test: {
+    expect: { poll: { timeout: 60_000, interval: 100 } },
+    testTimeout: 120_000,
+    // Loading the same modules again for each file took longer than most of the tests.
+    isolate: false,
+  },
 };
 
 const FAULTS = "test/faults.test.ts";

@@ -89,30 +89,41 @@ async function visitEveryView(page: Page, check: (view: string) => Promise<void>
   await loaded("a preview", "1 cluster changes");
 }
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`every view passes axe in the ${colorScheme} theme`, async ({ page, fleet }) => {
-    test.slow();
-    // So that the colours of failure are on the screen too.
-    const failing = newApp("failing", uniqueName("absent"));
-    await fleet.apply(failing.text);
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    const check = async (view: string) => {
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const found = violations.flatMap(({ id, nodes }) =>
-        nodes.map(({ html }) => `${id}: ${html}`),
-      );
-      expect.soft(found, view).toEqual([]);
-    };
-    await page.goto(failing.url);
-    await expect(page.getByRole("link", { name: /on member-1: Failed/ }).first()).toBeVisible();
-    await check("a failing Subscription");
-    await visitEveryView(page, check);
-  });
+async function violationsOf(axe: AxeBuilder) {
+  const { violations } = await axe.analyze();
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }
 
-test("no view spills over a phone's width", async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 800 });
-  await visitEveryView(page, async (view) => {
-    expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(390);
-  });
+// Loading the views is most of the cost, so each is loaded once for all three checks.
+test("every view passes axe in both themes, and none spills over a phone's width", async ({
+  page,
+  fleet,
+}) => {
+  test.setTimeout(900_000);
+  // So that the colours of failure are on the screen too.
+  const failing = newApp("failing", uniqueName("absent"));
+  await fleet.apply(failing.text);
+  await page.emulateMedia({ colorScheme: "light", reducedMotion: "reduce" });
+  const desktop = page.viewportSize()!;
+  const axe = () =>
+    new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const check = async (view: string) => {
+    expect.soft(await violationsOf(axe()), view).toEqual([]);
+
+    await page.emulateMedia({ colorScheme: "dark" });
+    await expect(page.locator(".monaco-editor.vs")).toHaveCount(0);
+    const colours = axe().withRules(["color-contrast", "link-in-text-block"]);
+    expect.soft(await violationsOf(colours), `${view}, dark`).toEqual([]);
+
+    await page.setViewportSize({ width: 390, height: 800 });
+    const width = () => page.evaluate(() => document.documentElement.scrollWidth);
+    await expect.poll(width, `${view}, on a phone`).toBe(390);
+
+    await page.setViewportSize(desktop);
+    await page.emulateMedia({ colorScheme: "light" });
+  };
+  await page.goto(failing.url);
+  await expect(page.getByRole("link", { name: /on member-1: Failed/ }).first()).toBeVisible();
+  await check("a failing Subscription");
+  await visitEveryView(page, check);
 });

@@ -45,7 +45,7 @@ export class Supervisor {
       cwd,
       log: join(this.logs, cluster ? `${cluster}-${program}.log` : `${program}.log`),
       // The user's ETCD_*, KUBE_* and proxy settings are meant for other servers.
-      env: { PATH: process.env.PATH },
+      env: { PATH: process.env.PATH, GOGC: process.env.BERTH_SANDBOX_GOGC },
     });
     this.children.set(child, server);
     void child.ended.then(async (how) => {

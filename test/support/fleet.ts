@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { afterAll, inject } from "vitest";
+import { inject } from "vitest";
 import type { KubeClient } from "@/lib/kube/client";
 import { Helm } from "@/lib/kube/helm/helm";
 import { namespaces } from "@/lib/model/core-resources";
@@ -20,10 +20,6 @@ export const fleet = {
 };
 
 export const helm = new Helm(async () => access.programs.helm);
-
-afterAll(async () => {
-  await Promise.all([fleet.hub, fleet.reviewer, ...fleet.members].map((client) => client.close()));
-});
 
 /** A name that no other test, and no earlier run on this sandbox, has used. */
 export function uniqueName(prefix = "test") {
