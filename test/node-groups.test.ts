@@ -6,6 +6,7 @@ import { toYaml } from "@/lib/model/yaml-write";
 import { previewChange } from "@/lib/service/changes";
 import { previewPolicy, writePolicy } from "@/lib/service/member-policies";
 import { getGroup } from "@/lib/service/node-groups";
+import { planOnline } from "@/lib/service/plan";
 import { App } from "./support/app";
 import { change } from "./support/changes";
 import { clientOf, on, proxyMember } from "./support/clusters";
@@ -193,7 +194,7 @@ test("a preview names the nodes that change and the pods that a taint evicts, an
   const edited = nodeGroup(name, {
     assignments: [{ ...jobs, numDesired: 2, taintEffect: "NoExecute" }],
   });
-  const [impact] = (await previewChange(as(), change([edited]))).impact.groups!.items;
+  const [impact] = (await planOnline(as(), change([edited]))).report.groups!.items;
   expect(impact).toMatchObject({
     cluster: "member-1",
     assignments: [{ name: "jobs", before: 1, after: 2 }],

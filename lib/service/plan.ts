@@ -47,6 +47,8 @@ interface SubscriptionReport {
 export interface PlanReport {
   subscriptions: SubscriptionReport[];
   works: WorkReport[];
+  /** Only if a NodeAssignmentGroup changes. */
+  groups?: Preview["impact"]["groups"];
   /** Overrides that would wait for an approval. */
   waiting: string[];
   warnings: Problem[];
@@ -119,6 +121,7 @@ function planned(rehearsal: Rehearsal): Planned {
   const report = {
     subscriptions: forecast.subscriptions.map((each) => subscriptionReport(rehearsal, each)),
     works: forecast.works.map((each) => workReport(forecast.settled, each)),
+    groups: preview.impact.groups,
     waiting: preview.waiting.items.map(({ override }) => overrideKey(override)),
     warnings: preview.warnings,
     blockers: preview.blockers,
