@@ -1,11 +1,21 @@
 import { randomBytes } from "node:crypto";
-import { inject } from "vitest";
+import { inject, vi } from "vitest";
 import type { KubeClient } from "@/lib/kube/client";
 import { Helm } from "@/lib/kube/helm/helm";
 import { namespaces } from "@/lib/model/core-resources";
 import { connect } from "@/lib/sandbox/access";
+import { tryLock } from "@/lib/sandbox/lock";
 
-const access = inject("sandboxes")[Number(process.env.VITEST_POOL_ID) - 1];
+/** A worker holds its sandbox for life. Its pool ID would not do, since that changes between files. */
+async function claimSandbox() {
+  for (const sandbox of inject("sandboxes")) {
+    const lock = await tryLock(`${sandbox.kubeconfig}.worker`);
+    if ("release" in lock || lock.heldBy === process.pid) return sandbox;
+  }
+  return undefined;
+}
+
+const access = await vi.waitUntil(claimSandbox);
 
 /** This worker's sandbox, which its test files use one after another. `members[0]` is member-1. */
 export const fleet = {
