@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { soleArchitecture } from "./images";
+import { isBroken, soleArchitecture } from "./images";
 
 test.each([
   ["nginx", undefined],
@@ -12,4 +12,13 @@ test.each([
   ["shop/web:arm64@sha256:0123", "arm64"],
 ])("%s runs only on %s", (image, architecture) => {
   expect(soleArchitecture(image)).toBe(architecture);
+});
+
+test.each([
+  ["shop/web:crash", true],
+  ["registry.example:5000/shop/web:1.2-crash@sha256:0123", true],
+  ["shop/crash", false],
+  ["shop/web:crash-fixed", false],
+])("whether %s is broken: %s", (image, broken) => {
+  expect(isBroken(image)).toBe(broken);
 });

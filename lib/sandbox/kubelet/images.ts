@@ -12,11 +12,21 @@ export function runsOn(image: string, architecture: string): boolean {
  * asked: the name decides, by the conventions that single-architecture images follow.
  */
 export function soleArchitecture(image: string): Architecture | undefined {
-  const [, repository = "", tag = ""] = /^([^@]*?)(?::([^:/@]*))?(?:@.*)?$/.exec(image) ?? [];
+  const [repository, tag] = splitImage(image);
   const words = [...repository.split("/").slice(0, -1), lastWord(repository), lastWord(tag)];
   if (words.includes("amd64")) return "amd64";
   if (words.includes("arm64") || words.includes("arm64v8")) return "arm64";
   return undefined;
+}
+
+/** A tag such as `crash` or `1.2-crash` stands for a broken release. */
+export function isBroken(image: string): boolean {
+  return lastWord(splitImage(image)[1]) === "crash";
+}
+
+function splitImage(image: string): [repository: string, tag: string] {
+  const [, repository = "", tag = ""] = /^([^@]*?)(?::([^:/@]*))?(?:@.*)?$/.exec(image) ?? [];
+  return [repository, tag];
 }
 
 function lastWord(text: string): string {

@@ -1,5 +1,5 @@
 import { sha256 } from "@/lib/model/digest";
-import { runsOn } from "./images";
+import { isBroken, runsOn } from "./images";
 import type { Condition, Container, ContainerStatus, Pod, PodStatus } from "./objects";
 
 export interface Moment {
@@ -20,7 +20,8 @@ export function hasEnded({ phase }: PodStatus = {}): boolean {
 /** What a kubelet would report for a pod. Fed its own result, it returns the same. */
 export function podStatus(pod: Pod, moment: Moment): PodStatus {
   const { initContainers = [], containers } = pod.spec;
-  const crashes = ({ image }: Container): boolean => !runsOn(image, moment.architecture);
+  const crashes = ({ image }: Container): boolean =>
+    isBroken(image) || !runsOn(image, moment.architecture);
   const atWork = moment.finished ? "completed" : "running";
 
   const stuckAt = initContainers.findIndex(crashes);
@@ -95,8 +96,10 @@ function containerStatus(
     return { ...created, state: { terminated: { exitCode: 0, reason: "Completed", ...times } } };
   }
   // A single-architecture image pulls anywhere. It is the kernel that refuses to run it.
-  const message = `exec format error: ${image} is not built for ${architecture}`;
-  const crash = { terminated: { exitCode: 255, reason: "Error", message, ...times } };
+  const cause = runsOn(image, architecture)
+    ? { exitCode: 1, message: `the sandbox makes ${image} crash` }
+    : { exitCode: 255, message: `exec format error: ${image} is not built for ${architecture}` };
+  const crash = { terminated: { ...cause, reason: "Error", ...times } };
   if (pod.spec.restartPolicy === "Never" || pod.metadata.deletionTimestamp) {
     return { ...created, restartCount: before?.restartCount ?? 0, state: crash };
   }
