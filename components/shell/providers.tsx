@@ -5,6 +5,7 @@ import { Tooltip } from "radix-ui";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
+import { TextLink } from "@/components/ui/link";
 import { followEvents } from "@/lib/client/events";
 import { useSignedOut } from "@/lib/client/login";
 import { createQueryClient } from "@/lib/client/query-client";
@@ -15,7 +16,7 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
 
   useEffect(() => (signedOut ? client.clear() : followEvents(client)), [client, signedOut]);
 
-  if (signedOut) return <SignedOut />;
+  if (signedOut) return <SignedOut {...signedOut} />;
   return (
     <QueryClientProvider client={client}>
       <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
@@ -23,7 +24,7 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-function SignedOut(): ReactNode {
+function SignedOut({ provider }: { provider?: string }): ReactNode {
   return (
     <main className="grid h-dvh place-content-center">
       <title>Signed out · Berth</title>
@@ -32,7 +33,13 @@ function SignedOut(): ReactNode {
         title="You are signed out"
         action={<Button onClick={() => location.reload()}>Sign in</Button>}
       >
-        The token to sign in with is in the address that Berth printed when it started.
+        Sign in again to come back to this page.{" "}
+        {provider && (
+          <>
+            On a shared computer, also{" "}
+            <TextLink href={provider}>sign out of {new URL(provider).host}</TextLink>.
+          </>
+        )}
       </Empty>
     </main>
   );

@@ -1,13 +1,14 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import type { AriaAttributes, ComponentProps, ReactNode } from "react";
+import { Guard, type Guarded } from "./denied";
 import { Link, type LinkProps } from "./link";
 
 const VARIANTS = {
-  plain: "border border-edge bg-canvas text-ink not-disabled:hover:bg-hover",
-  primary: "bg-accent-solid text-on-solid not-disabled:hover:brightness-110",
-  danger: "bg-bad-solid text-on-solid not-disabled:hover:brightness-110",
-  quiet: "text-ink not-disabled:hover:bg-hover",
+  plain: "border border-edge bg-canvas text-ink not-disabled:not-aria-disabled:hover:bg-hover",
+  primary: "bg-accent-solid text-on-solid not-disabled:not-aria-disabled:hover:brightness-110",
+  danger: "bg-bad-solid text-on-solid not-disabled:not-aria-disabled:hover:brightness-110",
+  quiet: "text-ink not-disabled:not-aria-disabled:hover:bg-hover",
 };
 
 interface Look {
@@ -24,16 +25,37 @@ function styleOf({ variant = "plain", className }: Look): string {
   );
 }
 
-export function Button({
-  variant,
-  className,
-  ...props
-}: Look & ComponentProps<"button">): ReactNode {
-  return <button type="button" className={styleOf({ variant, className })} {...props} />;
+/** It keeps the focus, unlike a disabled one, so that a keyboard reaches the reason too. */
+function guarded(
+  control: ReactNode,
+  props: Look & Guarded & AriaAttributes & { children?: ReactNode },
+): ReactNode {
+  const { needs, children, "aria-label": label } = props;
+  if (!needs) return control;
+  const instead = (
+    <button
+      type="button"
+      aria-disabled
+      aria-label={label}
+      className={clsx(styleOf(props), "cursor-not-allowed")}
+    >
+      {children}
+    </button>
+  );
+  return <Guard {...{ needs, instead }}>{control}</Guard>;
 }
 
-export function ButtonLink({ variant, className, ...props }: Look & LinkProps): ReactNode {
-  return <Link className={styleOf({ variant, className })} {...props} />;
+export function Button(all: Look & Guarded & ComponentProps<"button">): ReactNode {
+  const { variant, className, needs, ...props } = all;
+  return guarded(
+    <button type="button" className={styleOf({ variant, className })} {...props} />,
+    all,
+  );
+}
+
+export function ButtonLink(all: Look & Guarded & LinkProps): ReactNode {
+  const { variant, className, needs, ...props } = all;
+  return guarded(<Link className={styleOf({ variant, className })} {...props} />, all);
 }
 
 export function IconButton({

@@ -1,6 +1,9 @@
+import clsx from "clsx";
 import { Check, type LucideIcon } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
+import { useDenied } from "@/lib/client/rights";
+import type { Guarded } from "./denied";
 import { Link } from "./link";
 
 export function Menu(props: { trigger: ReactNode; children: ReactNode }): ReactNode {
@@ -24,20 +27,38 @@ export function Menu(props: { trigger: ReactNode; children: ReactNode }): ReactN
 const ITEM =
   "flex min-h-8 cursor-pointer items-center gap-2 rounded-md px-2 py-1.5 outline-none data-highlighted:bg-hover";
 
-interface MenuItemProps {
+interface MenuItemProps extends Guarded {
   icon?: LucideIcon;
   href?: string;
   onSelect?: () => void;
   children: ReactNode;
 }
 
-export function MenuItem({ icon: Icon, href, onSelect, children }: MenuItemProps): ReactNode {
+export function MenuItem({
+  icon: Icon,
+  href,
+  onSelect,
+  needs,
+  children,
+}: MenuItemProps): ReactNode {
+  const why = useDenied(needs);
   const content = (
     <>
       {Icon && <Icon className="size-4 text-muted" />}
       {children}
     </>
   );
+  if (why)
+    return (
+      <DropdownMenu.Item
+        aria-disabled
+        onSelect={(event) => event.preventDefault()}
+        className={clsx(ITEM, "max-w-72 cursor-not-allowed! flex-wrap gap-y-0 text-muted")}
+      >
+        {content}
+        <span className="w-full pl-6 text-xs">{why}</span>
+      </DropdownMenu.Item>
+    );
   return (
     <DropdownMenu.Item asChild onSelect={onSelect} className={ITEM}>
       {href ? <Link href={href}>{content}</Link> : <div>{content}</div>}

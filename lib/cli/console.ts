@@ -1,12 +1,17 @@
 import { randomBytes } from "node:crypto";
 import type { Logger } from "pino";
 import { Fleet } from "@/lib/fleet/fleet";
+import type { Door } from "@/lib/http/door";
+import { launchDoor } from "@/lib/http/launch-door";
 import { startNext } from "@/lib/http/next-pages";
-import { ConsoleServer } from "@/lib/http/server";
+import { ConsoleServer, type Listening } from "@/lib/http/server";
+import { TeamDoor, type TeamSettings } from "@/lib/http/team-door";
 import type { KubeClient } from "@/lib/kube/client";
 import { startControllers } from "@/lib/reconcile/controllers";
 import type { Settings } from "@/lib/reconcile/runtime";
-import type { Context } from "@/lib/service/context";
+import { accountOf, Accounts } from "@/lib/service/accounts";
+import type { RunningHub } from "@/lib/service/context";
+import { SessionStore } from "@/lib/service/session-store";
 import { DEFAULT_PORT } from "./flags";
 import { newHelm } from "./helm";
 import { callerOf } from "./hub";
@@ -19,12 +24,10 @@ export interface User {
   hub: KubeClient;
 }
 
-type RunningHub = Omit<Context, "caller">;
-
 export interface PendingConsole {
   url: string;
   /** Starts to answer. */
-  open(hub: RunningHub, users: User[], log: Logger): Promise<void>;
+  open(door: Door, log: Logger): Promise<void>;
 }
 
 export function newToken(): string {
@@ -35,12 +38,31 @@ export function signInAddress(url: string, token: string): string {
   return `${url}/?token=${encodeURIComponent(token)}`;
 }
 
+export async function doorForTokens(running: RunningHub, users: User[]): Promise<Door> {
+  const logins = users.map(async ({ token, hub }) => {
+    if (hub !== running.fleet.hub) return { token, account: accountOf(running, hub) };
+    const context = { ...running, caller: await callerOf(hub) };
+    return { token, account: async () => context };
+  });
+  return launchDoor(await Promise.all(logins));
+}
+
+export async function doorForTeam(
+  running: RunningHub,
+  settings: TeamSettings,
+  signal: AbortSignal,
+): Promise<Door> {
+  const sessions = await SessionStore.start(running.fleet.hub, signal);
+  return new TeamDoor(settings, new Accounts(running), sessions);
+}
+
 /** Takes a port, and loads the pages while the caller gets the hub ready. */
 export async function prepareConsole(
   life: Lifetime,
   { port, dev = false }: { port?: number; dev?: boolean },
+  listening?: Listening,
 ): Promise<PendingConsole> {
-  const server = new ConsoleServer(dev);
+  const server = new ConsoleServer(dev, listening);
   await listen(server, port);
   life.defer(() => server.close());
   const loading = startNext({ root: PACKAGE_ROOT, port: server.port, dev });
@@ -48,15 +70,9 @@ export async function prepareConsole(
 
   return {
     url: server.url,
-    async open(running, users, log) {
-      const logins = await Promise.all(
-        users.map(async ({ token, hub }) => ({
-          token,
-          context: { ...running, caller: await callerOf(hub) },
-        })),
-      );
+    async open(door, log) {
       const onError = (err: unknown): void => log.error({ err }, "a request failed");
-      server.open(await unlessStopped(life.signal, loading), { logins, onError });
+      server.open(await unlessStopped(life.signal, loading), { door, onError });
     },
   };
 }

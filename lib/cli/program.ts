@@ -15,6 +15,7 @@ import { addAgent, addJoin, addLeave } from "./program-clusters";
 import { addApprove, addHistory, addPolicy, addReject, addRestore } from "./program-overrides";
 import { addPause, addResume } from "./program-pause";
 import { addExplain, addRebalance, addWhatIf } from "./program-placement";
+import { withTeamOptions } from "./team-flags";
 import { withWebhookOptions } from "./webhook-flags";
 
 const OVERVIEW = `
@@ -83,12 +84,18 @@ function addServe(program: Command): void {
     .summary("Run the console and the controllers for a hub")
     .description(
       "Runs the controllers, and the console on loopback. It prints an address with a launch " +
-        "token, whose holder acts as the kubeconfig's user. BERTH_TOKEN sets the token.",
+        "token, whose holder acts as the kubeconfig's user. BERTH_TOKEN sets the token. " +
+        "With --team, users sign in as themselves instead.",
     )
     .addOption(portOption());
-  runs(withWebhookOptions(command), async () => (await import("./commands/serve")).serve, [
-    "berth serve --context my-hub --port 8000",
-  ]);
+  runs(
+    withTeamOptions(withWebhookOptions(command)),
+    async () => (await import("./commands/serve")).serve,
+    [
+      "berth serve --context my-hub --port 8000",
+      "berth serve --team --listen 0.0.0.0 --behind-proxy --public-url https://berth.example.com",
+    ],
+  );
 }
 
 function addPlan(program: Command): void {

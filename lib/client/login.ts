@@ -1,15 +1,14 @@
-import { z } from "zod";
 import { create } from "zustand";
-import { post } from "@/lib/contract/endpoint";
+import * as contract from "@/lib/contract/session";
 import { call } from "./call";
 
-export const useSignedOut = create<boolean>(() => false);
+/** Undefined while signed in. `provider` is where the user can sign out of the identity provider too. */
+export const useSignedOut = create<{ provider?: string } | undefined>(() => undefined);
 
 export function markSignedOut(): void {
-  useSignedOut.setState(true);
+  useSignedOut.setState((known) => known ?? {}, true);
 }
 
 export async function signOut(): Promise<void> {
-  await call(post("/api/signout", z.object({}), z.unknown()), {});
-  markSignedOut();
+  useSignedOut.setState(await call(contract.signOut, {}), true);
 }

@@ -71,4 +71,5 @@ export const getArchitectures = get(
   "/api/architectures",
   z.object({ q: listQuery.shape.q, clusters: page, failures: page, apps: page, images: page }),
   architectures,
+  "readFleet",
 );

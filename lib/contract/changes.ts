@@ -110,6 +110,8 @@ export const preview = z.object({
   warnings: z.array(problem),
   /** Mistakes in the files that only planning shows. While there is one, nothing can be applied. */
   blockers: z.array(inputIssue),
+  /** Why this user could not commit it. */
+  forbidden: z.string().optional(),
 });
 export type Preview = z.output<typeof preview>;
 
@@ -129,17 +131,23 @@ export const change = z.object({
 });
 export type Change = z.output<typeof change>;
 
-export const previewChange = post("/api/previews", change, preview);
+export const previewChange = post("/api/previews", change, preview, "read");
 
 /** With `previewId`, fails as Stale unless the change would still do what that preview showed. */
 export const commitChange = post(
   "/api/changes",
   change.extend({ previewId: z.string().optional() }),
   z.object({ results: z.array(hubChange), preview }),
+  "edit",
 );
 
 /** One JSON Schema for a document in the editor: Berth's kinds, and common ones from the hub. */
-export const getEditorSchema = get("/api/schema", z.object({}), z.record(z.string(), z.unknown()));
+export const getEditorSchema = get(
+  "/api/schema",
+  z.object({}),
+  z.record(z.string(), z.unknown()),
+  "read",
+);
 
 /** Whether committing would write anything. A list that was cut short may hide a write. */
 export function writesAnything({ hub }: Preview): boolean {

@@ -40,6 +40,7 @@ export const listClusters = get(
     sort: z.enum(["health", "name", "region", "apps"]).default("health"),
   }),
   pageOf(clusterRow),
+  "read",
 );
 
 export const clusterDetail = clusterRow.extend({
@@ -55,7 +56,7 @@ export const clusterDetail = clusterRow.extend({
 });
 export type ClusterDetail = z.output<typeof clusterDetail>;
 
-export const getCluster = get("/api/clusters/:namespace/:name", named, clusterDetail);
+export const getCluster = get("/api/clusters/:namespace/:name", named, clusterDetail, "read");
 
 export const nodeRow = z.object({
   name: z.string(),
@@ -72,6 +73,7 @@ export const listNodes = get(
   "/api/clusters/:namespace/:name/nodes",
   named.extend(paging.shape),
   pageOf(nodeRow),
+  "read",
 );
 
 /** A Subscription, as it stands on one cluster. */
@@ -90,4 +92,5 @@ export const listPlacements = get(
   "/api/clusters/:namespace/:name/placements",
   named.extend(paging.shape),
   pageOf(placementRow),
+  "read",
 );

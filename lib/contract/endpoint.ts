@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Rule } from "./access";
 
 /**
  * One HTTP call. Its input is a single object: `:name` segments of the path take their fields, and
@@ -9,22 +10,26 @@ export interface Endpoint<In extends z.ZodType = z.ZodType, Out extends z.ZodTyp
   path: string;
   input: In;
   output: Out;
+  /** Who may call it. */
+  rule: Rule;
 }
 
 export function get<In extends z.ZodType, Out extends z.ZodType>(
   path: string,
   input: In,
   output: Out,
+  rule: Rule,
 ): Endpoint<In, Out> {
-  return { method: "GET", path, input, output };
+  return { method: "GET", path, input, output, rule };
 }
 
 export function post<In extends z.ZodType, Out extends z.ZodType>(
   path: string,
   input: In,
   output: Out,
+  rule: Rule,
 ): Endpoint<In, Out> {
-  return { method: "POST", path, input, output };
+  return { method: "POST", path, input, output, rule };
 }
 
 /** The input as a use case gets it: checked, with defaults filled in. */

@@ -12,6 +12,7 @@ export const STATUS_OF = {
   TooLarge: 413,
   /** The submitted files are wrong; `issues` says where. */
   InvalidInput: 422,
+  TooManyRequests: 429,
   Internal: 500,
   /** The hub cannot be read, so the answer is unknown. */
   Unavailable: 503,

@@ -17,15 +17,16 @@ export const listFeeds = get(
   "/api/feeds",
   listQuery.extend({ sort: z.enum(["name", "kind", "subscriptions"]).default("name") }),
   pageOf(feedRow),
+  "read",
 );
 
 export const feedDetail = feedRow.extend({ warnings: z.array(problem) });
 export type FeedDetail = z.output<typeof feedDetail>;
 
-export const getFeed = get("/api/feeds/one", feed, feedDetail);
+export const getFeed = get("/api/feeds/one", feed, feedDetail, "read");
 
 /**
  * What a user wrote, for reading and editing: a feed, a Subscription, an override or a cluster.
  * Secret values are masked, and a mask that is sent back keeps the stored value.
  */
-export const getSource = get("/api/source", feed, z.object({ yaml: z.string() }));
+export const getSource = get("/api/source", feed, z.object({ yaml: z.string() }), "read");

@@ -29,4 +29,5 @@ export const listReleases = get(
   "/api/releases",
   listQuery.extend(overrideName.partial().shape),
   pageOf(release),
+  "read",
 );

@@ -30,6 +30,7 @@ export const listLiveKinds = get(
       namespaces: z.array(z.string()),
     }),
   ),
+  "reachMembers",
 );
 
 export const liveRow = z.object({
@@ -59,6 +60,7 @@ export const listLiveObjects = get(
       next: z.string().optional(),
     }),
   ),
+  "reachMembers",
 );
 
 export const liveEvent = z.object({
@@ -88,6 +90,7 @@ export const getLiveObject = get(
       events: z.array(liveEvent).optional(),
     }),
   ),
+  "reachMembers",
 );
 
 export const listLiveEvents = get(
@@ -101,4 +104,5 @@ export const listLiveEvents = get(
       partial: z.boolean(),
     }),
   ),
+  "reachMembers",
 );

@@ -34,7 +34,7 @@ export const joinPreview = z.object({
 });
 export type JoinPreview = z.output<typeof joinPreview>;
 
-export const previewJoin = post("/api/joins/previews", joining, joinPreview);
+export const previewJoin = post("/api/joins/previews", joining, joinPreview, "manageClusters");
 
 export const joined = z.object({
   cluster: named,
@@ -45,7 +45,7 @@ export const joined = z.object({
 });
 export type Joined = z.output<typeof joined>;
 
-export const joinCluster = post("/api/joins", joining, joined);
+export const joinCluster = post("/api/joins", joining, joined, "manageClusters");
 
 export const leaving = named.extend({ workloads: z.enum(["keep", "remove"]).default("keep") });
 export type Leaving = z.output<typeof leaving>;
@@ -65,7 +65,12 @@ export const leavePreview = z.object({
 });
 export type LeavePreview = z.output<typeof leavePreview>;
 
-export const previewLeave = get("/api/clusters/:namespace/:name/leave", leaving, leavePreview);
+export const previewLeave = get(
+  "/api/clusters/:namespace/:name/leave",
+  leaving,
+  leavePreview,
+  "readFleet",
+);
 
 export const left = z.object({
   /** False while workloads are being removed. The cluster goes by itself afterwards. */
@@ -77,7 +82,12 @@ export const left = z.object({
 export type Left = z.output<typeof left>;
 
 /** `keep` also ends a removal that waits, which detaches the cluster. */
-export const leaveCluster = post("/api/clusters/:namespace/:name/leave", leaving, left);
+export const leaveCluster = post(
+  "/api/clusters/:namespace/:name/leave",
+  leaving,
+  left,
+  "manageClusters",
+);
 
 /** What a cluster that is leaving still waits for. */
 export const departure = z.object({
@@ -87,4 +97,9 @@ export const departure = z.object({
 export type Departure = z.output<typeof departure>;
 
 /** Calls a removal off. What has gone already is delivered again, ManifestWorks apart. */
-export const stayCluster = post("/api/clusters/:namespace/:name/stay", named, z.object({}));
+export const stayCluster = post(
+  "/api/clusters/:namespace/:name/stay",
+  named,
+  z.object({}),
+  "manageClusters",
+);

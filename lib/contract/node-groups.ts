@@ -48,6 +48,7 @@ export const listGroups = get(
   pageOf(groupRow).and(
     z.object({ unserved: some(z.object({ cluster: z.string(), message: z.string() })) }),
   ),
+  "readFleet",
 );
 
 export const groupDetail = groupRow.extend({
@@ -68,6 +69,7 @@ export const getGroup = get(
   "/api/clusters/:namespace/:name/groups/:group",
   named.extend({ group: z.string() }),
   groupDetail,
+  "readFleet",
 );
 
 /** What a group's creation, edit or deletion would do on one cluster. */
@@ -105,6 +107,7 @@ export const previewPolicy = post(
   "/api/clusters/:namespace/:name/policies/previews",
   policyChange,
   policyPreview,
+  "reachMembers",
 );
 
 /** Writes to the member itself. It fails if the object has changed since the preview. */
@@ -112,4 +115,5 @@ export const writePolicy = post(
   "/api/clusters/:namespace/:name/policies",
   policyChange.extend({ previewId: z.string() }),
   policyPreview,
+  "reachMembers",
 );

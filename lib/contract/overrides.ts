@@ -44,6 +44,7 @@ export const listOverrides = get(
   "/api/overrides",
   listQuery.extend({ sort: z.enum(["name", "feed", "priority"]).default("name") }),
   pageOf(overrideRow),
+  "read",
 );
 
 export const overrideDetail = overrideRow.extend({
@@ -56,7 +57,7 @@ export const overrideDetail = overrideRow.extend({
 });
 export type OverrideDetail = z.output<typeof overrideDetail>;
 
-export const getOverride = get("/api/overrides/one", overrideName, overrideDetail);
+export const getOverride = get("/api/overrides/one", overrideName, overrideDetail, "read");
 
 export const inboxRow = revisionRow.extend({
   /** How many clusters and Subscriptions an approval would change. */
@@ -72,7 +73,7 @@ export const inboxRow = revisionRow.extend({
 export type InboxRow = z.output<typeof inboxRow>;
 
 /** Oldest first. */
-export const listApprovals = get("/api/approvals", listQuery, pageOf(inboxRow));
+export const listApprovals = get("/api/approvals", listQuery, pageOf(inboxRow), "read");
 
 export const approvalDetail = revisionRow.extend({
   /** The override's spec as YAML: last released, and in this revision. */
@@ -92,7 +93,7 @@ export type ApprovalDetail = z.output<typeof approvalDetail>;
 
 const revision = z.object({ revision: z.string() });
 
-export const getApproval = get("/api/approvals/:revision", revision, approvalDetail);
+export const getApproval = get("/api/approvals/:revision", revision, approvalDetail, "read");
 
 const choice = z.object({
   revisions: z.array(z.string()).min(1).max(200),
@@ -110,7 +111,7 @@ export const decisionPreview = z.object({
 export type DecisionPreview = z.output<typeof decisionPreview>;
 
 /** What approving some revisions together would do. Fails as Stale if one no longer waits. */
-export const previewDecision = post("/api/decisions/previews", choice, decisionPreview);
+export const previewDecision = post("/api/decisions/previews", choice, decisionPreview, "read");
 
 /** Fails as Stale, deciding nothing, if one no longer waits or their impact is no longer `impactId`. */
 export const decide = post(
@@ -121,4 +122,5 @@ export const decide = post(
     impactId: z.string().optional(),
   }),
   z.object({ decided: z.array(revisionRow) }),
+  "approve",
 );

@@ -42,4 +42,4 @@ export const overview = z.object({
 });
 export type Overview = z.output<typeof overview>;
 
-export const getOverview = get("/api/overview", z.object({}), overview);
+export const getOverview = get("/api/overview", z.object({}), overview, "read");

@@ -72,6 +72,7 @@ export const explainPlacement = get(
     step: z.coerce.number<number>().int().optional(),
   }),
   explanation,
+  "read",
 );
 
 export const outlook = z.object({
@@ -89,4 +90,5 @@ export const whatIf = post(
   "/api/what-if",
   z.object({ suppositions: z.array(supposition).min(1).max(50) }),
   outlook,
+  "readFleet",
 );

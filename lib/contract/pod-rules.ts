@@ -35,6 +35,7 @@ export const listRules = get(
       gaps: some(z.object({ cluster: z.string(), message: z.string() })),
     }),
   ),
+  "readFleet",
 );
 
 /** What a cluster does to one pod, from its rules to its nodes. */
@@ -79,6 +80,7 @@ export const testPod = post(
   "/api/clusters/:namespace/:name/pod-tests",
   named.extend({ yaml: z.string().max(2 ** 20) }),
   podOutlook,
+  "readFleet",
 );
 
 export const podTrail = podOutlook.extend({
@@ -108,4 +110,5 @@ export const getPodTrail = get(
   "/api/clusters/:namespace/:name/live/trail",
   getLiveObject.input.extend({ pod: z.string().max(253).optional() }),
   z.object({ trail: podTrail.optional() }),
+  "readFleet",
 );

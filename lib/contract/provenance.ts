@@ -55,7 +55,7 @@ export type Blame = z.output<typeof blame>;
 /** `cluster` is `namespace/name`, and `feed` a feed key. */
 const delivered = named.extend({ cluster: z.string(), feed: z.string() });
 
-export const getBlame = get("/api/subscriptions/:namespace/:name/blame", delivered, blame);
+export const getBlame = get("/api/subscriptions/:namespace/:name/blame", delivered, blame, "read");
 
 /** Where a feed is delivered. */
 export const place = z.object({ subscription: named, cluster: named });
@@ -78,6 +78,7 @@ export const getFieldAcross = get(
   "/api/feeds/fields",
   feed.extend({ path: z.string().max(2000).optional() }),
   fieldAcross,
+  "read",
 );
 
 /** Writes nothing: the answer is text for the editor. */
@@ -91,4 +92,5 @@ export const draftOverride = post(
     policy: z.enum(["ApplyNow", "ApplyLater"]).default("ApplyLater"),
   }),
   z.object({ yaml: z.string(), overrides: z.array(overrideName) }),
+  "read",
 );

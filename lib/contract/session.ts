@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { approvalPolicy } from "@/lib/model/kinds/history";
+import { rights, type Rule } from "./access";
 import { get, post } from "./endpoint";
 
 export const session = z.object({
   user: z.string(),
+  rights,
   /** The hub's address. */
   hub: z.string(),
   /** Under Required, no override ships until somebody other than its author approves it. */
@@ -17,10 +19,23 @@ export const session = z.object({
 });
 export type Session = z.output<typeof session>;
 
-export const getSession = get("/api/session", z.object({}), session);
+export const getSession = get("/api/session", z.object({}), session, "signedIn");
 
 /** Only those who may write the Hub object can. It ships nothing by itself. */
-export const setPolicy = post("/api/policy", z.object({ policy: approvalPolicy }), session);
+export const setPolicy = post(
+  "/api/policy",
+  z.object({ policy: approvalPolicy }),
+  session,
+  "administer",
+);
+
+/** `provider` is where the user can sign out of the identity provider too. */
+export const signOut = post(
+  "/api/signout",
+  z.object({}),
+  z.object({ provider: z.string().optional() }),
+  "signedIn",
+);
 
 export const TOPICS = [
   "session",
@@ -36,6 +51,7 @@ export type Topic = (typeof TOPICS)[number];
 
 /** Server-sent events: each message is JSON, and names the topics that should be read again. */
 export const EVENTS_PATH = "/api/events";
+export const EVENTS_RULE: Rule = "signedIn";
 export interface ChangeEvent {
   topics: Topic[];
 }

@@ -42,6 +42,7 @@ export const listSubscriptions = get(
     sort: z.enum(["health", "name", "clusters", "created"]).default("health"),
   }),
   pageOf(subscriptionRow),
+  "read",
 );
 
 /** One feed on one cluster. */
@@ -104,6 +105,7 @@ export const getSubscription = get(
   "/api/subscriptions/:namespace/:name",
   named.extend(paging.shape),
   subscriptionDetail,
+  "read",
 );
 
 /** A chart on one cluster. Its namespace and name are the release's there. */
@@ -144,4 +146,5 @@ export const getDelivered = get(
   "/api/subscriptions/:namespace/:name/object",
   named.extend({ cluster: z.string(), feed: z.string() }),
   deliveredObject,
+  "read",
 );

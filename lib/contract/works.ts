@@ -33,6 +33,7 @@ export const listWorks = get(
   }),
   /** `foreign`: another system has defined the kind on this hub, so Berth reads none. */
   pageOf(workRow).and(z.object({ foreign: z.boolean() })),
+  "read",
 );
 
 export const manifestRow = z.object({
@@ -58,7 +59,12 @@ export const workDetail = workRow.extend({
 });
 export type WorkDetail = z.output<typeof workDetail>;
 
-export const getWork = get("/api/works/:namespace/:name", named.extend(paging.shape), workDetail);
+export const getWork = get(
+  "/api/works/:namespace/:name",
+  named.extend(paging.shape),
+  workDetail,
+  "read",
+);
 
 export const manifestDetail = manifestRow.extend({
   /** With Secret values masked. */
@@ -71,4 +77,5 @@ export const getManifest = get(
   "/api/works/:namespace/:name/manifest",
   named.extend({ feed: z.string() }),
   manifestDetail,
+  "read",
 );

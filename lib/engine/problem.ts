@@ -4,6 +4,7 @@ import type { Lookup } from "./helm/lookups";
 export type ProblemCode =
   | "MissingFeed"
   | "InvalidFeed"
+  | "NotGranted"
   | "SecretUnreadable"
   | "NoFeasibleCluster"
   | "Unplaced"

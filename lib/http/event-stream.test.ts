@@ -4,13 +4,13 @@ import { topicStream } from "./event-stream";
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
-function open() {
+function open(isCurrent = async () => true) {
   const unwatch = vi.fn();
   let change;
   const reader = topicStream((listener) => {
     change = listener;
     return unwatch;
-  }).getReader();
+  }, isCurrent).getReader();
   const received = [];
   async function follow() {
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
@@ -57,4 +57,15 @@ test("a quiet stream is kept alive, and a cancelled one leaves nothing running",
   await reader.cancel();
   expect(unwatch).toHaveBeenCalledOnce();
   expect(vi.getTimerCount()).toBe(0);
+});
+
+test.each([
+  ["has changed", async () => false],
+  ["has ended", () => Promise.reject(new Error("signed out"))],
+])("the stream ends, and stops watching, once its login %s", async (_, isCurrent) => {
+  const { follow, unwatch } = open(isCurrent);
+  const ended = follow();
+  await vi.advanceTimersByTimeAsync(15_000);
+  await ended;
+  expect([unwatch.mock.calls.length, vi.getTimerCount()]).toEqual([1, 0]);
 });

@@ -1,6 +1,7 @@
-import type { ChangeEvent, Topic } from "@/lib/contract/session";
+import { type ChangeEvent, EVENTS_RULE, type Topic } from "@/lib/contract/session";
 import type { Context } from "@/lib/service/context";
-import { failure, loginOf, NOT_SIGNED_IN } from "./answers";
+import { requireRule, sightKey } from "@/lib/service/rights";
+import { contextOf, failure } from "./answers";
 
 type Listener = (topic: Topic) => void;
 
@@ -10,29 +11,41 @@ const KEEP_ALIVE_MS = 15_000;
 /** Makes a source of changes a route that streams server-sent events. */
 export function eventRoute(
   watch: (context: Context, listener: Listener) => () => void,
-): (request: Request) => Response {
-  return (request) => {
-    const login = loginOf(request);
-    if (!login) return failure(NOT_SIGNED_IN);
-    // Next answers HEAD with this handler too, and would never read or cancel the stream.
-    const body = request.method === "GET" ? topicStream((on) => watch(login.context, on)) : null;
-    return new Response(body, {
-      headers: { "content-type": "text/event-stream", "cache-control": "no-store, no-transform" },
-    });
+): (request: Request) => Promise<Response> {
+  return async (request) => {
+    try {
+      const context = await contextOf(request);
+      requireRule(context, EVENTS_RULE);
+      const sight = sightKey(context);
+      const isCurrent = async (): Promise<boolean> => sightKey(await contextOf(request)) === sight;
+      // Next answers HEAD with this handler too, and would never read or cancel the stream.
+      const body =
+        request.method === "GET" ? topicStream((on) => watch(context, on), isCurrent) : null;
+      return new Response(body, {
+        headers: { "content-type": "text/event-stream", "cache-control": "no-store, no-transform" },
+      });
+    } catch (error) {
+      return failure(error, request);
+    }
   };
 }
 
 /**
  * A change after a quiet spell goes out at once, and later ones are gathered for a moment. Nothing
- * is sent unless the reader asks, so a stalled client costs one set of topics.
+ * is sent unless the reader asks, so a stalled client costs one set of topics. The stream ends
+ * once its login or the rights behind it are no longer current; a console then connects afresh.
  */
-export function topicStream(watch: (listener: Listener) => () => void): ReadableStream<Uint8Array> {
+export function topicStream(
+  watch: (listener: Listener) => () => void,
+  isCurrent: () => Promise<boolean>,
+): ReadableStream<Uint8Array> {
   const encoder = new TextEncoder();
   const changed = new Set<Topic>();
   let output: ReadableStreamDefaultController<Uint8Array>;
   let gap: NodeJS.Timeout | undefined;
   let keepAlive: NodeJS.Timeout;
   let unwatch: () => void;
+  let isOver = false;
 
   const isWanted = (): boolean => (output.desiredSize ?? 0) > 0;
 
@@ -55,6 +68,22 @@ export function topicStream(watch: (listener: Listener) => () => void): Readable
     }, delay);
   }
 
+  function stop(): void {
+    isOver = true;
+    changed.clear();
+    unwatch();
+    clearTimeout(gap);
+    clearInterval(keepAlive);
+  }
+
+  async function beat(): Promise<void> {
+    const goesOn = await isCurrent().catch(() => false);
+    if (isOver) return;
+    if (goesOn) return send(": alive");
+    stop();
+    output.close();
+  }
+
   return new ReadableStream({
     start(controller) {
       output = controller;
@@ -65,15 +94,11 @@ export function topicStream(watch: (listener: Listener) => () => void): Readable
       });
       // The headers leave only with the first bytes.
       send(": connected");
-      keepAlive = setInterval(() => send(": alive"), KEEP_ALIVE_MS);
+      keepAlive = setInterval(() => void beat(), KEEP_ALIVE_MS);
     },
     pull() {
       if (changed.size > 0) flushAfter(0);
     },
-    cancel() {
-      unwatch();
-      clearTimeout(gap);
-      clearInterval(keepAlive);
-    },
+    cancel: stop,
   });
 }

@@ -1,13 +1,12 @@
 import type { Endpoint, InputOf, OutputOf } from "@/lib/contract/endpoint";
-import { type ApiError, isRefusal, Refusal } from "@/lib/contract/errors";
+import { Refusal } from "@/lib/contract/errors";
 import { formatPath } from "@/lib/model/field-path";
 import { LIMITS, PAST_LIMIT } from "@/lib/model/limits";
 import { isRecord } from "@/lib/model/object";
 import type { Path } from "@/lib/model/source";
 import type { Context } from "@/lib/service/context";
-import { toApiError } from "@/lib/service/failures";
-import { failure, loginOf, NO_STORE, NOT_SIGNED_IN } from "./answers";
-import { reportError } from "./logins";
+import { requireRule } from "@/lib/service/rights";
+import { contextOf, failure, NO_STORE } from "./answers";
 
 export type UseCase<E extends Endpoint> = (
   context: Context,
@@ -21,19 +20,17 @@ export type Handler = (
 
 const MOST_ISSUES = 5;
 
-/** Makes a use case a route handler: it checks the login and the input, and maps errors. */
+/** Makes a use case a route handler: it checks the login, the endpoint's rule and the input, and maps errors. */
 export function route<E extends Endpoint>(endpoint: E, useCase: UseCase<E>): Handler {
   return async (request, { params }) => {
-    const login = loginOf(request);
-    if (!login) return failure(NOT_SIGNED_IN);
     try {
+      const context = await contextOf(request);
+      requireRule(context, endpoint.rule);
       const fields = endpoint.method === "GET" ? queryOf(request) : await bodyOf(request);
       const input = check(endpoint, { ...fields, ...((await params) as object | undefined) });
-      return Response.json(await useCase(login.context, input), { headers: NO_STORE });
+      return Response.json(await useCase(context, input), { headers: NO_STORE });
     } catch (error) {
-      const answer: ApiError = isRefusal(error) ? error.body : toApiError(error);
-      if (answer.code === "Internal" && !request.signal.aborted) reportError(error);
-      return failure(answer);
+      return failure(error, request);
     }
   };
 }

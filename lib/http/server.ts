@@ -6,27 +6,51 @@ import {
   type ServerResponse,
   STATUS_CODES,
 } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
+import { type Door, reportError, share, type Shared } from "./door";
 import { gate, securityHeaders } from "./gate";
-import { reportError, share, type Shared } from "./logins";
 
-const HOST = "127.0.0.1";
+export interface Listening {
+  host: string;
+  /** Reads the certificate and its key. It is called again from time to time, since they get renewed. */
+  tls?: () => { cert: Buffer; key: Buffer };
+}
+
+const TLS_RELOAD_MS = 60_000;
+
+function serverFor({ tls }: Listening): Server {
+  if (!tls) return createServer();
+  const server = createTlsServer(tls());
+  const reload = setInterval(() => {
+    try {
+      server.setSecureContext(tls());
+    } catch (error) {
+      reportError(error);
+    }
+  }, TLS_RELOAD_MS).unref();
+  return server.once("close", () => clearInterval(reload));
+}
 
 export interface Pages {
   handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
 }
 
-/** The console's HTTP server. It listens on loopback only, and the gate sees every request. */
+/** The console's HTTP server. The gate sees every request. */
 export class ConsoleServer {
-  private readonly server: Server = createServer();
-  private readonly pages: Promise<Pages>;
-  private admit: (pages: Pages) => void = () => undefined;
+  private readonly server: Server;
+  private readonly opened: Promise<{ pages: Pages; door: Door }>;
+  private admit: (site: { pages: Pages; door: Door }) => void = () => undefined;
 
   /** `dev` loosens the content policy, as Next's development mode needs. */
-  constructor(dev: boolean) {
-    this.pages = new Promise((resolve) => (this.admit = resolve));
+  constructor(
+    dev: boolean,
+    private readonly listening: Listening = { host: "127.0.0.1" },
+  ) {
+    this.server = serverFor(listening);
+    this.opened = new Promise((resolve) => (this.admit = resolve));
     const headers = securityHeaders(dev);
     this.server.on("request", (request, response) => {
       for (const [name, value] of headers) response.setHeader(name, value);
@@ -46,18 +70,19 @@ export class ConsoleServer {
   }
 
   get url(): string {
-    return `http://${HOST}:${this.port}`;
+    const { host, tls } = this.listening;
+    return `http${tls ? "s" : ""}://${host.includes(":") ? `[${host}]` : host}:${this.port}`;
   }
 
   /** Takes the port at once, so that a clash shows early. Requests wait until `open`. */
   async listen(port: number): Promise<void> {
-    this.server.listen(port, HOST);
+    this.server.listen(port, this.listening.host);
     await once(this.server, "listening");
   }
 
   open(pages: Pages, shared: Shared): void {
     share(shared);
-    this.admit(pages);
+    this.admit({ pages, door: shared.door });
   }
 
   /** Event streams never end by themselves, so connections are cut. */
@@ -67,15 +92,17 @@ export class ConsoleServer {
   }
 
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const pages = await this.pages;
-    const answer = gate(request);
+    const { pages, door } = await this.opened;
+    const answer = await gate(door, request);
+    if (door.originAt(request.headers.host ?? "")?.startsWith("https:"))
+      response.setHeader("strict-transport-security", "max-age=31536000");
     if (answer) response.writeHead(answer.status, answer.headers).end(answer.body);
     else await pages.handle(request, response);
   }
 
   private async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    const pages = await this.pages;
-    const answer = gate(request);
+    const { pages, door } = await this.opened;
+    const answer = await gate(door, request);
     if (answer) refuseUpgrade(socket, answer.status);
     else pages.upgrade(request, socket, head);
   }

@@ -1,9 +1,15 @@
-import { failure, loginOf, NO_STORE, NOT_SIGNED_IN } from "./answers";
-import { signOutCookie } from "./logins";
+import { contextOf, failure, loginHeaders, NO_STORE } from "./answers";
+import { sharedDoor } from "./door";
 
-/** Makes the browser forget its launch token. The token itself stays valid. */
-export function signOut(request: Request): Response {
-  if (!loginOf(request)) return failure(NOT_SIGNED_IN);
-  const cookie = signOutCookie(request.headers.get("host") ?? undefined);
-  return new Response(null, { status: 204, headers: { ...NO_STORE, "set-cookie": cookie } });
+/** The route of the endpoint `signOut`. It is about cookies, so it has no use case. */
+export async function signOut(request: Request): Promise<Response> {
+  try {
+    await contextOf(request);
+    const { cookies = [], provider } = (await sharedDoor()?.signOut(loginHeaders(request))) ?? {};
+    const headers = new Headers(NO_STORE);
+    for (const cookie of cookies) headers.append("set-cookie", cookie);
+    return Response.json({ provider }, { headers });
+  } catch (error) {
+    return failure(error, request);
+  }
 }

@@ -1,41 +1,28 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import { groupBy } from "@/lib/model/collections";
-import {
-  builtIn,
-  customResourceDefinitions,
-  namespaces,
-  secrets,
-} from "@/lib/model/core-resources";
+import { customResourceDefinitions, namespaces, secrets } from "@/lib/model/core-resources";
 import { crdName, crdOf } from "@/lib/model/crd";
 import { foreignKindsOf, INSTALL_LEVEL, installLevelOf } from "@/lib/model/installation";
 import type { Kind } from "@/lib/model/kinds/define";
 import { ANNOTATION, HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
-import { dig, type KubeObject, type Resource, splitApiVersion } from "@/lib/model/object";
+import { dig, type KubeObject, type Resource } from "@/lib/model/object";
 import {
   approvals,
-  clusterInventories,
-  descriptions,
-  helmReleases,
   HUB_NAME,
   hubKinds,
   hubs,
-  managedClusters,
-  manifestWorks,
   memberKinds,
   sharedKinds,
 } from "@/lib/model/resources";
 import { admissionPolicies, APPROVER_POLICY, conditionalPolicies, hubPolicies } from "./admission";
 import { apiPath, type KubeClient } from "./client";
-import { AGENT } from "./credentials";
 import { isKubeError } from "./errors";
 import { ensureOwned, type Installed, isTaken, type Owned, refuseForeign } from "./install-owned";
+import { hubRoles } from "./roles";
 import { until } from "./until";
 
 export type { Installed };
 
 const PATIENCE_MS = 60_000;
-
-const clusterRoles = builtIn("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles", false);
 
 /** Makes a cluster a hub. When it resolves, every kind is served and every policy is in force. */
 export async function installHub(client: KubeClient): Promise<Installed[]> {
@@ -44,12 +31,7 @@ export async function installHub(client: KubeClient): Promise<Installed[]> {
   for (const kind of sharedKinds) if (await isTaken(client, definitionOf(kind))) foreign.push(kind);
   const kinds = hubKinds.filter((kind) => !foreign.includes(kind));
   const definitions = kinds.map(definitionOf);
-  const guards: Owned[] = [
-    role("berth-viewer", rulesFor(kinds, READ)),
-    role("berth-approver", rulesFor([approvals], ["create"])),
-    role(AGENT, agentRules(kinds)),
-    ...hubPolicies(foreign),
-  ];
+  const guards: Owned[] = [...hubRoles(kinds), ...hubPolicies(foreign)];
   await requirePolicies(client);
   await refuseForeign(client, [...definitions, ...guards, ...conditionalPolicies()]);
 
@@ -117,35 +99,6 @@ export async function isHubInstalled(client: KubeClient): Promise<boolean> {
 
 function definitionOf(kind: Kind): Owned {
   return { resource: customResourceDefinitions, object: crdOf(kind) };
-}
-
-const READ = ["get", "list", "watch"];
-
-function rulesFor(kinds: Resource<KubeObject>[], verbs: string[], subresource = ""): object[] {
-  return [...groupBy(kinds, ({ apiVersion }) => splitApiVersion(apiVersion).group)].map(
-    ([group, same]) => ({
-      apiGroups: [group],
-      resources: same.map(({ plural }) => plural + subresource),
-      verbs,
-    }),
-  );
-}
-
-/** A RoleBinding confines these to one cluster's namespace. */
-function agentRules(served: Kind[]): object[] {
-  const reported = [managedClusters, descriptions, helmReleases, manifestWorks].filter((kind) =>
-    served.includes(kind),
-  );
-  return [
-    ...rulesFor([...reported, clusterInventories, secrets], READ),
-    ...rulesFor(reported, ["update", "patch"], "/status"),
-    ...rulesFor([clusterInventories], ["create", "update"]),
-  ];
-}
-
-function role(name: string, rules: object[]): Owned {
-  const { apiVersion, kind } = clusterRoles;
-  return { resource: clusterRoles, object: { apiVersion, kind, metadata: { name }, rules } };
 }
 
 async function requirePolicies(client: KubeClient): Promise<void> {

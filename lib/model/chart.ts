@@ -7,6 +7,8 @@ export const CHART_ANNOTATION = {
   valuesFrom: "berth.dev/values-from",
   /** In snapshots and Descriptions: the exact version for which `spec.version` stands. */
   resolved: "berth.dev/resolved-version",
+  /** In Descriptions: the Grant of the chart's namespace, as JSON. */
+  grant: "berth.dev/grant",
 } as const;
 
 /** A HelmChart, stored or rendered. */

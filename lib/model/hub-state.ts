@@ -45,6 +45,7 @@ function fromPart(
 /** The hub's kinds that decisions depend on, with the indexes that keep each lookup small. */
 export const TABLES = {
   hubs: table(kinds.hubs),
+  grants: table(kinds.grants),
   clusters: table(kinds.managedClusters, {
     namespace: ({ metadata }) => optional(metadata.namespace),
   }),
@@ -89,6 +90,8 @@ export const TABLES = {
   descriptions: table(kinds.descriptions, {
     subscription: fromPart((part) => [part.subscription]),
     cluster: fromPart((part) => [part.cluster]),
+    /** The same, for counting room. In a team's view, this one alone has the other teams' too. */
+    load: fromPart((part) => [part.cluster]),
     delivery: fromPart((part) => [deliveryKey(part)]),
     /** `<cluster> <object identity>` */
     object: fromPart(({ cluster, objects }) =>

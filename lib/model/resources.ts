@@ -8,6 +8,7 @@ import {
   feedInventories,
   manifests,
 } from "./kinds/delivery";
+import { grants } from "./kinds/grant";
 import { helmCharts, helmReleases } from "./kinds/helm";
 import {
   approvals,
@@ -27,6 +28,7 @@ import { splitApiVersion } from "./object";
 export * from "./kinds/architectures";
 export * from "./kinds/cluster";
 export * from "./kinds/delivery";
+export * from "./kinds/grant";
 export * from "./kinds/helm";
 export * from "./kinds/history";
 export * from "./kinds/node-groups";
@@ -55,6 +57,7 @@ export const hubKinds: Kind[] = [
   overrideRevisions,
   approvals,
   imageInspections,
+  grants,
 ];
 
 /** Berth does without these on a hub where another system, such as OCM, has defined them. */

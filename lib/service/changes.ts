@@ -4,6 +4,7 @@ import { Refusal } from "@/lib/contract/errors";
 import { InputError } from "@/lib/model/source";
 import { withRenderedCharts } from "./chart-previews";
 import type { Context } from "./context";
+import { refusal } from "./failures";
 import { checkFeeds } from "./feed-check";
 import { withNodeChanges } from "./group-previews";
 import { currentState } from "./hub-view";
@@ -11,18 +12,21 @@ import { commit, refresh } from "./hub-writer";
 import { withImagesInspected } from "./inspected";
 import { checkOnMembers } from "./member-check";
 import { readChange, type Rehearsal, rehearse, writesFor } from "./preview";
+import { whyNotWriter } from "./write-rights";
 
 async function rehearseOnHub(context: Context, change: contract.Change): Promise<Rehearsal> {
   const inputs = readChange(change);
   const writes = writesFor(currentState(context.fleet), change, inputs);
+  const forbidden = await whyNotWriter(context, writes);
   await Promise.all([checkFeeds(context.caller.hub, writes), refresh(context, writes)]);
   const state = currentState(context.fleet);
-  return withImagesInspected(
+  const rehearsal = await withImagesInspected(
     context.fleet,
     state,
     (known) => rehearse(known, writesFor(known, change, inputs)),
     ({ forecast, onceApproved, eachApproved }) => [forecast, ...onceApproved, ...eachApproved],
   );
+  return { ...rehearsal, preview: { ...rehearsal.preview, forbidden } };
 }
 
 /** With what members say of the results, and what charts render. That is advice, so a commit does not wait for it again. */
@@ -32,9 +36,11 @@ export async function rehearseOnFleet(
 ): Promise<Rehearsal> {
   const rehearsal = await rehearseOnHub(context, change);
   const { forecast, onceApproved, eachApproved, locator, preview } = rehearsal;
-  preview.warnings.unshift(
-    ...(await checkOnMembers(context.fleet.hub, [forecast, ...onceApproved])),
-  );
+  // Members are asked with the hub's credentials, which must try out only what the caller could ship.
+  if (!preview.forbidden)
+    preview.warnings.unshift(
+      ...(await checkOnMembers(context.fleet.hub, [forecast, ...onceApproved])),
+    );
   const shown = [preview, ...preview.waiting.items];
   await Promise.all(
     [forecast, ...eachApproved].map(async (each, index) => {
@@ -64,6 +70,7 @@ export async function commitChange(
   input: InputOf<typeof contract.commitChange>,
 ): Promise<OutputOf<typeof contract.commitChange>> {
   const { writes, forecast, preview } = await rehearseOnHub(context, input);
+  if (preview.forbidden) throw refusal("Forbidden", preview.forbidden);
   if (input.previewId !== undefined && input.previewId !== preview.id) {
     const message =
       "The hub has changed since this preview, so nothing was written. Look at the new one.";

@@ -14,6 +14,7 @@ const OVERRIDE_TOPICS: Topic[] = [
 /** The topics whose answers may depend on each kind. */
 const TOPICS_OF: Record<TableName, readonly Topic[]> = {
   hubs: OVERRIDE_TOPICS,
+  grants: TOPICS,
   snapshots: [],
   inspections: ["overview", "clusters", "subscriptions"],
   feedInventories: [],

@@ -148,7 +148,8 @@ async function perform(context: Context, write: HubWrite, dryRun: boolean): Prom
       ...secret.metadata,
       annotations: { "berth.dev/stored": new Date().toISOString() },
     };
-    const stored = await caller.hub.apply(secrets, { ...secret, metadata }, { dryRun });
+    // Berth stores it, since a user who could patch Secrets there could read every team's.
+    const stored = await fleet.hub.apply(secrets, { ...secret, metadata }, { dryRun });
     if (!dryRun) fleet.state.secrets.observe(stored);
   }
   if (before && annotations) {
@@ -191,11 +192,10 @@ async function remove(
   let doomed = live;
   // Admission may want the signature first, so for an override the dry run ends with that.
   if (isOverrideTable(table)) {
-    const metadata = {
-      resourceVersion: live.metadata.resourceVersion,
-      annotations: deletionSignature(caller.name),
-    };
-    doomed = await caller.hub.mergePatch(resource, live.metadata, { metadata }, { dryRun });
+    const annotations = { ...live.metadata.annotations, ...deletionSignature(caller.name) };
+    const metadata = { ...live.metadata, annotations };
+    // Teams may replace an override, but not patch one.
+    doomed = await caller.hub.replace(resource, { ...live, metadata }, { dryRun });
     if (dryRun) return undefined;
     fleet.cache(table).observe(doomed);
   }
@@ -205,14 +205,14 @@ async function remove(
     dryRun,
   });
   if (dryRun) return undefined;
-  const lingering = await caller.hub.get(resource, live.metadata);
+  const lingering = await fleet.hub.get(resource, live.metadata);
   if (!lingering) fleet.cache(table).forget(doomed);
   return lingering;
 }
 
 /** A status write also causes a conflict. It is worth another try; somebody's edit is not. */
 async function unlessEdited<T>(
-  { caller }: Context,
+  { fleet }: Context,
   { table, subject }: HubWrite,
   before: AnyObject,
   act: (live: AnyObject) => Promise<T>,
@@ -226,7 +226,7 @@ async function unlessEdited<T>(
       if (tries === MOST_TRIES)
         throw refusal("Stale", `${describe(subject)} keeps changing: ${messageOf(error)}`);
     }
-    const latest = await caller.hub.get(TABLES[table].resource as Resource, before.metadata);
+    const latest = await fleet.hub.get(TABLES[table].resource as Resource, before.metadata);
     if (!latest || !sameJson(writtenPart(latest), writtenPart(before))) {
       throw refusal("Stale", `${describe(subject)} was changed by someone else just now.`);
     }

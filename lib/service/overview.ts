@@ -14,6 +14,7 @@ import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
 import { policyEntries } from "./pod-rules";
+import { meets } from "./rights";
 import {
   hasDrift,
   imagesOn,
@@ -34,6 +35,7 @@ const CAUSES = new Map(
   Object.entries({
     MissingFeed: "A feed is missing",
     InvalidFeed: "A feed is invalid",
+    NotGranted: "A feed is outside its team's Grant",
     SecretUnreadable: "Secret data cannot be read",
     NoFeasibleCluster: "No cluster can take the app",
     TooFewClusters: "An app has too few clusters",
@@ -58,8 +60,8 @@ const CAUSES = new Map(
   }),
 );
 
-export function getOverview({ fleet }: Context): Overview {
-  const state = visibleState(fleet);
+export function getOverview(context: Context): Overview {
+  const state = visibleState(context.fleet);
   const clusters = worstFirst(state.clusters.all(), (cluster) => clusterOf(cluster).health);
   const subscriptions = worstFirst(state.subscriptions.all(), storedHealth);
   const entries = [
@@ -70,9 +72,7 @@ export function getOverview({ fleet }: Context): Overview {
       .sort(byText(({ metadata }) => keyOf(metadata)))
       .flatMap((work) => workEntries(state, work)),
     ...driftEntries(state),
-    ...inspectionEntries(state),
-    ...groupEntries(state),
-    ...clusters.flatMap((cluster) => policyEntries(state, clusterOf(cluster))),
+    ...(meets(context, "readFleet") ? nodeEntries(state, clusters) : []),
     ...waitingRevisions(state).map(approvalEntry),
   ];
   return {
@@ -81,6 +81,15 @@ export function getOverview({ fleet }: Context): Overview {
     subscriptions: tallyOf(subscriptions.map(storedHealth)),
     matrix: matrixOf(state, clusters, subscriptions),
   };
+}
+
+/** These are about every team's pods. */
+function nodeEntries(state: HubState, clusters: ManagedCluster[]): Entry[] {
+  return [
+    ...inspectionEntries(state),
+    ...groupEntries(state),
+    ...clusters.flatMap((cluster) => policyEntries(state, clusterOf(cluster))),
+  ];
 }
 
 function worstFirst<T extends KubeObject>(objects: T[], healthOf: (object: T) => Health): T[] {

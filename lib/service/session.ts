@@ -5,11 +5,14 @@ import { ANNOTATION } from "@/lib/model/labels";
 import { type ApprovalPolicy, HUB_NAME, hubs } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { staleKinds } from "./hub-view";
+import { rightsOf } from "./rights";
 
-export function getSession({ fleet, caller }: Context): Session {
+export function getSession(context: Context): Session {
+  const { fleet, caller } = context;
   const stale = staleKinds(fleet);
   return {
     user: caller.name,
+    rights: rightsOf(context),
     hub: fleet.hub.server,
     policy: fleet.state.hubs.loaded ? policyOf(fleet.state) : undefined,
     simulated: fleet.state.clusters

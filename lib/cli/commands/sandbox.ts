@@ -8,7 +8,7 @@ import { connect } from "@/lib/sandbox/access";
 import { type Folder, folderAt } from "@/lib/sandbox/folder";
 import { serveOwnCharts } from "@/lib/sandbox/repositories/own-charts";
 import { MOST_MEMBERS, type Sandbox, startSandbox } from "@/lib/sandbox/sandbox";
-import { prepareConsole, signInAddress, startHub } from "../console";
+import { doorForTokens, prepareConsole, signInAddress, startHub } from "../console";
 import { applyDemo, awaitMembers } from "../demo";
 import { UsageError } from "../exit";
 import { callerOf } from "../hub";
@@ -70,14 +70,11 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
 
   const running = await startHub(life, hub, log);
   await startSandboxAgent(life, hub, clusters, folder);
-  await site.open(
-    running,
-    [
-      { token, hub },
-      { token: reviewerToken, hub: reviewer },
-    ],
-    log,
-  );
+  const users = [
+    { token, hub },
+    { token: reviewerToken, hub: reviewer },
+  ];
+  await site.open(await doorForTokens(running, users), log);
   const context = { ...running, caller: await callerOf(hub) };
   await awaitMembers(
     context,

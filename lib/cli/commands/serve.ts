@@ -1,14 +1,25 @@
 import { upgradeHub } from "@/lib/kube/upgrade";
-import { newToken, prepareConsole, signInAddress, startHub } from "../console";
+import {
+  doorForTeam,
+  doorForTokens,
+  newToken,
+  prepareConsole,
+  signInAddress,
+  startHub,
+} from "../console";
 import { UsageError } from "../exit";
-import type { HubFlags } from "../flags";
+import { DEFAULT_PORT, type HubFlags } from "../flags";
 import { openHub } from "../hub";
 import { runUntilStopped, unlessStopped } from "../lifetime";
 import { createLog } from "../log";
 import { print, strong } from "../output/terminal";
+import { type TeamFlags, teamSettingsOf } from "../team-flags";
 import { type WebhookFlags, webhookSettingsOf } from "../webhook-flags";
 
-export function serve(flags: HubFlags & WebhookFlags & { port?: number }): Promise<never> {
+export function serve(
+  flags: HubFlags & TeamFlags & WebhookFlags & { port?: number },
+): Promise<never> {
+  const { team, listening } = teamSettingsOf(flags);
   const token = launchToken();
   const settings = webhookSettingsOf(flags);
   return runUntilStopped(async (life) => {
@@ -18,9 +29,17 @@ export function serve(flags: HubFlags & WebhookFlags & { port?: number }): Promi
     for (const { action, kind, name } of await unlessStopped(life.signal, upgradeHub(hub)))
       log.info(`${action} ${kind} ${name}.`);
 
-    const site = await prepareConsole(life, flags);
-    await site.open(await startHub(life, hub, log, settings), [{ token, hub }], log);
-    print([[`Berth is serving ${hub.server} at `, strong(signInAddress(site.url, token))]]);
+    // Whatever leads to a public address has been set up for one port, so the default does not give way.
+    const port = flags.port ?? (team?.publicUrl && DEFAULT_PORT);
+    const site = await prepareConsole(life, { port }, listening);
+    const running = await startHub(life, hub, log, settings);
+    const publicUrl = team?.publicUrl ?? new URL(site.url);
+    const door = team
+      ? doorForTeam(running, { ...team, publicUrl }, life.signal)
+      : doorForTokens(running, [{ token, hub }]);
+    await site.open(await door, log);
+    const address = team ? publicUrl.href : signInAddress(site.url, token);
+    print([[`Berth is serving ${hub.server} at `, strong(address)]]);
   });
 }
 

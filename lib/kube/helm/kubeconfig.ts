@@ -8,7 +8,9 @@ function base64(pem: unknown): string | undefined {
 export async function kubeconfigFor(connection: Connection): Promise<string> {
   const { headers, tls } = await connection.credentials();
   const header = (name: string): string | undefined =>
-    Object.entries(headers).find(([key]) => key.toLowerCase() === name)?.[1];
+    Object.entries(headers)
+      .find(([key]) => key.toLowerCase() === name)?.[1]
+      .toString();
   const isUnverified = tls.rejectUnauthorized === false;
   const cluster = {
     server: connection.server,
