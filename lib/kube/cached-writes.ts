@@ -59,9 +59,13 @@ export async function putStatus<T extends KubeObject & { status?: unknown }>(
   status: T["status"],
 ): Promise<T> {
   if (sameJson(object.status, status)) return object;
-  return cache.observe(
-    await cache.client.replace(cache.resource, { ...object, status }, { subresource: "status" }),
+  // A spec can be large, and the server would only parse it and write it back.
+  const { metadata } = await cache.client.replace(
+    cache.resource,
+    { ...object, spec: undefined, status },
+    { subresource: "status", metadataOnly: true },
   );
+  return cache.observe({ ...object, metadata, status });
 }
 
 /** Fails with 409 if the object has changed since it was read. */
@@ -70,10 +74,11 @@ export async function patchMetadata<T extends KubeObject>(
   object: T,
   changes: object,
 ): Promise<T> {
-  const metadata = { ...changes, resourceVersion: object.metadata.resourceVersion };
-  return cache.observe(
-    await cache.client.mergePatch(cache.resource, object.metadata, { metadata }),
-  );
+  const patch = { metadata: { ...changes, resourceVersion: object.metadata.resourceVersion } };
+  const { metadata } = await cache.client.mergePatch(cache.resource, object.metadata, patch, {
+    metadataOnly: true,
+  });
+  return cache.observe({ ...object, metadata });
 }
 
 /** Fails with 409 if the object has changed since it was read. */

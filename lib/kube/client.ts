@@ -20,6 +20,8 @@ export interface WriteOptions {
   manager?: string;
   /** For an apply: false fails with 409 on a field that another manager holds. */
   force?: boolean;
+  /** The answer holds nothing but `metadata`. */
+  metadataOnly?: boolean;
 }
 
 export interface DeleteOptions {
@@ -44,7 +46,8 @@ interface ListPage<T> {
   metadata: { resourceVersion: string; continue?: string };
 }
 
-const METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+const ONLY_METADATA = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
+const ONLY_METADATA_LIST = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 const WATCH_SECONDS = 240;
 
 export function apiPath(apiVersion: string): string {
@@ -58,12 +61,15 @@ function pathOf(resource: Resource<KubeObject>, at: Partial<ObjectName>, sub?: s
   return `${apiPath(resource.apiVersion)}/${parts.map(encodeURIComponent).join("/")}`;
 }
 
-function writeQuery({ dryRun, strict, manager = FIELD_MANAGER }: WriteOptions): Call["query"] {
-  return {
+function writing(options: WriteOptions, force?: boolean): Pick<Call, "query" | "accept"> {
+  const { dryRun, strict, manager = FIELD_MANAGER, metadataOnly } = options;
+  const query = {
     fieldManager: manager,
     dryRun: dryRun ? "All" : undefined,
     fieldValidation: strict ? "Strict" : undefined,
+    force: force?.toString(),
   };
+  return { query, accept: metadataOnly ? ONLY_METADATA : undefined };
 }
 
 /** The verbs of the Kubernetes API, for one cluster and one user. */
@@ -106,7 +112,7 @@ export class KubeClient {
       page = await this.json<ListPage<T>>({
         path: pathOf(resource, { namespace }),
         query: { labelSelector, fieldSelector, limit: "500", continue: page?.metadata.continue },
-        accept: options.metadataOnly ? METADATA_ONLY : undefined,
+        accept: options.metadataOnly ? ONLY_METADATA_LIST : undefined,
         signal,
       });
       // Lists of built-in kinds leave the type off their items.
@@ -149,7 +155,7 @@ export class KubeClient {
     options: WriteOptions = {},
   ): Promise<T> {
     const path = pathOf(resource, { namespace: object.metadata.namespace });
-    return this.json({ method: "POST", path, query: writeQuery(options), body: object });
+    return this.json({ method: "POST", path, ...writing(options), body: object });
   }
 
   /** Fails with 409 if the object has changed since `metadata.resourceVersion`. */
@@ -159,7 +165,7 @@ export class KubeClient {
     options: WriteOptions = {},
   ): Promise<T> {
     const path = pathOf(resource, object.metadata, options.subresource);
-    return this.json({ method: "PUT", path, query: writeQuery(options), body: object });
+    return this.json({ method: "PUT", path, ...writing(options), body: object });
   }
 
   /** Server-side apply. By default, it takes fields over from other managers. */
@@ -171,7 +177,7 @@ export class KubeClient {
     return this.json({
       method: "PATCH",
       path: pathOf(resource, object.metadata, options.subresource),
-      query: { ...writeQuery(options), force: String(options.force ?? true) },
+      ...writing(options, options.force ?? true),
       contentType: "application/apply-patch+yaml",
       body: object,
     });
@@ -186,7 +192,7 @@ export class KubeClient {
     return this.json({
       method: "PATCH",
       path: pathOf(resource, at, options.subresource),
-      query: writeQuery(options),
+      ...writing(options),
       contentType: "application/merge-patch+json",
       body: patch,
     });
