@@ -43,12 +43,16 @@ export function applyWork(member: Member, work: Work): Promise<Report> {
   });
 }
 
-/** When a work should run again. Throws if that is as soon as the backoff allows. */
-export function nextRun({ paused }: Work, { outcomes, pruning }: Report): Next {
+/** When a work should run again, by its other `deadlines` too. Throws if that is as soon as the backoff allows. */
+export function nextRun(
+  { paused }: Work,
+  { outcomes, pruning }: Report,
+  deadlines: number[],
+): Next {
   const isOpen = outcomes.some(({ applied, waitsUntil }) => !applied && waitsUntil === undefined);
   if (isOpen || (pruning.health !== "Ready" && !paused)) throw new NotYet();
-  const due = Math.min(...outcomes.map(({ waitsUntil = Infinity }) => waitsUntil));
-  return due < Infinity ? { afterMs: due - Date.now() } : undefined;
+  const due = Math.min(...deadlines, ...outcomes.map(({ waitsUntil = Infinity }) => waitsUntil));
+  return due < Infinity ? { afterMs: Math.max(0, due - Date.now()) } : undefined;
 }
 
 function unwantedIn(ledger: Ledger, located: Located[]): AppliedResource[] {

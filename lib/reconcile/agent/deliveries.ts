@@ -18,7 +18,7 @@ import { confirmRemoval } from "./clearance";
 import { helmStatusOf } from "./helm/descriptions";
 import { goesBeforeReleases, type Releases } from "./helm/releases";
 import { entriesOf, type Member } from "./member";
-import { type Address, hashOf, holderOf, rivalsOn, workName } from "./rivals";
+import { type Address, amongRivals, hashOf, workName } from "./rivals";
 import { inventoryName, type Work } from "./work";
 
 /** Keeps a Description within its size limit, whatever the member reports. */
@@ -55,8 +55,7 @@ export async function reconcileDelivery(
         : statusOf(part, outcomes, progress);
     await putStatus(state.descriptions, part.description, status);
   }
-  const afterMs = Math.min(nextRun(work, report)?.afterMs ?? Infinity, dueAt - Date.now());
-  return afterMs < Infinity ? { afterMs: Math.max(afterMs, 0) } : undefined;
+  return nextRun(work, report, [dueAt]);
 }
 
 function mayRemoveReleases(member: Member, work: Work, { outcomes }: Report): boolean {
@@ -88,14 +87,11 @@ function workFor(state: AgentCaches, hubHash: string, delivery: Delivery): Work 
       strategy: UPDATE,
     }));
   return {
-    hubHash,
-    name,
-    holder: holderOf(cluster, name),
+    ...amongRivals(state, { cluster, hubHash, name }, snapshotOf),
     wanted,
     ending: delivery.removing,
     paused: [state.clusters.get(cluster), ...descriptions].some(isPaused),
     clearance: () => confirmRemoval(state, namespace, descriptions),
-    rivalsFor: rivalsOn(state, { cluster, hubHash, own: name }, snapshotOf),
   };
 }
 

@@ -19,7 +19,7 @@ export function workName({ subscription, cluster }: Address): string {
   return descriptionName(baseName(subscription, cluster), 1);
 }
 
-export function holderOf(cluster: string, work: string): string {
+function holderOf(cluster: string, work: string): string {
   return `${parseKey(cluster).namespace}.${work}`;
 }
 
@@ -27,12 +27,12 @@ export function hashOf(sealed: AnyObject): string {
   return contentHash(sealed).slice(0, 32);
 }
 
-/** Finds the Subscriptions and ManifestWorks, other than the work `own`, that want an object on a cluster. */
-export function rivalsOn(
+/** Who a work is, and which other Subscriptions and ManifestWorks want its objects on the cluster. */
+export function amongRivals(
   state: AgentCaches,
-  { cluster, hubHash, own }: { cluster: string; hubHash: string; own: string },
+  { cluster, hubHash, name }: { cluster: string; hubHash: string; name: string },
   snapshotOf: (feed: Feed) => string | undefined = () => undefined,
-): Work["rivalsFor"] {
+): Pick<Work, "hubHash" | "name" | "holder" | "rivalsFor"> {
   const named = (work: string): Pick<Rival, "inventory" | "holder"> => ({
     inventory: inventoryName(hubHash, work),
     holder: holderOf(cluster, work),
@@ -69,9 +69,11 @@ export function rivalsOn(
             title: `ManifestWork ${work.metadata.name}`,
           })),
       );
-  return (feed, at) =>
+  const holder = holderOf(cluster, name);
+  const rivalsFor = (feed: Feed, at: Identifier): Rival[] =>
     [
       ...subscriptions(objectIdentity(feed), snapshotOf(feed)),
       ...works(objectIdentity(feed), at),
-    ].filter(({ holder }) => holder !== holderOf(cluster, own));
+    ].filter((rival) => rival.holder !== holder);
+  return { hubHash, name, holder, rivalsFor };
 }

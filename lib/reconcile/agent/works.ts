@@ -20,7 +20,7 @@ import type { AgentRuntime } from "../runtime";
 import { applyWork, nextRun } from "./applier";
 import { confirmRemoval } from "./clearance";
 import type { Member } from "./member";
-import { hashOf, holderOf, rivalsOn } from "./rivals";
+import { amongRivals, hashOf } from "./rivals";
 import type { WantedObject, Work } from "./work";
 
 interface Site {
@@ -54,11 +54,10 @@ export async function reconcileWork(site: Site, key: string): Promise<Next> {
       );
   await putStatus(works, stored, status);
 
-  const waits = (status.resourceStatus?.manifests ?? [])
-    .map(({ conditions }) => overdueAt(conditions, clock) - clock.now)
-    .filter((wait) => wait > 0);
-  const afterMs = Math.min(nextRun(work, report)?.afterMs ?? Infinity, ...waits);
-  return afterMs < Infinity ? { afterMs } : undefined;
+  const deadlines = (status.resourceStatus?.manifests ?? [])
+    .map(({ conditions }) => overdueAt(conditions, clock))
+    .filter((deadline) => deadline > clock.now);
+  return nextRun(work, report, deadlines);
 }
 
 function workFor({ runtime, cluster, hubHash, putOff }: Site, stored: ManifestWork): Work {
@@ -85,14 +84,11 @@ function workFor({ runtime, cluster, hubHash, putOff }: Site, stored: ManifestWo
     strategy: UPDATE,
   }));
   return {
-    hubHash,
-    name,
-    holder: holderOf(cluster, name),
+    ...amongRivals(state, { cluster, hubHash, name }),
     wanted,
     ending,
     paused: isPaused(stored) || isPaused(state.clusters.get(cluster)),
     isIncomplete: !ending && flaws.size > 0,
-    rivalsFor: rivalsOn(state, { cluster, hubHash, own: name }),
     clearance: async () =>
       ending || hasCondition(stored, "Pruning")
         ? confirmRemoval(state, namespace, [stored])

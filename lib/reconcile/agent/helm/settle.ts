@@ -18,7 +18,7 @@ import type { AppliedResource } from "@/lib/model/resources";
 import { holdsBack } from "../../backoff";
 import { entriesOf, feedFor, type Member } from "../member";
 import { PAUSED } from "../object";
-import { rivalsOn, workName } from "../rivals";
+import { amongRivals, workName } from "../rivals";
 import { inventoryName } from "../work";
 import { install, type Order, uninstall, upgrade } from "./actions";
 import { type Notes, ReleaseInventory } from "./inventory";
@@ -123,12 +123,12 @@ export async function settleRelease(
 
 function droppedFeeds({ state, member, hubHash, delivery }: Pass): string[] {
   const own = workName(delivery);
-  const rivalsOf = rivalsOn(state, { cluster: delivery.cluster, hubHash, own });
+  const { rivalsFor } = amongRivals(state, { cluster: delivery.cluster, hubHash, name: own });
   const wanted = new Set([...delivery.objects.values()].map(({ feed }) => objectIdentity(feed)));
   return entriesOf(member.inventories.get(inventoryName(hubHash, own))).flatMap((entry) => {
     const feed = feedFor(entry);
     const identity = objectIdentity(feed);
-    const stays = wanted.has(identity) || entry.preexisting || rivalsOf(feed, entry).length > 0;
+    const stays = wanted.has(identity) || entry.preexisting || rivalsFor(feed, entry).length > 0;
     return stays ? [] : [identity];
   });
 }
