@@ -61,7 +61,9 @@ function decisionFor(clusters: number, strategy: object, replicas: number): () =
     ({ indexes }) => new Store(indexes),
   );
   const state = tables as unknown as HubState;
-  for (let index = 0; index < clusters; index++) tables.clusters.put(clusterAt(index));
+  // Parsed from text, like everything in the hub's caches.
+  for (let index = 0; index < clusters; index++)
+    tables.clusters.put(JSON.parse(JSON.stringify(clusterAt(index))) as ManagedCluster);
 
   const containers = [{ name: "web", resources: { requests: { cpu: "100m", memory: "128Mi" } } }];
   const metadata = { namespace: "shop", name: "web" };
@@ -96,17 +98,25 @@ function decisionFor(clusters: number, strategy: object, replicas: number): () =
 }
 
 /** Rounds of the decisions take turns, so that a change in the machine's load hits them all alike. */
-function meanTimes(decisions: (() => void)[]): number[] {
+function meanTimes(decisions: (() => void)[]): number[][] {
   const samples = decisions.map((): number[] => []);
   for (let round = 0; round < ROUNDS; round++) {
     decisions.forEach((decide, index) => {
+      // The first decision after another fleet's turn reloads the CPU's caches. That would weigh
+      // ten times as much on a round of few large decisions as on one of many small ones.
+      decide();
       const start = performance.now();
       let count = 0;
       for (; count < 10 || performance.now() - start < ROUND_MS; count++) decide();
       samples[index]?.push((performance.now() - start) / count);
     });
   }
-  return samples.map(median);
+  return samples;
+}
+
+/** Each round gives a ratio of its own, since the machine's speed shifts from one second to the next. */
+function ratioOf(times: number[], baseline: number[]): number {
+  return median(times.map((time, round) => time / (baseline[round] ?? NaN)));
 }
 
 export function benchPlacement(): void {
@@ -115,14 +125,14 @@ export function benchPlacement(): void {
       ...SIZES.map((size) => decisionFor(size, strategy, 1000)),
       decisionFor(1000, strategy, 1_000_000),
     ];
-    const [small = 0, medium = 0, large = 0, million = 0] = meanTimes(decisions);
+    const [small = [], medium = [], large = [], million = []] = meanTimes(decisions);
     const figures = {
-      "100, ms": small,
-      "1,000, ms": medium,
-      "10,000, ms": large,
-      "1,000 ÷ 100": medium / small,
-      "10,000 ÷ 1,000": large / medium,
-      "a million replicas ÷ a thousand": million / medium,
+      "100, ms": median(small),
+      "1,000, ms": median(medium),
+      "10,000, ms": median(large),
+      "1,000 ÷ 100": ratioOf(medium, small),
+      "10,000 ÷ 1,000": ratioOf(large, medium),
+      "a million replicas ÷ a thousand": ratioOf(million, medium),
     };
     return [
       name,

@@ -1,7 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sum } from "@/lib/model/collections";
-import { type Share, webster } from "./webster";
+import { webster as divide } from "./webster";
+
+type Share = { weight: number; limit?: number };
+
+const webster = (total: number, shares: Share[]) =>
+  divide(total, {
+    weights: shares.map(({ weight }) => weight),
+    limits: shares.map(({ limit = Infinity }) => limit),
+  });
 
 const runs = { seed: 1, numRuns: 1000 };
 const INT32 = 2 ** 31 - 1;

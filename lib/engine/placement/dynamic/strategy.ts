@@ -9,6 +9,12 @@ function inOrder(binpack: boolean): (a: Portion, b: Portion) => number {
 
 /** Hands out replicas by seeds, tiers and the strategy, with no regard to topology. */
 export function fillFreely({ slots, wanted, seeds, binpack }: Task): number[] {
+  // The usual case needs no portions, whose memory would make a large fleet cost more than its share.
+  if (!binpack && seeds === 0 && slots.every(({ own, tier }) => own === 0 && tier === 0)) {
+    const rooms = slots.map(({ room }) => room);
+    return webster(wanted, { weights: rooms, limits: rooms });
+  }
+
   const portions = portionsOf(slots);
   const seeded =
     seeds > 0
@@ -48,11 +54,10 @@ function pack(portions: Portion[], replicas: number): number {
 
 /** Seeds count as a cluster's first replicas, so a minimum changes no result that already meets it. */
 function spread(portions: Portion[], replicas: number): number {
-  const seeded = sum(portions.map(({ count }) => count));
-  const counts = webster(
-    seeded + replicas,
-    portions.map(({ size, count }) => ({ weight: size, limit: size, least: count })),
-  );
+  const sizes = portions.map(({ size }) => size);
+  const leasts = portions.map(({ count }) => count);
+  const seeded = sum(leasts);
+  const counts = webster(seeded + replicas, { weights: sizes, limits: sizes, leasts });
   portions.forEach((portion, index) => (portion.count = counts[index] ?? 0));
   return sum(counts) - seeded;
 }
