@@ -21,12 +21,16 @@ import { place, type Timing } from "./placement/place";
 import { wantsRebalance } from "./placement/rebalance";
 import { isWait, type Problem } from "./problem";
 import { type RenderedObject, Renderer } from "./render";
+import { movesStateful } from "./rollout/evacuation";
+import { withFloors } from "./rollout/floors";
 import { type PlannedRevision, planRevision, revisionsOf } from "./rollout/revision";
 import { idleFieldsIn, isOwnScheduler, strategyOf, uncountedRulesIn } from "./support";
 
 export interface Target extends Bound {
   /** Absent if the cluster keeps what it has, because of a problem or while it is leaving. */
   objects?: RenderedObject[];
+  /** When the first floor of its autoscaled workloads ends. */
+  floorsEnd?: number;
   problems: Problem[];
 }
 
@@ -120,7 +124,7 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
   return {
     ...common,
     held: false,
-    targets,
+    targets: timing ? withFloors({ subscription, targets, deliveries }, timing) : targets,
     unplaced: placement.unplaced,
     problems,
     warnings: [...waits, ...placement.warnings, ...warnings],
@@ -230,6 +234,7 @@ export function placeFeeds(
     previousSpec: previous?.spec.content,
     delivered: deliveredCounts(deliveries),
     rebalance: wantsRebalance(subscription),
+    movesStateful: movesStateful(subscription),
     timing,
   });
 }

@@ -2,6 +2,7 @@ import { sum } from "@/lib/model/collections";
 import type { DeliveredObject, Delivery } from "@/lib/model/description";
 import { describe, type Feed } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
+import { isUnreachable } from "@/lib/model/maintenance";
 import { dig, parseKey } from "@/lib/model/object";
 import { timestamp } from "@/lib/model/time";
 import { replicasOf } from "@/lib/model/workload";
@@ -11,6 +12,7 @@ import { byClusterName, type Cluster, clusterOf } from "./placement/cluster";
 import { explainExclusion, listNames } from "./placement/exclusion";
 import { type Plan, removalsOf, type Target } from "./plan";
 import { isWait } from "./problem";
+import { belowFloor } from "./rollout/floors";
 import { type Handover, planHandover } from "./rollout/handover";
 import { pauseOn } from "./rollout/pause";
 
@@ -104,7 +106,7 @@ function standingOn(
   const waitsForResume = Boolean(pause && (differs || target?.leaving));
   const note = waitsForResume
     ? `The ${pause} is paused, so ${target && !target.leaving ? "a change" : "the removal"} waits.`
-    : noteOn(cluster, target, handover);
+    : noteOn(cluster, target, handover, delivery);
   const current = Boolean(
     delivery?.accepted && target?.objects && holdsExactly(delivery, target.objects),
   );
@@ -156,11 +158,15 @@ function noteOn(
   cluster: Cluster,
   target: Target | undefined,
   { arriving, giving }: Handover,
+  delivery: Delivery | undefined,
 ): string | undefined {
   if (target?.leaving && target.closed) {
     return `Removal is pending until ${timestamp(target.leaving.until)}. ${explainExclusion(cluster, target.closed)}`;
   }
+  if (target && arriving.includes(cluster.key) && !giving.has(cluster.key))
+    return belowFloor(target, delivery);
   if (!giving.has(cluster.key)) return target ? undefined : "The app is being removed.";
+  if (cluster.taints.some(isUnreachable)) return "It keeps its replicas until it is back.";
   if (arriving.length === 0) return "It keeps its replicas until there is room for them elsewhere.";
   return `It keeps its replicas until the app is ready on ${listNames(arriving.map((key) => parseKey(key).name))}.`;
 }

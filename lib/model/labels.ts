@@ -71,8 +71,25 @@ export const ANNOTATION = {
   foreignKinds: "berth.dev/foreign-kinds",
   /** On a ManagedCluster: which of its parts are simulated. */
   simulated: "berth.dev/simulated",
+  /** On a sandbox's ManagedCluster: "true" switches the member's API server off. */
+  outage: "berth.dev/outage",
+  /** On a sandbox's ManagedCluster: the images that crash on the member, with commas between. */
+  crashingImages: "berth.dev/crashing-images",
+  /** On a ManagedCluster: "cordoned" or "draining". */
+  maintenance: "berth.dev/maintenance",
+  /** On a Subscription: "true" lets a drain or a failover move its StatefulSets. */
+  moveStateful: "berth.dev/move-stateful",
+  /** On a delivered workload that takes over replicas: the count that its autoscaler must reach. */
+  floor: "berth.dev/floor",
+  /** Once the other clusters have given theirs up: when that floor ends. */
+  floorUntil: "berth.dev/floor-until",
 } as const;
 
 export const REGION = "topology.kubernetes.io/region";
 
-export const TAINT = { unschedulable: "clusters.clusternet.io/unschedulable" } as const;
+export const TAINT = {
+  unschedulable: "clusters.clusternet.io/unschedulable",
+  unreachable: "berth.dev/unreachable",
+  cordoned: "berth.dev/cordoned",
+  draining: "berth.dev/draining",
+} as const;

@@ -3,6 +3,7 @@ import { ChartController } from "./hub/charts";
 import { startClusterMonitor } from "./hub/cluster-monitor";
 import { startHelmReleases } from "./hub/helm-releases";
 import { startDepartures } from "./hub/departures";
+import { startFailover } from "./hub/failover";
 import { OverrideRecorder } from "./hub/override-recorder";
 import { startSubscriptionController } from "./hub/subscriptions";
 import { startPolicyMarker } from "./hub/policy-marker";
@@ -19,6 +20,7 @@ export async function startControllers(
   startHelmReleases(runtime);
   startWorkController(runtime);
   startClusterMonitor(runtime);
+  startFailover(runtime);
   startDepartures(runtime);
   startPolicyMarker(runtime);
   startSweeper(runtime);

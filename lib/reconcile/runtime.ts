@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Side } from "@/lib/engine/duty";
 import { GRACE_MS } from "@/lib/engine/placement/place";
+import { FLOOR_MS } from "@/lib/engine/rollout/floors";
 import type { AgentView, Fleet } from "@/lib/fleet/fleet";
 import { isKubeError } from "@/lib/kube/errors";
 import type { Helm } from "@/lib/kube/helm/helm";
@@ -12,6 +13,12 @@ export interface Settings {
   /** How long a cluster may fail to match before its apps are removed. */
   graceMs: number;
   heartbeatMs: number;
+  /** How long a cluster may be Unknown before it is failed over. 0 means for ever. */
+  failoverMs: number;
+  /** Nothing fails over while more than this percentage of the fleet is silent. */
+  failoverLimit: number;
+  /** How long an autoscaled workload keeps its floor after it has taken over. */
+  floorMs: number;
   /** How long a node must be due to close before PackLeft closes it. */
   packLeftSettleMs: number;
   /** How long a manifest may be on its way before it counts as Degraded. */
@@ -32,6 +39,9 @@ export interface Settings {
 export const DEFAULT_SETTINGS: Settings = {
   graceMs: GRACE_MS,
   heartbeatMs: 20_000,
+  failoverMs: 300_000,
+  failoverLimit: 30,
+  floorMs: FLOOR_MS,
   packLeftSettleMs: 15_000,
   degradedMs: 600_000,
   sweepMs: 120_000,

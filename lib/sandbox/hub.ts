@@ -3,6 +3,7 @@ import { storePushAccess } from "@/lib/kube/credentials";
 import { installHub } from "@/lib/kube/install";
 import { builtIn, namespaces } from "@/lib/model/core-resources";
 import { ANNOTATION, LABEL } from "@/lib/model/labels";
+import { askingFor, troubleOn } from "@/lib/model/rehearsal";
 import { managedClusters } from "@/lib/model/resources";
 import type { ClusterAccess } from "./access";
 import { createMissing } from "./create-missing";
@@ -35,6 +36,11 @@ export async function registerMember(
   const identity = { [LABEL.clusterId]: clusterId, [LABEL.clusterName]: name };
   await createMissing(hub, namespaces, { metadata: { name, labels: identity } });
   const stored = await hub.get(managedClusters, { namespace: name, name });
+  // A start waits for every member, so it ends an outage that was being rehearsed.
+  if (stored && troubleOn(stored).away) {
+    const annotations = askingFor({ away: false });
+    await hub.mergePatch(managedClusters, stored.metadata, { metadata: { annotations } });
+  }
   const syncMode = stored?.spec.syncMode ?? (pulls ? "Pull" : "Push");
   if (syncMode !== "Pull") await storePushAccess(hub, name, access);
   await createMissing(hub, managedClusters, {

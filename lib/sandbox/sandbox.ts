@@ -8,11 +8,12 @@ import { type Site, startControlPlane } from "./control-plane";
 import { startEtcd } from "./etcd";
 import { claimFolder, type Folder, folderAt, writePrivateFile } from "./folder";
 import { registerMember, REVIEWER, setUpHub } from "./hub";
-import { startKubelets } from "./kubelet/kubelets";
+import { type Kubelets, startKubelets } from "./kubelet/kubelets";
 import { lockHolder } from "./lock";
 import { memberProfile } from "./members";
 import type { Programs } from "./programs/catalog";
 import { ensurePrograms } from "./programs/programs";
+import { startRehearsals } from "./rehearsals";
 import type { Listening } from "./repositories/loopback";
 import { mirrorOwnImages, serveOwnImages } from "./repositories/own-images";
 import {
@@ -146,13 +147,16 @@ class Run {
     const site = { folder, supervisor, tls: settings.tls };
     await startEtcd(supervisor, folder);
     const hubReady = this.startCluster(site, hub, setUpHub);
+    const kubelets = new Map<string, Kubelets>();
     const membersReady = profiles.map(async (profile) => {
       const member = clusterSettings(settings, profile.name);
       const log = join(folder.logs, `${profile.name}-kubelets.log`);
       const { signal } = this.lifetime;
       await this.startCluster(site, member, (to) =>
         Promise.all([
-          startKubelets(to, profile, { log, signal }),
+          startKubelets(to, profile, { log, signal }).then((its) =>
+            kubelets.set(profile.name, its),
+          ),
           mirrorOwnImages(to, registry.url),
         ]),
       );
@@ -161,6 +165,7 @@ class Run {
       await registerMember(await hubReady, profile, access, profile.name === options.pull);
     });
     await Promise.all([hubReady, ...membersReady]);
+    await startRehearsals(await hubReady, kubelets, supervisor, this.lifetime.signal);
 
     const access = await this.publish(hub, members, site.tls.ca);
     await saveSettings(folder, { ...settings, started: true });

@@ -83,3 +83,16 @@ export function podIn(namespace: string, labels: object = {}, spec: object = {})
     spec: { containers, ...spec },
   };
 }
+
+export function autoscaler(
+  { apiVersion, kind, metadata }: AnyObject,
+  minReplicas: number,
+  maxReplicas: number,
+) {
+  return {
+    apiVersion: "autoscaling/v2",
+    kind: "HorizontalPodAutoscaler",
+    metadata: { ...metadata },
+    spec: { scaleTargetRef: { apiVersion, kind, name: metadata.name }, minReplicas, maxReplicas },
+  };
+}

@@ -1,4 +1,5 @@
 import { objectIdentity } from "@/lib/model/feed";
+import { ANNOTATION } from "@/lib/model/labels";
 import { type AnyObject, dig } from "@/lib/model/object";
 import type { Path } from "@/lib/model/source";
 import { fieldsOf } from "@/lib/model/workload";
@@ -40,4 +41,9 @@ export function wasAutoscaled(live: AnyObject): boolean {
 export function yieldsToAutoscaler(wanted: AnyObject, live: AnyObject): boolean {
   const isStoppedByUs = dig(live, "spec", "replicas") === 0 && !tracesOf(live.metadata).scaledBy;
   return dig(wanted, "spec", "replicas") !== 0 && !isStoppedByUs;
+}
+
+/** The count that a workload must reach, autoscaler or not, to take over from other clusters. */
+export function floorOf({ metadata }: AnyObject): number | undefined {
+  return Number(metadata.annotations?.[ANNOTATION.floor]) || undefined;
 }

@@ -1,6 +1,7 @@
 import { remember } from "@/lib/model/collections";
 import type { SubscriptionStatus } from "@/lib/model/resources";
 import type { Problem } from "../problem";
+import type { Evacuation } from "../rollout/evacuation";
 import type { Cluster } from "./cluster";
 import type { Exclusion } from "./exclusion";
 
@@ -17,6 +18,8 @@ export interface Bound {
   closed?: Exclusion;
   /** It goes at the time `until`. */
   leaving?: { since: number; until: number };
+  /** The cluster is being drained, or is unreachable. */
+  evacuation?: Evacuation;
 }
 
 export interface Excluded {

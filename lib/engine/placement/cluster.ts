@@ -2,6 +2,7 @@ import { oncePerObject } from "@/lib/model/collections";
 import type { HubState } from "@/lib/model/hub-state";
 import type { Health, Taint } from "@/lib/model/kinds/fields";
 import { LABEL, TAINT } from "@/lib/model/labels";
+import { maintenanceOf, maintenanceTaints } from "@/lib/model/maintenance";
 import { validLabels } from "@/lib/model/names";
 import { compareText, keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
@@ -16,7 +17,7 @@ export interface Cluster {
   name: string;
   id: string;
   labels: Record<string, string>;
-  /** Those of its spec, and the one that follows from not being ready. */
+  /** Those of its spec, and those that follow from maintenance and from not being ready. */
   taints: Taint[];
   health: Health;
   /** Why it is not ready. */
@@ -37,6 +38,7 @@ export const clusterOf = oncePerObject((stored: ManagedCluster): Cluster => {
   const ready = status?.conditions?.find((condition) => condition.type === "Ready");
   const health = HEALTH_OF[ready?.status ?? "Unknown"];
   let taints = spec.taints ?? NO_TAINTS;
+  if (maintenanceOf(stored)) taints = [...taints, ...maintenanceTaints(stored)];
   if (health !== "Ready" && !taints.some((taint) => taint.key === TAINT.unschedulable)) {
     taints = [...taints, { key: TAINT.unschedulable, effect: "NoSchedule" }];
   }

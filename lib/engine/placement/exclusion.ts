@@ -31,9 +31,7 @@ export function explainExclusion(cluster: Cluster, reason: Exclusion): string {
     case "NoSubscriberMatches":
       return explainMisses(cluster, reason.misses);
     case "UntoleratedTaint":
-      return reason.taint.key === TAINT.unschedulable && cluster.health !== "Ready"
-        ? `The cluster is not ready, so it takes nothing new. ${cluster.message}`
-        : `The taint ${formatTaint(reason.taint)} is not tolerated.`;
+      return explainTaint(cluster, reason.taint);
     case "ClusterDeleting":
       return "The cluster is leaving the fleet.";
     case "ClusterPaused":
@@ -53,6 +51,18 @@ export function explainExclusion(cluster: Cluster, reason: Exclusion): string {
     case "NotInBinding":
       return `The scheduler ${reason.scheduler} has not chosen it.`;
   }
+}
+
+const OWN_TAINTS = new Map<string, string>([
+  [TAINT.cordoned, "The cluster is cordoned, so it takes nothing new."],
+  [TAINT.draining, "The cluster is being drained."],
+  [TAINT.unreachable, "The cluster fell silent, and has been failed over."],
+]);
+
+function explainTaint({ health, message }: Cluster, taint: Taint): string {
+  if (taint.key === TAINT.unschedulable && health !== "Ready")
+    return `The cluster is not ready, so it takes nothing new. ${message}`;
+  return OWN_TAINTS.get(taint.key) ?? `The taint ${formatTaint(taint)} is not tolerated.`;
 }
 
 const SHOWN = 3;

@@ -6,6 +6,7 @@ import { formatSelector, labelOf, matches } from "@/lib/model/selector";
 import { replicasIn, replicasOf } from "@/lib/model/workload";
 import type { FoundFeed } from "../feeds";
 import { capacityFor, type Plan, type Target } from "../plan";
+import { isMoving } from "../rollout/evacuation";
 import { isOwnScheduler, strategyOf } from "../support";
 import { NO_REPLICAS, type Replicas } from "./binding";
 import type { Capacity } from "./capacity/capacity";
@@ -59,7 +60,7 @@ export class Explainer {
     this.workloads = plan.found.filter(({ object }) => replicasOf(object) !== undefined);
     this.targets = new Map(plan.targets.map((target) => [target.cluster.key, target]));
     this.exclusions = new Map(plan.excluded.map(({ cluster, reason }) => [cluster.key, reason]));
-    this.totalWeight = sum(plan.targets.map(({ weight }) => weight));
+    this.totalWeight = sum(plan.targets.map((target) => (isMoving(target) ? 0 : target.weight)));
   }
 
   outcomeOf({ key }: Cluster): Verdict["outcome"] {
@@ -100,6 +101,7 @@ export class Explainer {
         this.dynamic?.preferredClusters &&
         `Its preference weight is ${tierOf(this.dynamic, cluster)}.`,
       closed &&
+        !isMoving(target) &&
         `It keeps what it has${target.leaving ? " for a grace period" : ""}. ${explainExclusion(cluster, closed)}`,
     ];
     return {
@@ -154,6 +156,8 @@ export class Explainer {
   private shareOf(target: Target, { key, feed, object }: FoundFeed): string {
     const count = target.replicas.get(key) ?? 0;
     const share = `${count} of the ${replicasOf(object)} replicas of ${feed.name}`;
+    if (target.closed && isMoving(target, key))
+      return `It ${count > 0 ? `keeps ${share}, which have no other place` : `has no replica of ${feed.name}`}. ${explainExclusion(target.cluster, target.closed)}`;
     if (strategyOf(this.spec) === "Static") {
       return this.totalWeight > 0
         ? `A weight of ${target.weight} in ${this.totalWeight} gives it ${share}.`

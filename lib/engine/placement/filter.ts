@@ -1,11 +1,12 @@
 import { remember, sum } from "@/lib/model/collections";
 import type { Taint, Toleration } from "@/lib/model/kinds/fields";
+import { evacuates } from "@/lib/model/maintenance";
 import type { SubscriptionSpec } from "@/lib/model/resources";
 import { firstMiss, labelOf, type Requirement } from "@/lib/model/selector";
 import type { Cluster } from "./cluster";
 import { dynamicOf, isHard, spreadsOf } from "./dynamic/rules";
 import type { Exclusion } from "./exclusion";
-import { tolerates } from "./taints";
+import { secondsTolerated } from "./taints";
 
 export type Verdict =
   | { fits: true; weight: number }
@@ -96,19 +97,12 @@ function filterTaints({ taints }: Cluster, tolerations: Toleration[], weight: nu
     .map((taint) => ({ taint, seconds: secondsTolerated(taint, tolerations) }))
     .filter(({ seconds }) => seconds < Infinity);
   const [evicting] = barring
-    .filter(({ taint }) => taint.effect === "NoExecute")
+    .filter(({ taint }) => taint.effect === "NoExecute" && !evacuates(taint))
     .sort((a, b) => a.seconds - b.seconds);
-  const taint = (evicting ?? barring[0])?.taint;
+  const taint = (evicting ?? barring.find((each) => evacuates(each.taint)) ?? barring[0])?.taint;
   if (!taint) return { fits: true, weight };
 
   // A toleration that runs out admits nothing new: the app would be placed and evicted in turns.
   const tenant = evicting ? { seconds: evicting.seconds, since: taint.timeAdded } : "Stays";
   return { fits: false, weight, reason: { code: "UntoleratedTaint", taint }, tenant };
-}
-
-function secondsTolerated(taint: Taint, tolerations: Toleration[]): number {
-  const matching = tolerations.filter((toleration) => tolerates(toleration, taint));
-  if (matching.length === 0) return 0;
-  if (taint.effect !== "NoExecute") return Infinity;
-  return Math.min(...matching.map(({ tolerationSeconds = Infinity }) => tolerationSeconds));
 }

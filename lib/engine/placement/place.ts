@@ -3,6 +3,7 @@ import { describe, feedKey } from "@/lib/model/feed";
 import type { SubscriptionSpec, SubscriptionStatus } from "@/lib/model/resources";
 import type { ImageFit } from "../architectures/fit";
 import type { Problem } from "../problem";
+import { afterEvacuation, evacuationOf, isMoving } from "../rollout/evacuation";
 import { isOwnScheduler } from "../support";
 import {
   assignCounts,
@@ -32,6 +33,8 @@ export interface Timing {
   now: number;
   /** How long a cluster may fail to match before its apps are removed. */
   graceMs: number;
+  /** How long an autoscaled workload keeps its floor after it has taken over. */
+  floorMs?: number;
 }
 
 export interface PlacementInput {
@@ -50,6 +53,8 @@ export interface PlacementInput {
   delivered?: Counts;
   /** An operator has asked for all replicas to be placed afresh. */
   rebalance?: boolean;
+  /** A drain or a failover may move its StatefulSets. */
+  movesStateful?: boolean;
   /** Without it, every wait counts as over, which gives the outcome that a preview shows. */
   timing?: Timing;
 }
@@ -61,6 +66,7 @@ export function place(input: PlacementInput): Placement {
 
   const previous = previousCounts(input.status);
   const filtered = filterFleet(input, previous);
+  const evacuated = evacuate(input, filtered.bound, previous);
   const chosen = spec.schedulingBySubGroup
     ? takeSubgroups(spec, filtered.bound, previous)
     : { bound: filtered.bound, excluded: [] };
@@ -72,7 +78,27 @@ export function place(input: PlacementInput): Placement {
   const divided = dynamic
     ? placeDynamically(input, dynamic, chosen.bound, previous)
     : placeByWeight(input, chosen.bound, previous);
-  return { ...divided, excluded: excluded.concat(divided.excluded) };
+  const placement = { ...divided, excluded: excluded.concat(divided.excluded) };
+  return evacuated.size > 0 ? afterEvacuation(placement, filtered.bound, evacuated) : placement;
+}
+
+/** Strikes the replicas that are to leave their clusters from `previous`. Returns what those had. */
+function evacuate(input: PlacementInput, bound: Bound[], previous: Counts): Counts {
+  const before: Counts = new Map();
+  for (const entry of bound) {
+    if (!entry.closed || entry.leaving) continue;
+    const { key } = entry.cluster;
+    const feeds = [...input.totals.keys()];
+    const held = new Map(
+      feeds.map((feed) => [feed, countSoFar(previous, input.delivered, key, feed)]),
+    );
+    const evacuation = evacuationOf(input, entry.cluster, held, input.timing?.now);
+    if (!evacuation) continue;
+    entry.evacuation = evacuation;
+    before.set(key, held);
+    previous.set(key, new Map([...held, ...evacuation.moving.map((feed) => [feed, 0] as const)]));
+  }
+  return before;
 }
 
 function filterFleet(
@@ -165,9 +191,14 @@ function placeByWeight(
   bound: Bound[],
   previous: Counts,
 ): Placement {
+  // Without its weight, clusters that stand by with none of their own take over.
+  const weighedFor = (feed: string): Bound[] =>
+    bound.map((entry) => (isMoving(entry, feed) ? { ...entry, weight: 0 } : entry));
   const divided = [...totals].map(([feed, total]): [string, number[]] => [
     feed,
-    divideByWeight(total, bound, ({ key }) => countSoFar(previous, delivered, key, feed)),
+    divideByWeight(total, weighedFor(feed), ({ key }) =>
+      countSoFar(previous, delivered, key, feed),
+    ),
   ]);
   assignCounts(bound, divided);
   const unplaced = new Map(

@@ -1,6 +1,7 @@
 import type { Taint } from "@/lib/model/kinds/fields";
 import type { SubscriptionSpec } from "@/lib/model/resources";
 import { firstMiss } from "@/lib/model/selector";
+import { isMoving } from "../rollout/evacuation";
 import type { Bound, Counts, Excluded } from "./binding";
 import type { Exclusion } from "./exclusion";
 import { tolerates } from "./taints";
@@ -26,7 +27,7 @@ export function takeSubgroups(
   const ranked = candidates
     .filter((entry) => !isMislabelled(entry))
     .map((entry) => ({ entry, rank: 2 * shunnedOn(entry).length + Number(isNew(entry)) }))
-    .sort((a, b) => a.rank - b.rank)
+    .sort((a, b) => Number(isMoving(a.entry)) - Number(isMoving(b.entry)) || a.rank - b.rank)
     .map(({ entry }) => entry);
 
   const taken = new Set(leaving);

@@ -9,3 +9,10 @@ export function tolerates({ key, operator, value, effect }: Toleration, taint: T
 export function formatTaint({ key, value, effect }: Taint): string {
   return `${key}${value ? `=${value}` : ""}:${effect}`;
 }
+
+export function secondsTolerated(taint: Taint, tolerations: Toleration[]): number {
+  const matching = tolerations.filter((toleration) => tolerates(toleration, taint));
+  if (matching.length === 0) return 0;
+  if (taint.effect !== "NoExecute") return Infinity;
+  return Math.min(...matching.map(({ tolerationSeconds = Infinity }) => tolerationSeconds));
+}

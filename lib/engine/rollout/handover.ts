@@ -1,9 +1,12 @@
+import { isChart } from "@/lib/model/chart";
 import type { DeliveredObject, Delivery } from "@/lib/model/description";
+import { isUnreachable } from "@/lib/model/maintenance";
 import { dig } from "@/lib/model/object";
 import { isDivisible, replicasOf, withReplicas } from "@/lib/model/workload";
 import { previousCounts } from "../placement/binding";
 import type { Plan, Target } from "../plan";
 import type { RenderedObject } from "../render";
+import { belowFloor } from "./floors";
 
 /** Make before break: the part of a plan that has to wait until other clusters serve. */
 export interface Handover {
@@ -28,22 +31,36 @@ export function planHandover(plan: Plan): Handover {
   // A cluster whose replicas have no place to go keeps them too.
   const isShort = ({ objects }: Delivery): boolean =>
     [...plan.unplaced].some(([feed, count]) => count > 0 && countIn(objects.get(feed)));
-  const waiting = giving.filter(
-    (delivery) => arriving.length > 0 || (!targets.has(delivery.cluster) && isShort(delivery)),
+  const waiting = giving.filter((delivery) => arriving.length > 0 || isShort(delivery));
+  const away = [...plan.deliveries.values()].filter((delivery) =>
+    keepsWhileAway(plan, delivery, targets.get(delivery.cluster)),
   );
-  return { arriving, giving: new Set(waiting.map(({ cluster }) => cluster)) };
+  return { arriving, giving: new Set([...waiting, ...away].map(({ cluster }) => cluster)) };
+}
+
+/** A cluster that has been failed over may well be serving, and may be all that is left when it returns. */
+function keepsWhileAway(plan: Plan, delivery: Delivery, target: Target | undefined): boolean {
+  const { cluster } =
+    target ?? plan.excluded.find((each) => each.cluster.key === delivery.cluster) ?? {};
+  if (!cluster?.taints.some(isUnreachable)) return false;
+  return shrinks([...delivery.objects.values()].filter(runsPods), target);
 }
 
 function countIn(delivered: DeliveredObject | undefined): number | undefined {
   return delivered && replicasOf(delivered.object);
 }
 
+const SERVING_KINDS = ["DaemonSet", "ReplicationController", "Pod"];
+
 function runsPods({ feed }: DeliveredObject): boolean {
-  return isDivisible(feed) || feed.kind === "DaemonSet";
+  return isDivisible(feed) || isChart(feed) || SERVING_KINDS.includes(feed.kind);
 }
 
 /** Replicas that are known not to be ready serve nobody, so nothing is gained by keeping them. */
-function mayServe({ status }: DeliveredObject): boolean {
+function mayServe({ feed, status }: DeliveredObject): boolean {
+  // Part of a release may serve, whatever its health.
+  if (isChart(feed)) return true;
+  if (feed.kind === "Pod") return !status || status.health === "Ready";
   const observed = status?.observedStatus;
   return !observed || Boolean(dig(observed, "readyReplicas") ?? dig(observed, "numberReady"));
 }
@@ -52,6 +69,10 @@ function givesUp(delivery: Delivery, target: Target | undefined): boolean {
   const workloads = [...delivery.objects.values()].filter(
     (object) => runsPods(object) && mayServe(object),
   );
+  return shrinks(workloads, target);
+}
+
+function shrinks(workloads: DeliveredObject[], target: Target | undefined): boolean {
   if (!target) return workloads.length > 0;
   return workloads.some(
     ({ key, object }) => (replicasOf(object) ?? 0) > (target.replicas.get(key) ?? Infinity),
@@ -80,7 +101,9 @@ function arrivals(
     .map(({ cluster }) => cluster.key);
 }
 
-function serves({ cluster, replicas }: Target, delivery: Delivery | undefined): boolean {
+function serves(target: Target, delivery: Delivery | undefined): boolean {
+  const { cluster, replicas } = target;
+  if (belowFloor(target, delivery)) return false;
   if (cluster.health !== "Ready" || !delivery?.accepted || delivery.removing) return false;
   return [...delivery.objects.values()]
     .filter(runsPods)
@@ -98,7 +121,7 @@ export function keepingReplicas(
 ): RenderedObject[] {
   return objects.map((rendered) => {
     const count = countIn(delivery?.objects.get(rendered.key)) ?? 0;
-    const shrinks = count > (target.replicas.get(rendered.key) ?? Infinity);
-    return shrinks ? { ...rendered, object: withReplicas(rendered.object, count) } : rendered;
+    const isCut = count > (target.replicas.get(rendered.key) ?? Infinity);
+    return isCut ? { ...rendered, object: withReplicas(rendered.object, count) } : rendered;
   });
 }

@@ -1,4 +1,10 @@
-import { targetOf, wasAutoscaled, yieldsToAutoscaler } from "@/lib/engine/delivery/autoscaling";
+import {
+  floorOf,
+  liveCountOf,
+  targetOf,
+  wasAutoscaled,
+  yieldsToAutoscaler,
+} from "@/lib/engine/delivery/autoscaling";
 import type { KubeClient } from "@/lib/kube/client";
 import { Informer } from "@/lib/kube/informer";
 import { builtIn } from "@/lib/model/core-resources";
@@ -15,6 +21,8 @@ const autoscalers = builtIn(
 /** A member's HorizontalPodAutoscalers, whoever made them. The first question starts their watch. */
 export class Autoscalers {
   private readonly cache: Informer<AnyObject, "target">;
+  /** The floor to which each workload was last raised, by its UID. */
+  private readonly raised = new Map<string | undefined, number>();
   private started?: Promise<void>;
 
   constructor(
@@ -41,5 +49,21 @@ export class Autoscalers {
     const [autoscaler] = this.cache.by("target", objectIdentity(feedOf(live)));
     if (autoscaler) return autoscaler.metadata.name;
     return !this.cache.fresh && wasAutoscaled(live) ? "(cannot be read)" : undefined;
+  }
+
+  /** Scales a workload up to its floor. Only once, so as not to fight an autoscaler that objects. */
+  async raise(
+    wanted: AnyObject,
+    live: AnyObject,
+    scaleTo: (replicas: number) => Promise<unknown>,
+  ): Promise<void> {
+    const { uid } = live.metadata;
+    const floor = floorOf(wanted);
+    if (!floor) return void this.raised.delete(uid);
+    const [autoscaler] = this.cache.by("target", objectIdentity(feedOf(live)));
+    const replicas = Math.min(floor, Number(dig(autoscaler, "spec", "maxReplicas") ?? floor));
+    if (this.raised.get(uid) === replicas) return;
+    if ((liveCountOf(live) ?? 0) < replicas) await scaleTo(replicas);
+    this.raised.set(uid, replicas);
   }
 }

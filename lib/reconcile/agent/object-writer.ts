@@ -68,6 +68,12 @@ export class ObjectWriter {
     return this.keep(await this.patch(live, ownersPatch(live, claim)));
   }
 
+  /** Not by an apply, which would take the count away from its autoscaler. */
+  async scale(live: AnyObject, replicas: number): Promise<AnyObject> {
+    const metadata = { resourceVersion: live.metadata.resourceVersion };
+    return this.keep(await this.patch(live, { metadata, spec: { replicas } }));
+  }
+
   /** Asks the server what an apply would change. */
   async inspect(claim: Claim): Promise<Inspection> {
     const live = await this.fetch(claim);

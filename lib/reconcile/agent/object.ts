@@ -106,8 +106,18 @@ class Settlement {
     this.autoscaler = await this.run.member.autoscalers.ownerOf(this.wanted.object, live);
     this.writer.leavesReplicas = this.autoscaler !== undefined;
     const claim = this.claim(holder);
-    const isIntact = isUpToDate(live, claim) && this.entry.fields === this.writer.fingerprint(live);
-    return isIntact ? this.accept(live) : this.update(live, claim);
+    const raised = this.autoscaler && !this.run.work.paused ? await this.raise(live) : live;
+    const isIntact =
+      isUpToDate(raised, claim) && this.entry.fields === this.writer.fingerprint(raised);
+    return isIntact ? this.accept(raised) : this.update(raised, claim);
+  }
+
+  private async raise(live: AnyObject): Promise<AnyObject> {
+    let raised = live;
+    await this.run.member.autoscalers.raise(this.wanted.object, live, async (replicas) => {
+      raised = await this.writer.scale(live, replicas);
+    });
+    return raised;
   }
 
   private async update(live: AnyObject, claim: Claim): Promise<Verdict> {

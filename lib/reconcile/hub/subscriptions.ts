@@ -114,7 +114,11 @@ async function reconcile(
   );
   if (failure) throw failure.error;
 
-  const until = Math.min(...plan.targets.map(({ leaving }) => leaving?.until ?? Infinity));
+  const until = Math.min(
+    ...plan.targets.map(({ leaving, evacuation, floorsEnd = Infinity }) =>
+      Math.min(leaving?.until ?? Infinity, evacuation?.at ?? Infinity, floorsEnd),
+    ),
+  );
   return until < Infinity ? { afterMs: until - Date.now() } : undefined;
 }
 
@@ -135,6 +139,7 @@ async function planAfresh(
     const plan = planSubscription(fleet.state, subscription, {
       now: Date.now(),
       graceMs: settings.graceMs,
+      floorMs: settings.floorMs,
     });
     const revision = plan.revision?.object.metadata.name;
     if (revision === caughtUpWith || !mayShipWaitingRevisions(plan)) return plan;

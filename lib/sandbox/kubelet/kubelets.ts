@@ -18,26 +18,35 @@ export interface KubeletOptions {
   signal: AbortSignal;
 }
 
+export interface Kubelets {
+  /** From now on these images crash, and no others but those that would anywhere. */
+  crash(images: string[]): void;
+}
+
 /** Stands in for all the kubelets of a member, until the signal. When idle, it writes nothing. */
 export async function startKubelets(
   client: KubeClient,
   member: MemberProfile,
   options: KubeletOptions,
-): Promise<void> {
+): Promise<Kubelets> {
   await writeFile(options.log, "", { mode: 0o600 });
   const { gitVersion } = await client.json<{ gitVersion: string }>({ path: "/version" });
   await Promise.all([
     createStorageClass(client),
     ...nodesOf(member, gitVersion).map((node) => createMissing(client, nodes, node)),
   ]);
-  await Promise.all([runNodes(client, gitVersion, options), runVolumes(client, options)]);
+  const [kubelets] = await Promise.all([
+    runNodes(client, gitVersion, options),
+    runVolumes(client, options),
+  ]);
+  return kubelets;
 }
 
 async function runNodes(
   client: KubeClient,
   version: string,
   options: KubeletOptions,
-): Promise<void> {
+): Promise<Kubelets> {
   const knownNodes = new Informer(client, nodes);
   const boundPods = new Informer(client, pods, {
     fieldSelector: "spec.nodeName!=",
@@ -60,6 +69,13 @@ async function runNodes(
   };
   follow(knownNodes, syncNode, options);
   await Promise.all([knownNodes.start(options.signal), boundPods.start(options.signal)]);
+  return {
+    crash(images) {
+      if (`${images}` === `${runner.crashing}`) return;
+      runner.crashing = images;
+      for (const pod of boundPods.all()) podQueue.add(keyOf(pod.metadata));
+    },
+  };
 }
 
 async function runVolumes(client: KubeClient, options: KubeletOptions): Promise<void> {

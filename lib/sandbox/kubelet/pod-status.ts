@@ -9,6 +9,8 @@ export interface Moment {
   now: string;
   /** Whether the containers' work is over: a job has run its course, or the pod is being deleted. */
   finished: boolean;
+  /** Images that crash on this member only. */
+  crashing?: string[];
 }
 
 type Outcome = "waiting" | "running" | "completed" | "crashed";
@@ -21,7 +23,7 @@ export function hasEnded({ phase }: PodStatus = {}): boolean {
 export function podStatus(pod: Pod, moment: Moment): PodStatus {
   const { initContainers = [], containers } = pod.spec;
   const crashes = ({ image }: Container): boolean =>
-    isBroken(image) || !runsOn(image, moment.architecture);
+    isBroken(image) || moment.crashing?.includes(image) || !runsOn(image, moment.architecture);
   const atWork = moment.finished ? "completed" : "running";
 
   const stuckAt = initContainers.findIndex(crashes);

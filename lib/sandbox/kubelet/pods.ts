@@ -14,6 +14,7 @@ const ADDRESSES = 254 * 256;
 
 /** Takes the pods of one cluster through their lives. */
 export class PodRunner {
+  crashing: string[] = [];
   /** When each pod's next step is due. */
   private readonly due = new Map<string, number>();
   private lastAddress = 0;
@@ -59,6 +60,7 @@ export class PodRunner {
       podIP: pod.status?.podIP ?? this.freeAddress(),
       now: timestamp(Date.now()),
       finished,
+      crashing: this.crashing,
     });
     if (isDeepStrictEqual(status, pod.status)) return;
 
