@@ -25,6 +25,7 @@ import {
 import { sealFeed, secretRefOf, unsealFeed } from "@/lib/model/sealed";
 import { hasValidReplicas } from "@/lib/model/workload";
 import { writtenPart } from "./authorship";
+import { breachBy } from "./grants";
 import { flawOfChart } from "./helm/flaws";
 import { obstacleTo, withVersion } from "./helm/lookups";
 import type { Problem, ProblemCode } from "./problem";
@@ -70,6 +71,8 @@ function findFeed(
   subscription: Subscription,
   assumed: boolean,
 ): FoundFeed | Problem {
+  const breach = breachBy(state, subscription.metadata.namespace, feed);
+  if (breach) return breach;
   const key = feedKey(feed);
   const problem = (code: ProblemCode, text: string): Problem => ({
     code,

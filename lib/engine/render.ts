@@ -14,6 +14,7 @@ import { checkSecret } from "@/lib/model/secret-check";
 import { withPlainData } from "@/lib/model/secret-data";
 import { hasValidReplicas, withReplicas } from "@/lib/model/workload";
 import { type FoundFeed, withoutServerFields } from "./feeds";
+import { chartBreach, withTerms } from "./grants";
 import { flawOfChart } from "./helm/flaws";
 import { obstacleTo, pinChart, withOwnLogin } from "./helm/lookups";
 import { applyEntries } from "./overrides/apply";
@@ -82,10 +83,11 @@ export class Renderer {
     const { stored } = this.found;
     if ("template" in stored) return sealFeed(this.state.secrets, namespace, object);
     const chart = withOwnLogin(stored, object);
-    return (
+    const pinned =
+      chartBreach(this.state, asChart(chart)) ??
       obstacleTo(stored, asChart(chart), this.assumed) ??
-      pinChart(this.state.secrets, stored, chart, namespace)
-    );
+      pinChart(this.state.secrets, stored, chart, namespace);
+    return "code" in pinned ? pinned : { ...pinned, object: withTerms(this.state, pinned.object) };
   }
 
   /** Undefined for a newly placed object. A Description that is missing for now does not make it one. */

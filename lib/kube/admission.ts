@@ -46,7 +46,7 @@ interface Validation {
   messageExpression?: string;
 }
 
-interface Policy {
+export interface Policy {
   name: string;
   rules: object[];
   /** It is in force only while this object exists, and meets the condition. */
@@ -56,7 +56,7 @@ interface Policy {
   validations: Validation[];
 }
 
-function rule(
+export function rule(
   kind: Kind,
   operations: ("CREATE" | "UPDATE" | "DELETE")[],
   subresource?: string,
@@ -231,7 +231,7 @@ const approver: Policy = {
 /** The approver's comes last: an install tries that one out to learn that all are in force. */
 const POLICIES = [author, immutableHistory, generated, releases, signatureByMarker, approver];
 
-function objectsOf({
+export function objectsOf({
   name,
   rules,
   parameter,

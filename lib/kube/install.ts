@@ -13,7 +13,14 @@ import {
   memberKinds,
   sharedKinds,
 } from "@/lib/model/resources";
-import { admissionPolicies, APPROVER_POLICY, conditionalPolicies, hubPolicies } from "./admission";
+import {
+  admissionPolicies,
+  APPROVER_POLICY,
+  conditionalPolicies,
+  configMaps,
+  hubPolicies,
+} from "./admission";
+import { GRANT_INDEX, grantPolicies } from "./admission-grants";
 import { apiPath, type KubeClient } from "./client";
 import { isKubeError } from "./errors";
 import { ensureOwned, type Installed, isTaken, type Owned, refuseForeign } from "./install-owned";
@@ -31,7 +38,7 @@ export async function installHub(client: KubeClient): Promise<Installed[]> {
   for (const kind of sharedKinds) if (await isTaken(client, definitionOf(kind))) foreign.push(kind);
   const kinds = hubKinds.filter((kind) => !foreign.includes(kind));
   const definitions = kinds.map(definitionOf);
-  const guards: Owned[] = [...hubRoles(kinds), ...hubPolicies(foreign)];
+  const guards: Owned[] = [...hubRoles(kinds), ...grantPolicies(), ...hubPolicies(foreign)];
   await requirePolicies(client);
   await refuseForeign(client, [...definitions, ...guards, ...conditionalPolicies()]);
 
@@ -187,7 +194,13 @@ async function createStorage(client: KubeClient): Promise<Installed[]> {
     immutable: true,
     data: { key: randomBytes(32).toString("base64") },
   });
-  return [namespace, key];
+  // Without it, the policies about Grants would let every write through.
+  const index = await createOnce(client, configMaps, {
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: GRANT_INDEX,
+  });
+  return [namespace, key, index];
 }
 
 async function createOnce<T extends KubeObject>(

@@ -1,6 +1,7 @@
 import { startPushAgents } from "./agent/push";
 import { ChartController } from "./hub/charts";
 import { startClusterMonitor } from "./hub/cluster-monitor";
+import { startGrantController } from "./hub/grants";
 import { startHelmReleases } from "./hub/helm-releases";
 import { startDepartures } from "./hub/departures";
 import { startFailover } from "./hub/failover";
@@ -23,6 +24,7 @@ export async function startControllers(
   startFailover(runtime);
   startDepartures(runtime);
   startPolicyMarker(runtime);
+  startGrantController(runtime);
   startSweeper(runtime);
   await startPushAgents(runtime);
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Impact } from "@/lib/contract/changes";
 import type { ClusterDiff, ObjectDiff } from "@/lib/engine/diff/changes";
 import { claimantsOf } from "@/lib/engine/diff/claimants";
+import { renderedBreach } from "@/lib/engine/grants";
 import { diffRenderings, withRendered } from "@/lib/engine/helm/rendered-diff";
 import type { Forecast } from "@/lib/engine/intent/forecast";
 import { listNames } from "@/lib/engine/placement/exclusion";
@@ -59,6 +60,9 @@ export async function withRenderedCharts(
   const failures = jobs.flatMap((job, index) => {
     const outcome = outcomes[index];
     if (outcome?.status !== "fulfilled") return [{ ...job, ...complaintOf(outcome?.reason) }];
+    const [, after] = outcome.value;
+    const breach = after && renderedBreach(after.chart, after.objects);
+    if (breach) return [{ ...job, code: "NotGranted" as const, text: `${breach}.` }];
     const { cluster } = job;
     cluster.objects = withRendered(
       cluster.objects,
@@ -74,7 +78,7 @@ export async function withRenderedCharts(
     const [{ plan, diff, code, text }] = same;
     const where = listNames(same.map(({ cluster }) => cluster.name));
     const message = `${describe(diff.feed)}, on ${where}, ${text}`;
-    (code === "ChartNotFound" ? plan.problems : plan.warnings).push({
+    (code === "NotChecked" ? plan.warnings : plan.problems).push({
       code,
       feed: feedKey(diff.feed),
       message,

@@ -76,7 +76,7 @@ export function obstacleTo(stored: HelmChart, chart: Chart, assumed: boolean): P
   return isAnswered || assumed ? undefined : problem("AwaitingChart", "is being looked up");
 }
 
-const PINS: string[] = [CHART_ANNOTATION.resolved, ANNOTATION.secretRef];
+const PINS: string[] = [CHART_ANNOTATION.resolved, CHART_ANNOTATION.grant, ANNOTATION.secretRef];
 
 /** Sets the annotations that only Berth writes on a chart. */
 export function withPins(chart: AnyObject, pins: Record<string, string | undefined>): AnyObject {

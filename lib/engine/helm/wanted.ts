@@ -4,6 +4,7 @@ import { type Feed, feedKey, feedOf } from "@/lib/model/feed";
 import { ANNOTATION } from "@/lib/model/labels";
 import { type AnyObject, keyOf } from "@/lib/model/object";
 import { secretRefOf, unseal, type Vault } from "@/lib/model/sealed";
+import { termsOn } from "../grants";
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
 
@@ -17,7 +18,14 @@ export interface WantedRelease {
   /** Changes whenever an upgrade is due, and gives away no secret data. */
   inputs: string;
   /** What an uninstall must still know when the chart has left the hub. */
-  options: { timeoutSeconds: number; wait?: boolean; disableHooks?: boolean; prune?: boolean };
+  options: {
+    timeoutSeconds: number;
+    wait?: boolean;
+    disableHooks?: boolean;
+    prune?: boolean;
+    /** Under a Grant: the user as whom helm runs. */
+    user?: string;
+  };
 }
 
 /** `namespace` is the cluster's on the hub. Throws a SealError if the secrets cannot be read. */
@@ -30,6 +38,8 @@ export function wantedRelease(vault: Vault, namespace: string, object: AnyObject
   const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, wait, disableHooks } = chart.spec;
   const prune = chart.metadata.annotations?.[ANNOTATION.prune] === "true" || undefined;
   const at = releaseOf(chart);
+  const terms = termsOn(chart);
+  const user = terms && `berth:grant:${namespace}:${terms.team}`;
   return {
     feed,
     chart,
@@ -37,6 +47,6 @@ export function wantedRelease(vault: Vault, namespace: string, object: AnyObject
     key: keyOf(at),
     secrets,
     inputs: digest([repo, name, version, chart.values ?? {}, secrets.valuesHash ?? null], 32),
-    options: { timeoutSeconds, wait, disableHooks, prune },
+    options: { timeoutSeconds, wait, disableHooks, prune, user },
   };
 }

@@ -18,6 +18,7 @@ import { matches } from "@/lib/model/selector";
 import type { Overlay } from "@/lib/model/table";
 import { digest } from "@/lib/model/digest";
 import { baseFor, descriptionsFor } from "../delivery/descriptions";
+import { subscriptionsUnder } from "../grants";
 import { historyOf, nextRevision } from "../overrides/revisions";
 import { labelsOf } from "../placement/cluster";
 import { type Plan, removalsOf } from "../plan";
@@ -37,7 +38,7 @@ export function afterWrites(state: HubState, writes: HubWrite[]): DraftState {
     const rows = draft[table] as Overlay<KubeObject>;
     for (const secret of secrets) draft.secrets.put(secret);
     if (after && action !== "Unchanged") rows.put(asStored(after, before, FUTURE + turn));
-    else if (before && action === "Delete" && table !== "subscriptions")
+    else if (before && action === "Delete" && table !== "subscriptions" && table !== "grants")
       rows.drop(keyOf(before.metadata));
     else if (before && action === "Delete")
       rows.put({ ...before, metadata: { ...before.metadata, deletionTimestamp: "now" } });
@@ -130,6 +131,10 @@ export function affectedBy(draft: HubState, writes: HubWrite[]): Subscription[] 
     .flatMap(sides) as KubeObject[] as ManagedCluster[];
   return inOrder([
     ...named,
+    ...writes
+      .filter(({ table }) => table === "grants")
+      .flatMap(sides)
+      .flatMap((grant) => subscriptionsUnder(draft, grant)),
     ...usersOf(draft, uniqueBy(feeds, feedKey)),
     ...concernedWith(draft, clusters),
   ]);

@@ -8,6 +8,7 @@ import { formatTaint } from "./taints";
 export type Exclusion =
   | { code: "NoSubscriberMatches"; misses: Requirement[] }
   | { code: "UntoleratedTaint"; taint: Taint }
+  | { code: "NotGranted" }
   | { code: "ClusterDeleting" }
   | { code: "ClusterPaused" }
   | { code: "MissingTopologyLabel"; key: string }
@@ -32,6 +33,8 @@ export function explainExclusion(cluster: Cluster, reason: Exclusion): string {
       return explainMisses(cluster, reason.misses);
     case "UntoleratedTaint":
       return explainTaint(cluster, reason.taint);
+    case "NotGranted":
+      return "The Grant of the Subscription's namespace does not include it.";
     case "ClusterDeleting":
       return "The cluster is leaving the fleet.";
     case "ClusterPaused":

@@ -5,7 +5,8 @@ import { listNames } from "./exclusion";
 import type { PlacementInput } from "./place";
 
 /** Takes the binding that another scheduler has written into the status, as it is. */
-export function followBinding({ spec, clusters, totals, status }: PlacementInput): Placement {
+export function followBinding(input: PlacementInput): Placement {
+  const { spec, clusters, totals, status, isGranted } = input;
   const scheduler = spec.schedulerName;
   const written = previousCounts(status);
   const bound: Bound[] = [];
@@ -13,6 +14,8 @@ export function followBinding({ spec, clusters, totals, status }: PlacementInput
   for (const cluster of clusters) {
     const counts = written.get(cluster.key);
     if (cluster.vacating) excluded.push({ cluster, reason: { code: "ClusterDeleting" } });
+    else if (isGranted?.(cluster) === false)
+      excluded.push({ cluster, reason: { code: "NotGranted" } });
     else if (counts)
       bound.push({
         cluster,
@@ -44,11 +47,15 @@ export function followBinding({ spec, clusters, totals, status }: PlacementInput
       Boolean(counts?.every((count) => count >= 0))
     );
   };
-  const known = new Set(clusters.map(({ key }) => key));
+  const known = new Set(clusters.filter((each) => isGranted?.(each) ?? true).map(({ key }) => key));
   const unknown = [...written.keys()].filter((key) => !known.has(key));
   const strangers =
     unknown.length > 0
-      ? [invalid(`has bound ${listNames(unknown)}, which the fleet does not have`)]
+      ? [
+          invalid(
+            `has bound ${listNames(unknown)}, which ${isGranted ? "its Grant" : "the fleet"} does not have`,
+          ),
+        ]
       : [];
   // Without its counts, a divided workload would go whole to every cluster.
   const uncounted = [...totals.keys()]

@@ -21,8 +21,13 @@ export type Verdict =
       tenant: "Stays" | "Grace" | { seconds: number; since?: string };
     };
 
+const NOT_GRANTED = mislabelled({ code: "NotGranted" });
+
 /** Compiles a Subscription's subscribers and tolerations to a test of one cluster. */
-export function filterFor(spec: SubscriptionSpec): (cluster: Cluster) => Verdict {
+export function filterFor(
+  spec: SubscriptionSpec,
+  isGranted?: (cluster: Cluster) => boolean,
+): (cluster: Cluster) => Verdict {
   const subscribers = spec.subscribers.map(({ clusterAffinity, weight = 0 }) => ({
     miss: firstMiss(clusterAffinity),
     weight,
@@ -32,7 +37,7 @@ export function filterFor(spec: SubscriptionSpec): (cluster: Cluster) => Verdict
     .map(({ topologyKey }) => topologyKey);
   const matchOf = matcherFor(subscribers);
   return (cluster) => {
-    const match = matchOf(cluster);
+    const match = !isGranted || isGranted(cluster) ? matchOf(cluster) : NOT_GRANTED;
     const { weight } = match;
     // Only a request to remove them takes apps off a cluster that leaves, never its deletion.
     if (cluster.vacating || (cluster.deleting && match.fits)) {

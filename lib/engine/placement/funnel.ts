@@ -18,6 +18,7 @@ export function funnelOf({ subscription: { spec } }: Plan, reasons: string[]): F
   const dynamic = own ? dynamicOf(spec) : undefined;
   const steps: [step: string, applies: boolean, reasons: string[]][] = [
     ["In the fleet", true, []],
+    ["In its Grant", false, ["NotGranted"]],
     [`Bound by ${spec.schedulerName}`, !own, ["NotInBinding"]],
     ["Match a subscriber", own, ["NoSubscriberMatches"]],
     ["Ready, with tolerated taints", own, ["UntoleratedTaint", "ClusterDeleting"]],

@@ -41,6 +41,8 @@ export interface PlacementInput {
   spec: SubscriptionSpec;
   /** By name, which settles every tie. */
   clusters: readonly Cluster[];
+  /** Absent if the Subscription is under no Grant. */
+  isGranted?: (cluster: Cluster) => boolean;
   /** The replicas to divide, by feed key. Empty under Replication. */
   totals: Map<string, number>;
   capacity: Capacity;
@@ -105,7 +107,7 @@ function filterFleet(
   input: PlacementInput,
   previous: Counts,
 ): Pick<Placement, "bound" | "excluded"> {
-  const filter = filterFor(input.spec);
+  const filter = filterFor(input.spec, input.isGranted);
   const tenancy = tenancyFor(input);
   const bound: Bound[] = [];
   const excluded: Excluded[] = [];
@@ -146,7 +148,7 @@ function tenancyFor(
   input: PlacementInput,
 ): (cluster: Cluster, verdict: Verdict & { fits: false }) => Stay {
   const { status, previousSpec, timing } = input;
-  const previousFilter = previousSpec && filterFor(previousSpec);
+  const previousFilter = previousSpec && filterFor(previousSpec, input.isGranted);
   const noticed = new Map(
     status?.leaving?.map(({ cluster, since }) => [cluster, Date.parse(since)]),
   );
@@ -165,9 +167,12 @@ function tenancyFor(
   };
 }
 
-function nowhereToGo({ clusters }: PlacementInput, excluded: Excluded[]): Problem {
-  const matching = excluded.filter(({ reason }) => reason.code !== "NoSubscriberMatches");
+function nowhereToGo({ clusters, isGranted }: PlacementInput, excluded: Excluded[]): Problem {
+  const granted = excluded.filter(({ reason }) => reason.code !== "NotGranted");
+  const matching = granted.filter(({ reason }) => reason.code !== "NoSubscriberMatches");
   const problem = (message: string): Problem => ({ code: "NoFeasibleCluster", message });
+  if (isGranted && matching.length === 0)
+    return problem("No cluster of its Grant matches the subscribers.");
   if (clusters.length === 0) return problem("The fleet has no clusters.");
   if (matching.length === 0) return problem("No cluster matches the subscribers.");
   const misfit = matching.find(({ reason }) => reason.code === "WrongArchitecture");

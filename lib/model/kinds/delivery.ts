@@ -171,6 +171,7 @@ const appliedResource = z.strictObject({
       wait: z.boolean().optional(),
       disableHooks: z.boolean().optional(),
       prune: flag("Its claims, Namespaces and CRDs go with it."),
+      user: text("Under a Grant: the user as whom helm runs."),
       deployed: text("The hash of the chart and values that were last seen deployed."),
       running: flag("Berth has started helm, so a pending release is Berth's to recover."),
     })

@@ -1,4 +1,5 @@
 import { writtenPart } from "@/lib/engine/authorship";
+import { grantOver } from "@/lib/engine/grants";
 import { type Demand, demandFor } from "@/lib/engine/helm/demand";
 import { flawOfChart } from "@/lib/engine/helm/flaws";
 import { usesSecrets, versionFor } from "@/lib/engine/helm/lookups";
@@ -14,6 +15,7 @@ import { readPart } from "@/lib/model/description";
 import { canonicalJson, digest, keyedDigest } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
 import { type Feed, feedKey, feedOf } from "@/lib/model/feed";
+import { strayingSecret } from "@/lib/model/grant";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { type AnyObject, keyOf, type KubeObject } from "@/lib/model/object";
 import type { Copied, HelmChart, LookedUp } from "@/lib/model/resources";
@@ -38,6 +40,13 @@ export class ChartController {
     const enqueue = (chart?: HelmChart): void => chart && this.queue.add(keyOf(chart.metadata));
 
     state.charts.onChange((now, before) => enqueue(now ?? before));
+    state.grants.onChange((now, before) => {
+      const { namespace } = (now ?? before)?.metadata ?? {};
+      state.charts
+        .all()
+        .filter(({ metadata }) => metadata.namespace === namespace)
+        .forEach(enqueue);
+    });
     state.secrets.onChange((now, before) => {
       if (!now && before) state.charts.by("secret", before.metadata.name).forEach(enqueue);
     });
@@ -110,6 +119,10 @@ export class ChartController {
 
   /** What the Secrets hold, or why they cannot be used. A hub that does not answer is no reason. */
   private async open(chart: HelmChart, names: SecretNames): Promise<ChartSecrets | string> {
+    const { namespace = "" } = chart.metadata;
+    const stray =
+      grantOver(this.runtime.fleet.state, namespace) && strayingSecret(namespace, names);
+    if (stray) return `under a Grant it reads no Secret of another namespace, such as ${stray}`;
     try {
       return await readChartSecrets(names, (key) => this.secrets.read(keyOf(chart.metadata), key));
     } catch (error) {

@@ -1,3 +1,4 @@
+import { subscriptionsUnder } from "@/lib/engine/grants";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { inTurn, shortOfRoom } from "@/lib/engine/placement/turns";
 import type { Caches } from "@/lib/fleet/fleet";
@@ -41,6 +42,9 @@ export function watchForSubscriptions(
   };
 
   on(state.subscriptions, ({ metadata }) => [keyOf(metadata)]);
+  on(state.grants, (grant) =>
+    subscriptionsUnder(state, grant).map(({ metadata }) => keyOf(metadata)),
+  );
   on(state.feedInventories, ({ metadata }) => [keyOf(metadata)]);
   on(state.subscriptionRevisions, ({ metadata, spec }) => [
     keyOf({ ...metadata, name: spec.subscription }),

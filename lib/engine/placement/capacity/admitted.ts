@@ -100,7 +100,7 @@ export class Admission {
 
   private regimeOn(cluster: Cluster): Regime | undefined {
     const inventory = this.state.inventories.get(cluster.key);
-    const descriptions = this.state.descriptions.by("cluster", cluster.key);
+    const descriptions = this.state.descriptions.by("load", cluster.key);
     if (this.ownRules.length > 0 || descriptions.some(carriesRules))
       return this.comingRegime(cluster, inventory, descriptions.filter(carriesRules));
     return inventory?.spec.rules && reportedRegime(inventory);

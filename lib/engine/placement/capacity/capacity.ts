@@ -87,7 +87,7 @@ export class Capacity {
     const inventory = this.state.inventories.get(cluster.key);
     const reported = inventory ? this.admission.nodesOn(cluster, inventory) : standInFor(cluster);
     if (!reported) return undefined;
-    const descriptions = this.state.descriptions.by("cluster", cluster.key);
+    const descriptions = this.state.descriptions.by("load", cluster.key);
     if (descriptions.length + own.size === 0) return { nodes: reported, promised: 0 };
     return this.afterClaims(cluster, reported, this.claims(cluster, descriptions, own));
   }

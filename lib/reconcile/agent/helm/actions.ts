@@ -4,12 +4,14 @@ import { isInstalledBy, lastGood, REVISION_LABEL } from "@/lib/engine/helm/next-
 import type { WantedRelease } from "@/lib/engine/helm/wanted";
 import type { Action, Deployment, Helm } from "@/lib/kube/helm/helm";
 import type { Amend } from "@/lib/kube/helm/post-renderer";
+import { impersonating } from "@/lib/kube/identity";
 import { until } from "@/lib/kube/until";
 import { pinnedSource } from "@/lib/model/chart";
 import { customResourceDefinitions } from "@/lib/model/core-resources";
 import { messageOf } from "@/lib/model/errors";
 import { type AnyObject, dig } from "@/lib/model/object";
 import { itemsOf, withReplicas } from "@/lib/model/workload";
+import { confine, confineRemoval, requireGranted } from "./confinement";
 import type { Recorded } from "./records";
 import {
   deleteStrays,
@@ -42,12 +44,15 @@ export interface Order {
 }
 
 function actionOf({ at, options, member, signal }: Task): Action {
-  return { ...at, ...options, cluster: member.client.connection, signal };
+  const { connection } = member.client;
+  const cluster = options.user ? impersonating(connection, options.user) : connection;
+  return { ...at, ...options, cluster, signal };
 }
 
 export async function uninstall(task: Task): Promise<void> {
   await deleteStrays(task, await task.records.inEffect());
   await strikeKept(task);
+  if (task.options.user) await confineRemoval(task, task.options.user);
   await task.helm.uninstall(actionOf(task));
 }
 
@@ -55,11 +60,16 @@ export async function uninstall(task: Task): Promise<void> {
 
 export async function install(task: Task, order: Order, replace: boolean): Promise<void> {
   const { atomic, createNamespace = true } = order.wanted.chart.spec;
+  const isConfined = await confine(task, order.wanted, createNamespace);
   const deployment = await deploymentOf(task, order, atomic);
   const skipCRDs = await settleCrds(task, order, deployment.archive, true);
   const earlier = await task.records.inEffect();
   try {
-    await task.helm.install(deployment, { createNamespace, replace, skipCRDs });
+    await task.helm.install(deployment, {
+      createNamespace: createNamespace && !isConfined,
+      replace,
+      skipCRDs,
+    });
   } catch (error) {
     const now = await task.records.readAfresh();
     await task.records.dropOld();
@@ -75,6 +85,7 @@ export async function install(task: Task, order: Order, replace: boolean): Promi
 
 export async function upgrade(task: Task, order: Order): Promise<void> {
   const { upgradeAtomic, force } = order.wanted.chart.spec;
+  await confine(task, order.wanted, false);
   const deployment = await deploymentOf(task, order, upgradeAtomic);
   await settleCrds(task, order, deployment.archive, false);
   await markKept(task);
@@ -124,10 +135,11 @@ async function deploymentOf(task: Task, order: Order, isAtomic = false): Promise
   };
 }
 
-function amendFor(task: Task, { predecessors, autoscaled }: Order): Amend | undefined {
+function amendFor(task: Task, { wanted, predecessors, autoscaled }: Order): Amend | undefined {
   const replaces = predecessors.releases.length + predecessors.feeds.length > 0;
-  if (!replaces && autoscaled.length === 0) return undefined;
+  if (!replaces && autoscaled.length === 0 && !wanted.options.user) return undefined;
   return async (manifest) => {
+    requireGranted(wanted.chart, objectsIn(manifest));
     if (replaces) await takeOver(task, objectsIn(manifest), predecessors);
     const found = await findLive(task, autoscaled);
     const counts = new Map(
@@ -158,6 +170,7 @@ async function settleCrds(
   const crds = objectsIn(await task.helm.crds(archive)).filter(
     ({ kind }) => kind === customResourceDefinitions.kind,
   );
+  requireGranted(wanted.chart, crds);
   const present = (await findLive(task, crds)).map(({ object }) => identityOf(object));
   if (isInstall && present.length === 0) return false;
 

@@ -1,4 +1,5 @@
 import { failed, progressing, READY, type State } from "@/lib/engine/delivery/health";
+import { renderedBreach, termsOn } from "@/lib/engine/grants";
 import {
   type Circumstances,
   isUnderWay,
@@ -82,8 +83,12 @@ export async function settleRelease(
     !running &&
     step.action !== "Hold" &&
     REVISION_LABEL.inputs in last.labels;
+  const listed = last?.status === "uninstalled" ? [] : (recorded.last?.objects ?? []);
   const sightings = await release.objects.survey({
-    objects: last?.status === "uninstalled" ? [] : (recorded.last?.objects ?? []),
+    // A team can write the release's records, and the agent must repair nothing else on their word.
+    objects: wanted.options.user
+      ? listed.filter((each) => !renderedBreach(wanted.chart, [each]))
+      : listed,
     revision: last?.number ?? 0,
     mode:
       !isOwnToTend || (step.action !== "None" && release.failures.size === 0)
@@ -135,7 +140,11 @@ function droppedFeeds({ state, member, hubHash, delivery }: Pass): string[] {
 
 function attemptAt(step: Step, order: Order, redactor: Attempt["redactor"]): Attempt {
   const { chart, secrets, inputs, options } = order.wanted;
-  const common = { id: digest([inputs, chart.spec, secrets.login]), options, redactor };
+  const common = {
+    id: digest([inputs, chart.spec, secrets.login, termsOn(chart)]),
+    options,
+    redactor,
+  };
   if (step.action === "Uninstall") return { ...common, phase: "uninstalling", run: uninstall };
   return step.action === "Install"
     ? { ...common, phase: "pending-install", run: (task) => install(task, order, step.replace) }

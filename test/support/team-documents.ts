@@ -1,0 +1,33 @@
+import { LABEL } from "@/lib/model/labels";
+
+/* What an admin writes to set a team up, as docs/security.md shows it. */
+
+const RBAC = "rbac.authorization.k8s.io";
+
+export type Subject = { kind: string; name: string; namespace?: string };
+
+/** Without a namespace, for the whole hub. */
+export function bindingOf(role: string, subject: Subject, namespace?: string) {
+  return {
+    apiVersion: `${RBAC}/v1`,
+    kind: namespace ? "RoleBinding" : "ClusterRoleBinding",
+    metadata: { name: `${role}-${subject.name}`, namespace },
+    roleRef: { apiGroup: RBAC, kind: "ClusterRole", name: role },
+    subjects: [subject],
+  };
+}
+
+export function editorBindings(subject: Subject, team: string) {
+  return [bindingOf("berth-editor", subject, team), bindingOf("berth-feed-writer", subject)];
+}
+
+/** The team delivers into a namespace of its own name. */
+export function grantOf(team: string, clusters: string[], more: object = {}) {
+  const matchExpressions = [{ key: LABEL.clusterName, operator: "In", values: clusters }];
+  return {
+    apiVersion: "berth.dev/v1alpha1",
+    kind: "Grant",
+    metadata: { namespace: team, name: "default" },
+    spec: { clusters: { matchExpressions }, targetNamespaces: [team], ...more },
+  };
+}
