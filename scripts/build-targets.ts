@@ -1,7 +1,7 @@
 import { chmod, readFile, rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { execaNode } from "execa";
 import { buildWorkers } from "./monaco-workers";
 
@@ -20,12 +20,33 @@ export interface Target {
 const COMMON = ["package-lock.json", "tsconfig.json", "scripts/build-targets.ts"];
 
 /** Every command loads these, and they are hundreds of files unless they are bundled. */
-const BUNDLED = ["zod", "yaml", "commander", "diff"];
+const BUNDLED = [
+  "zod",
+  "yaml",
+  "commander",
+  "diff",
+  "execa",
+  "semver",
+  "undici",
+  "@kubernetes/client-node",
+];
 
 /** Bundled CommonJS code still calls `require` for Node's own modules. */
 const BANNER = `#!/usr/bin/env node
 import { createRequire as createBundleRequire } from "node:module";
 const require = createBundleRequire(import.meta.url);`;
+
+/** The Kubernetes package does not say that its 700 generated files can be left out where unused. */
+const shakeGeneratedClient: Plugin = {
+  name: "shake the generated client",
+  setup({ onResolve }) {
+    onResolve({ filter: /^\..*\.js$/ }, ({ path, resolveDir }) =>
+      resolveDir.includes(join("@kubernetes", "client-node"))
+        ? { path: join(resolveDir, path), sideEffects: false }
+        : undefined,
+    );
+  },
+};
 
 async function buildCli(): Promise<void> {
   const manifest = await readFile(join(ROOT, "package.json"), "utf8");
@@ -42,6 +63,7 @@ async function buildCli(): Promise<void> {
     platform: "node",
     target: "node20.20",
     external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+    plugins: [shakeGeneratedClient],
     banner: { js: BANNER },
     logLevel: "warning",
   });

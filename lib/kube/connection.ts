@@ -47,8 +47,8 @@ export interface KubeconfigChoice {
 export async function kubeconfigConnection(
   choice: KubeconfigChoice,
 ): Promise<Connection & { namespace: string }> {
-  // The package takes most of a second to load, and offline commands never need it.
-  const { KubeConfig } = await import("@kubernetes/client-node");
+  // Offline commands never need it.
+  const { KubeConfig } = await import("./kubeconfig-library");
   const config = new KubeConfig();
   if (choice.kubeconfig) config.loadFromFile(choice.kubeconfig);
   else config.loadFromDefault();

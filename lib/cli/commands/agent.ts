@@ -1,9 +1,7 @@
-import { readFile } from "node:fs/promises";
 import { setFlagsFromString } from "node:v8";
 import { ClusterCaches } from "@/lib/fleet/fleet";
 import { KubeClient } from "@/lib/kube/client";
 import { type Connection, inClusterConnection } from "@/lib/kube/connection";
-import { plainConnection } from "@/lib/kube/plain-kubeconfig";
 import { startPullAgent } from "@/lib/reconcile/agent/pull";
 import { UsageError } from "../exit";
 import type { HubFlags, MemberFlags } from "../flags";
@@ -28,7 +26,7 @@ export function agent(flags: AgentFlags): Promise<never> {
 
   const settings = { heartbeatMs: flags.heartbeat * 1000, ...webhookSettingsOf(flags) };
   return runUntilStopped(async ({ signal, defer }) => {
-    const connection = await open(flags.kubeconfig, flags.context);
+    const connection = await openKubeconfig(flags);
     const member = await memberOf(flags);
     const hub = new KubeClient(connection);
     defer(() => hub.close());
@@ -43,22 +41,11 @@ export function agent(flags: AgentFlags): Promise<never> {
 }
 
 function memberOf({ memberKubeconfig, memberContext }: MemberFlags): Promise<Connection> {
-  if (memberKubeconfig || memberContext) return open(memberKubeconfig, memberContext);
+  if (memberKubeconfig || memberContext)
+    return openKubeconfig({ kubeconfig: memberKubeconfig, context: memberContext });
   const own = inClusterConnection();
   if (own) return Promise.resolve(own);
   throw new UsageError(
     "Outside a pod, name the member with --member-kubeconfig or --member-context.",
   );
-}
-
-/** The library that reads any kubeconfig takes 75 MB, so it is kept for those that need it. */
-async function open(kubeconfig?: string, context?: string): ReturnType<typeof openKubeconfig> {
-  try {
-    return plainConnection(
-      await readFile(kubeconfig ?? process.env.KUBECONFIG ?? "", "utf8"),
-      context,
-    );
-  } catch {
-    return openKubeconfig({ kubeconfig, context });
-  }
 }
