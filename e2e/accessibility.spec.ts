@@ -23,6 +23,8 @@ const PAGES = [
   [`${STOREFRONT}?${CELL}`, "prices-in-euros #1"],
   [`${STOREFRONT}/example?${CELL}`, "apiVersion"],
   [`${STOREFRONT}?panel=delete`, "2 removed"],
+  [`${STOREFRONT}?tab=revisions`, "Latest"],
+  ["/rollouts/payments/checkout", "healthy on it"],
   [`${RANKER}&step=1`, "env=staging"],
   [`${RANKER}&panel=rebalance`, "Everything would fit"],
   ["/nodes", "general"],

@@ -8,9 +8,12 @@ import {
   helmCharts,
   helmReleases,
   localizations,
+  rolloutPolicies,
   subscriptions,
 } from "@/lib/model/resources";
-import { previewChange } from "@/lib/service/changes";
+import { commitChange, previewChange } from "@/lib/service/changes";
+import { listRevisions } from "@/lib/service/revisions";
+import { actOnRollout } from "@/lib/service/rollout-actions";
 import { getDelivered, getSubscription } from "@/lib/service/subscriptions";
 import { live, store, write } from "./support/app";
 import { change, subscription } from "./support/changes";
@@ -217,6 +220,33 @@ describe.concurrent("on the hub", () => {
     const text = JSON.stringify(seen).toLowerCase();
     for (const value of [first, second, btoa(first), btoa(second), LOGIN.password])
       expect(text.includes(value.toLowerCase()), value).toBe(false);
+  });
+
+  test("an abort and a rollback bring back a chart's exact version, and an abort its secret values", async () => {
+    const chart = uniqueName("app");
+    bed.charts.publish(chart, "1.0.0");
+    const release = await ChartApp.create();
+    const setMessage = (text) => release.setSecret("values", { "values.yaml": `message: ${text}` });
+    await setMessage("first");
+    const annotations = { "berth.dev/values-from": "values" };
+    const app = await bed.deliver({ chart, version: "" }, {}, { release, annotations });
+    const { revision: stable } = await app.ready();
+    const stages = [{ name: "all", clusterAffinity: {}, soak: "1h" }];
+    await write(rolloutPolicies, { metadata: app.at, spec: { subscription: "app", stages } });
+
+    bed.charts.publish(chart, "2.0.0");
+    await app.setChart({ version: "2.0.0" });
+    await setMessage("second");
+    await eventually(() => app.settings(), { version: "2.0.0", message: "second" });
+    const [{ sequence: revision }, ...older] = listRevisions(as(), app.at).revisions;
+    await actOnRollout(as(), { ...app.at, revision, action: "Abort" });
+    await eventually(() => app.settings(), { version: "1.0.0", message: "first" });
+
+    const objects = [older.find(({ sequence }) => sequence === stable)!.object];
+    const { preview } = await commitChange(as(), { ...change([], "rollback"), objects });
+    expect(preview.warnings).toMatchObject([{ code: "NotRestored" }]);
+    expect((await fleet.hub.get(helmCharts, app.chart.metadata))!.spec.version).toBe("1.0.0");
+    await eventually(() => app.settings(), { version: "1.0.0", message: "second" });
   });
 
   test("a preview shows what a chart renders, with one run of helm for clusters that are alike", async () => {

@@ -4,7 +4,13 @@ import type { Endpoint } from "@/lib/contract/endpoint";
 import { events, secrets } from "@/lib/model/core-resources";
 import { feedKey, feedOf } from "@/lib/model/feed";
 import { dig, type KubeObject, type Resource } from "@/lib/model/object";
-import { appliedManifestWorks, helmCharts, hubKinds, manifestWorks } from "@/lib/model/resources";
+import {
+  appliedManifestWorks,
+  helmCharts,
+  hubKinds,
+  manifestWorks,
+  rolloutPolicies,
+} from "@/lib/model/resources";
 import { App, forgetHistory, live, revisionsOf } from "./support/app";
 import { change, overrideOf, subscription } from "./support/changes";
 import { serveCharts } from "./support/chart-server";
@@ -109,6 +115,12 @@ test("no Secret value is in a hub object, an event, a log or an answer of the AP
     ...feeds,
     subscription(space, "app", feeds, { subscribers: [on(1, 2)] }),
     {
+      apiVersion: rolloutPolicies.apiVersion,
+      kind: "RolloutPolicy",
+      metadata: app.at,
+      spec: { subscription: "app", stages: [{ name: "all", clusterAffinity: {} }] },
+    },
+    {
       apiVersion: manifestWorks.apiVersion,
       kind: "ManifestWork",
       metadata: work.at,
@@ -161,6 +173,7 @@ test("no Secret value is in a hub object, an event, a log or an answer of the AP
   const inputs = [
     { revision: waiting.name },
     { ...member, group: space },
+    { ...app.at, from: 1, to: 2 },
     ...overrides.map(({ kind, metadata: { name } }) => ({ kind, name })),
     ...[...documents, ...overrides].map((object) => feedOf(object as KubeObject)),
     ...[fed, chart].map((feed) => ({

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { RestartTag } from "@/components/impact/action-tag";
 import { FeedLink, NameLink } from "@/components/objects/links";
+import { GateList } from "@/components/rollouts/gate-list";
 import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -74,19 +75,19 @@ function nameColumn({ revisions, toggle }: Selection): Column<InboxRow> {
   };
 }
 
-const EMPTY = (
-  <Empty
-    title="Nothing waits for approval"
-    action={<ButtonLink href={urls.overrides}>See the overrides</ButtonLink>}
-  >
-    An edit of an ApplyLater override waits here, with its diff for each cluster.
-  </Empty>
-);
+function NoRevisions({ title }: { title: string }): ReactNode {
+  return (
+    <Empty title={title} action={<ButtonLink href={urls.overrides}>See the overrides</ButtonLink>}>
+      An edit of an ApplyLater override waits here, with its diff for each cluster.
+    </Empty>
+  );
+}
 
 export function ApprovalList(frame: ListFrame): ReactNode {
   const url = useUrlState();
   const input = useUrlQuery(listApprovals.input);
   const query = useQuery(queries.approvals(input));
+  const gates = useQuery(queries.rollouts({ phase: "AwaitingApproval", size: 5 })).data;
   const [result, setResult] = useState("");
   const rows = query.data?.items ?? [];
   const open = (intent: Intent, revisions: string[]): void =>
@@ -99,12 +100,22 @@ export function ApprovalList(frame: ListFrame): ReactNode {
     <>
       <ListPage
         {...frame}
+        tabs={
+          <>
+            {frame.tabs}
+            <GateList of={gates} />
+          </>
+        }
         noun="waiting revision"
         query={query}
         input={input}
         columns={[nameColumn(selection), ...COLUMNS]}
         keyOf={(row) => row.revision}
-        empty={EMPTY}
+        empty={
+          <NoRevisions
+            title={gates?.total ? "No override waits for approval" : "Nothing waits for approval"}
+          />
+        }
         footer={
           (rows.length > 0 || result) && <SelectionBar {...{ rows, selection, result, open }} />
         }

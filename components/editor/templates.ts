@@ -1,3 +1,4 @@
+import { rolloutPolicy } from "@/components/rollouts/policy-template";
 import type { Feed } from "@/lib/contract/common";
 import type { SourceFile } from "@/lib/model/source";
 import {
@@ -47,6 +48,12 @@ export const TEMPLATES: Template[] = [
     title: "Replicated app",
     summary: "A full copy on every cluster with a label",
     text: replicatedApp,
+  },
+  {
+    id: "rollout",
+    title: "RolloutPolicy",
+    summary: "Ship an app to a canary first, then after an approval",
+    text: rolloutPolicy,
   },
   {
     id: "globalization",

@@ -15,6 +15,11 @@ const WORDS = {
   delete: { verb: "Delete", busy: "Deleting…", safe: "Nothing is deleted until you confirm." },
   rebalance: { verb: "Rebalance", busy: "Rebalancing…", safe: "Nothing moves until you confirm." },
   restore: { verb: "Restore", busy: "Restoring…", safe: "Its content becomes a new revision." },
+  rollback: {
+    verb: "Roll back",
+    busy: "Rolling back…",
+    safe: "Its content becomes a new revision.",
+  },
   pause: { verb: "Pause", busy: "Pausing…", safe: "Nothing is paused until you confirm." },
   resume: { verb: "Resume", busy: "Resuming…", safe: "Nothing ships until you confirm." },
 };
@@ -62,7 +67,13 @@ export function ChangePanel({
 
   return (
     <Panel title={`${verb} ${subject ?? describe(object)}`} onClose={onClose} footer={footer}>
-      {failure && <Failure title={`Cannot ${action} it`} failure={failure} retry={start} />}
+      {failure && (
+        <Failure
+          title={action === "rollback" ? "Cannot roll it back" : `Cannot ${action} it`}
+          failure={failure}
+          retry={start}
+        />
+      )}
       {preview?.blockers.map(({ message }) => (
         <Notice key={message} tone="bad" title={message} />
       ))}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { GroupImpactView } from "@/components/nodes/group-impact";
 import { Few, Name, NameLink, OverrideLink } from "@/components/objects/links";
+import { StagesAhead } from "@/components/rollouts/stages";
 import { Problems, Warnings } from "@/components/status/problems";
 import { ExcludedClusters } from "@/components/subscriptions/excluded";
 import { STRATEGY_NAMES } from "@/components/subscriptions/strategy";
@@ -50,6 +51,11 @@ function AppImpact({ app }: { app: SubscriptionImpact }): ReactNode {
         </Part>
       )}
       <RidingAlong of={app.ridingAlong} />
+      {app.rollout && (
+        <Part title="In stages">
+          <StagesAhead of={app.rollout} />
+        </Part>
+      )}
       <ReplicaMoves of={app.clusters} />
       {coming.length > 0 && (
         <Part title="Objects">

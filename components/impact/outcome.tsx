@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ReviewNotice } from "@/components/approvals/review-notice";
 import { ClusterLink, Name, NameLink, SubscriptionLink } from "@/components/objects/links";
+import { RolloutNotice } from "@/components/rollouts/phase";
 import { Problems } from "@/components/status/problems";
 import { Status } from "@/components/status/status";
 import { ButtonLink } from "@/components/ui/button";
@@ -33,6 +34,7 @@ const CONFIRMED = {
   delete: "Deleted",
   rebalance: "Rebalancing",
   restore: "Restored",
+  rollback: "Rolled back",
   pause: "Paused",
   resume: "Resumed",
 };
@@ -106,8 +108,9 @@ function LiveSubscription({ app }: { app: Named }): ReactNode {
   const query = useQuery(queries.subscription({ ...app, size: 8 }));
   return (
     <Loaded query={query} what={keyOf(app)} skeleton={<RowsSkeleton rows={2} />}>
-      {({ health, problems, matrix }) => (
+      {({ health, problems, matrix, rollout }) => (
         <>
+          <RolloutNotice of={rollout} />
           <Problems of={problems} />
           <Rows>
             <li className="flex flex-wrap items-center gap-x-3 gap-y-1 bg-subtle py-1.5 pr-1.5 pl-3">

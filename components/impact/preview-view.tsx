@@ -28,6 +28,8 @@ export function commitLabel(action: Change["action"], { impact, waiting }: Previ
   if (action === "rebalance") return clusters ? `Rebalance across ${clusters}` : "Rebalance";
   if (action === "pause") return "Pause";
   if (action === "resume") return clusters ? `Resume and ship to ${clusters}` : "Resume";
+  if (action === "rollback" && waiting.total === 0)
+    return clusters ? `Roll back ${clusters}` : "Roll back";
   const deletes = action === "delete";
   if (clusters) return deletes ? `Delete from ${clusters}` : `Apply to ${clusters}`;
   if (waiting.total > 0) return deletes ? "Submit the deletion" : "Submit for approval";

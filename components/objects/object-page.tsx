@@ -29,6 +29,8 @@ interface ObjectPageProps<T> {
   tabs?: { value: string; label: string; content: ReactNode }[];
   /** Besides editing and deleting. */
   actions?: ReactNode;
+  /** What those actions open or report, on whichever tab. */
+  panels?: ReactNode;
   /** Takes the place of deleting. */
   removal?: { label: ReactNode; panel: ReactNode };
   children: (data: T) => ReactNode;
@@ -80,6 +82,7 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
       actions={stored && actions}
       bar={stored && tabs.length > 1 && <Tabs label="Views" param="tab" options={tabs} />}
     >
+      {props.panels}
       {(stored && tabs.find(({ value }) => value === url.get("tab"))?.content) || both || summary}
       {url.get("panel") === DELETE_PANEL.panel &&
         (props.removal?.panel ?? (

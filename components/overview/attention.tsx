@@ -81,6 +81,7 @@ function Item({ subject, message, since }: Entry): ReactNode {
 
 function targetOf(subject: Entry["subject"]): { name: ObjectName; href: string } {
   if (subject.type === "subscription") return { name: subject, href: urls.subscription(subject) };
+  if (subject.type === "rollout") return { name: subject, href: urls.rollout(subject) };
   if (subject.type === "work") return { name: subject, href: urls.work(subject) };
   if (subject.type === "rules") return { name: { name: subject.name }, href: rulesUrl(subject) };
   if (subject.type === "image") {
@@ -92,8 +93,9 @@ function targetOf(subject: Entry["subject"]): { name: ObjectName; href: string }
 }
 
 function listOf({ state, subjects }: AttentionGroup): string {
-  if (state === "Waiting") return urls.approvals;
   const type = subjects.items[0]?.subject.type;
+  if (type === "rollout") return urls.rollouts;
+  if (state === "Waiting") return urls.approvals;
   if (type === "rules") return urls.nodeRules;
   if (type === "image") return urls.nodeArchitectures;
   const list =

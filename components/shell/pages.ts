@@ -9,6 +9,7 @@ import {
   LayoutGrid,
   Server,
   SquarePen,
+  Workflow,
 } from "lucide-react";
 import { urls } from "@/lib/client/urls";
 
@@ -16,6 +17,7 @@ import { urls } from "@/lib/client/urls";
 export const PAGES = {
   overview: { label: "Overview", href: urls.overview, icon: LayoutGrid },
   subscriptions: { label: "Subscriptions", href: urls.subscriptions, icon: Boxes },
+  rollouts: { label: "Rollouts", href: urls.rollouts, icon: Workflow },
   works: { label: "ManifestWorks", href: urls.works, icon: Package },
   clusters: { label: "Clusters", href: urls.clusters, icon: Server },
   nodes: { label: "Nodes", href: urls.nodes, icon: Cpu },

@@ -50,10 +50,16 @@ export function Status({ state, children }: { state: State; children?: ReactNode
 }
 
 /** The same, beside a page's title. */
-export function StatusBadge({ state }: { state: State }): ReactNode {
+export function StatusBadge({
+  state,
+  children,
+}: {
+  state: State;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <Badge>
-      <Status state={state} />
+      <Status state={state}>{children}</Status>
     </Badge>
   );
 }

@@ -6,6 +6,8 @@ import { ReviewNotice } from "@/components/approvals/review-notice";
 import { ObjectPage } from "@/components/objects/object-page";
 import { PauseControl, PausedNotice } from "@/components/objects/pause";
 import { PlacementTab } from "@/components/placement/placement-tab";
+import { RevisionsTab } from "@/components/revisions/revisions-tab";
+import { Phase, RolloutNotice } from "@/components/rollouts/phase";
 import { PAGES } from "@/components/shell/pages";
 import { Replicas, TallyCounts } from "@/components/status/counts";
 import { Problems, Warnings } from "@/components/status/problems";
@@ -19,7 +21,7 @@ import { Section } from "@/components/ui/page";
 import { More } from "@/components/ui/pager";
 import { queries } from "@/lib/client/queries";
 import { usePageNumber, usePathParams, useUrlState } from "@/lib/client/url-state";
-import { objects, urls } from "@/lib/client/urls";
+import { objects, urls, withParams } from "@/lib/client/urls";
 import { named } from "@/lib/contract/common";
 import type { SubscriptionDetail } from "@/lib/contract/subscriptions";
 import { feedKey } from "@/lib/model/feed";
@@ -39,7 +41,10 @@ export function SubscriptionPage(): ReactNode {
       parent={PAGES.subscriptions}
       object={objects.subscription(name)}
       query={query}
-      tabs={[{ value: "placement", label: "Placement", content: <PlacementTab app={name} /> }]}
+      tabs={[
+        { value: "placement", label: "Placement", content: <PlacementTab app={name} /> },
+        { value: "revisions", label: "Revisions", content: <RevisionsTab app={name} /> },
+      ]}
       actions={
         query.data && (
           <PauseControl object={objects.subscription(name)} paused={query.data.paused} />
@@ -67,7 +72,10 @@ export function SubscriptionPage(): ReactNode {
 }
 
 function Alerts({ app }: { app: SubscriptionDetail }): ReactNode {
-  const unexplained = app.problems.total === 0 && ["Failed", "Unknown"].includes(app.health);
+  const unexplained =
+    app.problems.total === 0 &&
+    ["Failed", "Unknown"].includes(app.health) &&
+    app.message !== app.rollout?.message;
   return (
     <div className="space-y-2 empty:hidden">
       {app.deleting && (
@@ -76,6 +84,7 @@ function Alerts({ app }: { app: SubscriptionDetail }): ReactNode {
         </Notice>
       )}
       {app.paused && <PausedNotice what="Subscription" />}
+      <RolloutNotice of={app.rollout} />
       <Problems of={app.problems} />
       {unexplained && (
         <Notice tone={app.health === "Failed" ? "bad" : "warn"} title={app.message} />
@@ -101,7 +110,22 @@ function Vitals({ app }: { app: SubscriptionDetail }): ReactNode {
       <Fact label="Strategy">
         <TextLink href={urls.placement(app)}>{STRATEGY_NAMES[app.strategy]}</TextLink>
       </Fact>
-      <Fact label="Revision">{app.revision ?? <None />}</Fact>
+      <Fact label="Revision">
+        {app.revision ? (
+          <TextLink href={withParams(urls.subscription(app), { tab: "revisions" })}>
+            {app.revision}
+          </TextLink>
+        ) : (
+          <None />
+        )}
+      </Fact>
+      {app.rollout && (
+        <Fact label="Rollout">
+          <TextLink href={urls.rollout(app.rollout)}>
+            <Phase of={app.rollout.phase} />
+          </TextLink>
+        </Fact>
+      )}
       <Fact label="Created">
         <Age time={app.created} />
       </Fact>

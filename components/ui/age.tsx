@@ -39,3 +39,17 @@ export function Age({ time }: { time: string | undefined }): ReactNode {
     </Tooltip.Root>
   );
 }
+
+/** How long is left. */
+export function Countdown({ until }: { until: string }): ReactNode {
+  const text = useSyncExternalStore(
+    everySecond,
+    () => age(new Date().toISOString(), Date.parse(until)),
+    () => "",
+  );
+  return (
+    <time dateTime={until} className="whitespace-nowrap tabular-nums">
+      {text} left
+    </time>
+  );
+}

@@ -14,7 +14,7 @@ const PATIENCE_MS = 90_000;
 const CHARTS_PLACEHOLDER = "http://sandbox-charts.invalid";
 const EVERY_ROW = { page: 1, size: 200, q: "", order: "asc" } as const;
 
-/** Applies the demo's apps and then an override, which waits in the inbox. */
+/** Applies the demo's apps, then a RolloutPolicy, and an override that waits in the inbox. */
 export async function applyDemo(
   context: Context,
   chartsUrl: string,
@@ -39,7 +39,7 @@ export async function applyDemo(
       return desiredReleases > 0 && completedReleases === desiredReleases;
     });
   });
-  await applyExample(context, chartsUrl, "demo-waiting");
+  await applyExample(context, chartsUrl, "demo-rollouts", "demo-waiting");
   await until(
     "the demo's override to reach the inbox",
     { patienceMs: PATIENCE_MS, signal },

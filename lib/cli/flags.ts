@@ -24,6 +24,11 @@ export interface ConfirmFlags extends HubFlags, OutputFlags {
   yes?: boolean;
 }
 
+export interface WaitFlags {
+  wait?: boolean;
+  timeout?: string;
+}
+
 export interface FileFlags {
   filename?: string[];
 }

@@ -12,6 +12,7 @@ import {
   manifests,
   manifestWorks,
   type OverrideName,
+  rolloutPolicies,
   subscriptions,
 } from "@/lib/model/resources";
 import { UsageError } from "./exit";
@@ -77,13 +78,16 @@ export function subscriptionNamed(text: string, namespace: string): Named {
   throw new UsageError(`"${text}" is not ${SUBSCRIPTION_FORMS}.`);
 }
 
-/** Undefined if the text is about something else. */
-export function workNamed(text: string, defaultNamespace: string): Named | undefined {
+/** Undefined if the text is about another kind. */
+function namedAs(kind: Kind, text: string, defaultNamespace: string): Named | undefined {
   const [type = "", ...rest] = text.split("/");
-  if (rest.length === 0 || hubKindNamed(type.toLowerCase()) !== manifestWorks) return undefined;
+  if (rest.length === 0 || hubKindNamed(type.toLowerCase()) !== kind) return undefined;
   const { namespace, name } = parseReference(text, defaultNamespace);
   return { namespace, name };
 }
+
+export const workNamed = namedAs.bind(undefined, manifestWorks);
+export const policyNamed = namedAs.bind(undefined, rolloutPolicies);
 
 export function overrideNamed(text: string, defaultNamespace: string): OverrideName {
   const { type, namespace, name } = parseReference(text, defaultNamespace);

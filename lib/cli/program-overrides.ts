@@ -8,13 +8,17 @@ function decisionCommand(program: Command, name: string, summary: string): Comma
   const revision = new Option("--revision <number>", "fail unless this revision is the latest");
   return withHubOptions(program.command(name))
     .summary(summary)
-    .argument("<KIND/NAME...>", OVERRIDE)
+    .argument("<KIND/NAME...>", `${OVERRIDE}; or one RolloutPolicy (rp) that waits at a gate`)
     .option("--reason <text>", "why, for the record")
     .addOption(revision.argParser(wholeNumber(1)));
 }
 
 export function addApprove(program: Command): void {
-  const command = decisionCommand(program, "approve", "Release overrides' waiting revisions")
+  const command = decisionCommand(
+    program,
+    "approve",
+    "Release overrides' waiting revisions, or a rollout's next stage",
+  )
     .description(
       "Shows what the waiting revisions would change together, with findings and restarts, asks " +
         "if on a terminal, and releases them. It exits with 1 if the approved plan has problems.",
@@ -22,6 +26,7 @@ export function addApprove(program: Command): void {
     .addOption(clustersOption("approve only for this cluster; the others go on waiting"));
   runs(confirming(command), async () => (await import("./commands/decide")).approve, [
     "berth approve glob/hello-image --cluster member-1",
+    "berth approve RolloutPolicy/checkout -n payments",
     "berth approve glob/hello-image loc/member-1/banner",
     'berth approve loc/banner -n member-1 --revision 3 --reason "Checked in staging"',
   ]);
@@ -31,7 +36,7 @@ export function addReject(program: Command): void {
   const command = decisionCommand(
     program,
     "reject",
-    "Turn down overrides' waiting revisions",
+    "Turn down overrides' waiting revisions, or a rollout at its gate",
   ).description(
     "Shows the waiting revisions, asks if on a terminal, and rejects them. " +
       "Where one already runs, it stays.",

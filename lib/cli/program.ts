@@ -16,6 +16,7 @@ import { addApprove, addHistory, addPolicy, addReject, addRestore } from "./prog
 import { addPause, addResume } from "./program-pause";
 import { addExplain, addRebalance, addWhatIf } from "./program-placement";
 import { withTeamOptions } from "./team-flags";
+import { addAbort, addRevisions, addRollback, addSkip, waiting } from "./program-rollouts";
 import { withWebhookOptions } from "./webhook-flags";
 
 const OVERVIEW = `
@@ -40,6 +41,8 @@ export function createProgram(): Command {
   for (const add of [addJoin, addLeave]) add(program);
   program.commandsGroup("Work with a fleet:");
   for (const add of [addPlan, addApply, addDelete, addStatus, addPause, addResume]) add(program);
+  program.commandsGroup("Rollouts:");
+  for (const add of [addRevisions, addRollback, addAbort, addSkip]) add(program);
   program.commandsGroup("Overrides:");
   for (const add of [addApprove, addReject, addHistory, addRestore, addPolicy]) add(program);
   program.commandsGroup("Placement:");
@@ -121,9 +124,10 @@ function addApply(program: Command): void {
         "It exits with 1 if the plan has problems, even though the objects are stored.",
     )
     .addOption(filesOption().makeOptionMandatory());
-  runs(confirming(command), async () => (await import("./commands/change")).apply, [
+  runs(waiting(confirming(command)), async () => (await import("./commands/change")).apply, [
     "berth apply -f app.yaml",
     "berth apply -f apps/ -n shop --yes --summary",
+    "berth apply -f app.yaml --wait --timeout 30m",
   ]);
 }
 
@@ -142,11 +146,11 @@ function addDelete(program: Command): void {
 
 function addStatus(program: Command): void {
   const command = withHubOptions(program.command("status"))
-    .summary("Show the fleet, or one Subscription or ManifestWork")
+    .summary("Show the fleet, or one Subscription, ManifestWork or rollout")
     .description(
-      "Shows clusters, Subscriptions, ManifestWorks and waiting revisions, or one of them in full.",
+      "Shows clusters, Subscriptions, ManifestWorks, rollouts and waiting revisions, or one of them in full.",
     )
-    .argument("[NAME]", `a Subscription, as ${SUBSCRIPTION_FORMS}; or work/NAME`)
+    .argument("[NAME]", `a Subscription, as ${SUBSCRIPTION_FORMS}; work/NAME; or rp/NAME`)
     .addOption(outputOption());
   runs(command, async () => (await import("./commands/status")).status, [
     "berth status",

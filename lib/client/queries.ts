@@ -18,6 +18,8 @@ import { getOverview } from "@/lib/contract/overview";
 import { explainPlacement, whatIf } from "@/lib/contract/placement";
 import { listRules, testPod } from "@/lib/contract/pod-rules";
 import { getBlame, getFieldAcross } from "@/lib/contract/provenance";
+import { compareRevisions, listRevisions } from "@/lib/contract/revisions";
+import { getRollout, listRollouts } from "@/lib/contract/rollouts";
 import { getSession, type Topic } from "@/lib/contract/session";
 import { getDelivered, getSubscription, listSubscriptions } from "@/lib/contract/subscriptions";
 import { getManifest, getWork, listWorks } from "@/lib/contract/works";
@@ -41,6 +43,7 @@ function paged<E extends Endpoint>(topic: Topic, endpoint: E): Read<E> {
 
 const TOPIC_OF_KIND = new Map<string, Topic>([
   ["Subscription", "subscriptions"],
+  ["RolloutPolicy", "subscriptions"],
   ["ManifestWork", "works"],
   ["ManagedCluster", "clusters"],
   ["Globalization", "overrides"],
@@ -68,6 +71,10 @@ export const queries = {
   fieldAcross: read("subscriptions", getFieldAcross),
   explanation: paged("subscriptions", explainPlacement),
   whatIf: read("subscriptions", whatIf),
+  revisions: read("subscriptions", listRevisions),
+  revisionDiff: read("subscriptions", compareRevisions),
+  rollouts: paged("subscriptions", listRollouts),
+  rollout: paged("subscriptions", getRollout),
   works: paged("works", listWorks),
   work: paged("works", getWork),
   manifest: read("works", getManifest),

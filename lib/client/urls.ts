@@ -1,7 +1,7 @@
 import type { Feed, Named, OverrideName } from "@/lib/contract/common";
 import type { Place } from "@/lib/contract/provenance";
 import { feedKey, pickFeed } from "@/lib/model/feed";
-import { APPS, CLUSTERS, WORK } from "@/lib/model/kinds/define";
+import { APPS, BERTH, CLUSTERS, WORK } from "@/lib/model/kinds/define";
 import { overrideRevisions } from "@/lib/model/kinds/history";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
@@ -34,6 +34,7 @@ export const urls = {
   overview: "/",
   clusters: "/clusters",
   subscriptions: "/subscriptions",
+  rollouts: "/rollouts",
   works: "/works",
   nodes: "/nodes",
   nodeRules: "/nodes/rules",
@@ -46,6 +47,7 @@ export const urls = {
 
   cluster: ({ namespace, name }: Named): string => path("clusters", namespace, name),
   subscription: ({ namespace, name }: Named): string => path("subscriptions", namespace, name),
+  rollout: ({ namespace, name }: Named): string => path("rollouts", namespace, name),
   work: ({ namespace, name }: Named): string => path("works", namespace, name),
   /** With a cluster, the verdict on that one. Its key tells `a-1` from `a-10`, as its name would not. */
   placement: (app: Named, cluster?: Named): string =>
@@ -90,6 +92,8 @@ export const objects = {
     pickFeed({ apiVersion: CLUSTERS, kind: "ManagedCluster", namespace, name }),
   work: ({ namespace, name }: Named): Feed =>
     pickFeed({ apiVersion: WORK, kind: "ManifestWork", namespace, name }),
+  rollout: ({ namespace, name }: Named): Feed =>
+    pickFeed({ apiVersion: BERTH, kind: "RolloutPolicy", namespace, name }),
   override: (override: OverrideName): Feed => pickFeed({ apiVersion: APPS, ...override }),
   revision: (name: string): Feed =>
     pickFeed({ ...overrideRevisions, namespace: RESERVED_NAMESPACE, name }),
@@ -100,6 +104,7 @@ export function pageOfObject(object: Feed): string {
   const { apiVersion, kind, name, namespace = "" } = object;
   if (apiVersion === CLUSTERS) return urls.cluster({ namespace, name });
   if (apiVersion === WORK) return urls.work({ namespace, name });
+  if (apiVersion === BERTH && kind === "RolloutPolicy") return urls.rollout({ namespace, name });
   if (apiVersion !== APPS) return urls.feed(object);
   if (kind === "Subscription") return urls.subscription({ namespace, name });
   if (kind === "Globalization" || kind === "Localization") {

@@ -11,6 +11,7 @@ import {
 } from "./common";
 import { get, post } from "./endpoint";
 import { groupImpact } from "./node-groups";
+import { rolloutOutlook } from "./rollouts";
 
 /** One change to one object, on all the clusters that get exactly this change. */
 export const objectChange = z.object({
@@ -49,6 +50,8 @@ export const subscriptionImpact = named.extend({
   excluded: some(excludedCluster),
   /** Deletions first. */
   changes: some(objectChange),
+  /** Absent if the change goes everywhere at once. */
+  rollout: rolloutOutlook.optional(),
   /** Waiting override revisions that this change would release. */
   ridingAlong: some(z.object({ override: overrideName, sequence: z.int() })),
   problems: some(problem),
@@ -120,9 +123,10 @@ const files = z.array(z.object({ name: z.string().max(1000), text: z.string() })
 export const change = z.object({
   /**
    * Rebalance: place the replicas of Dynamic Subscriptions afresh. Restore: write the content of
-   * OverrideRevisions back into their overrides. Pause and resume: Subscriptions, works and clusters.
+   * OverrideRevisions back into their overrides. Rollback: restore one SubscriptionRevision.
+   * Pause and resume: Subscriptions, works and clusters.
    */
-  action: z.enum(["apply", "delete", "rebalance", "restore", "pause", "resume"]),
+  action: z.enum(["apply", "delete", "rebalance", "restore", "rollback", "pause", "resume"]),
   files: files.default([]),
   /** For every action but apply: objects by name, besides those in the files. */
   objects: z.array(feed).default([]),

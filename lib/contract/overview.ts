@@ -7,6 +7,8 @@ const subject = z.discriminatedUnion("type", [
   named.extend({ type: z.literal("cluster") }),
   named.extend({ type: z.literal("subscription") }),
   named.extend({ type: z.literal("work") }),
+  /** By its RolloutPolicy's name. */
+  named.extend({ type: z.literal("rollout") }),
   /** A cluster's pod rules. */
   named.extend({ type: z.literal("rules") }),
   z.object({ type: z.literal("image"), name: z.string() }),

@@ -14,7 +14,7 @@ export const session = z.object({
   simulated: z.boolean(),
   /** Kinds that cannot be read from the hub now. Pages show what was last seen of them. */
   stale: z.array(z.object({ kind: z.string(), message: z.string(), since: z.string() })),
-  /** Revisions in the approvals inbox. Absent while that is unknown. */
+  /** Revisions and gates in the approvals inbox. Absent while that is unknown. */
   waiting: z.int().optional(),
 });
 export type Session = z.output<typeof session>;

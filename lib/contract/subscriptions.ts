@@ -16,6 +16,7 @@ import {
   tally,
 } from "./common";
 import { get } from "./endpoint";
+import { rolloutRow } from "./rollouts";
 
 export const subscriptionRow = named.extend({
   health,
@@ -95,6 +96,8 @@ export const subscriptionDetail = subscriptionRow.extend({
   warnings: z.array(problem),
   matrix: z.object({ feeds: z.array(matrixFeed), columns: pageOf(matrixColumn) }),
   excluded: some(excludedCluster),
+  /** Absent without a RolloutPolicy. */
+  rollout: rolloutRow.optional(),
   /** Override revisions for its feeds that wait in the approvals inbox. */
   waiting: some(z.object({ revision: z.string(), override: overrideName })),
 });

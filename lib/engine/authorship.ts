@@ -49,6 +49,7 @@ const BOOKKEEPING: string[] = [
   ANNOTATION.author,
   ANNOTATION.authored,
   ANNOTATION.applying,
+  ANNOTATION.restores,
   ANNOTATION.lastApplied,
   ...HUB_NOTES,
 ];

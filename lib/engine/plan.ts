@@ -1,6 +1,6 @@
 import { deliveriesOf, type Delivery } from "@/lib/model/description";
 import { feedKey } from "@/lib/model/feed";
-import { draftOf, type HubState } from "@/lib/model/hub-state";
+import type { HubState } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
 import { isDivisible, replicasIn } from "@/lib/model/workload";
@@ -23,7 +23,8 @@ import { isWait, type Problem } from "./problem";
 import { type RenderedObject, Renderer } from "./render";
 import { movesStateful } from "./rollout/evacuation";
 import { withFloors } from "./rollout/floors";
-import { type PlannedRevision, planRevision, revisionsOf } from "./rollout/revision";
+import { afterRides, type PlannedRevision, planRevision, revisionsOf } from "./rollout/revision";
+import type { Rollout } from "./rollout/staged";
 import { idleFieldsIn, isOwnScheduler, strategyOf, uncountedRulesIn } from "./support";
 
 export interface Target extends Bound {
@@ -31,6 +32,11 @@ export interface Target extends Bound {
   objects?: RenderedObject[];
   /** When the first floor of its autoscaled workloads ends. */
   floorsEnd?: number;
+  /** A rollout keeps the plan's revision from it. Its objects are then those of `revision`. */
+  isBehind?: boolean;
+  revision?: number;
+  /** What it waits for, while it is behind. */
+  waits?: string;
   problems: Problem[];
 }
 
@@ -41,6 +47,8 @@ export interface Plan {
   found: FoundFeed[];
   /** Absent while a feed is missing. */
   revision?: PlannedRevision;
+  /** Present once a RolloutPolicy has had its say. */
+  rollout?: Rollout;
   /** A problem keeps everything as it is. */
   held: boolean;
   /** The keys of the clusters that even a held plan leaves, since they are being emptied. */
@@ -182,7 +190,7 @@ function renderersFor(
   { key, found, revision, deliveries }: Sources,
   assumed = true,
 ): Renderer[] {
-  const released = revision ? afterRides(state, revision) : state;
+  const released = afterRides(state, revision?.riders ?? []);
   return found.map((feed) => new Renderer(released, key, feed, deliveries, assumed));
 }
 
@@ -246,13 +254,6 @@ function heldTargets(state: HubState, { status }: Subscription): Target[] {
     return cluster ? [{ cluster: clusterOf(cluster), weight: 0, replicas, problems: [] }] : [];
   });
   return targets.sort((a, b) => byClusterName(a.cluster, b.cluster));
-}
-
-function afterRides(state: HubState, { riders }: PlannedRevision): HubState {
-  if (riders.length === 0) return state;
-  const draft = draftOf(state);
-  for (const rider of riders) draft.overrideRevisions.put(rider);
-  return draft;
 }
 
 function problemOf({ cluster }: Bound, misfit: Misfit): Problem {

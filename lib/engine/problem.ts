@@ -35,6 +35,7 @@ export type ProblemCode =
   | "ReplicasOverruled"
   | "WouldBeRefused"
   | "NotChecked"
+  | "NotRestored"
   | "MissingNamespace"
   | "ExposedSecret";
 

@@ -15,7 +15,8 @@ import { SEALED_TYPE } from "@/lib/model/sealed";
 import { stateOf, usedBy } from "./overrides/inbox";
 import { approvalsOf, isRejected, isReleased } from "./overrides/release";
 import { historyOf, liveOverride } from "./overrides/revisions";
-import { revisionsOf } from "./rollout/revision";
+import { policiesFor, revisionsNeededBy } from "./rollout/policy";
+import { revisionAt, revisionsOf } from "./rollout/revision";
 
 /** How many revisions are kept besides those in use. */
 export const KEPT_REVISIONS = { subscription: 10, override: 20, deletedOverrides: 100 };
@@ -26,13 +27,21 @@ export function expiredSubscriptionRevisions(
 ): SubscriptionRevision[] {
   const old = revisionsOf(state, subscription).slice(0, -KEPT_REVISIONS.subscription);
   if (old.length === 0) return [];
-  const running = new Set(
+  const named = new Set(
     state.descriptions
       .by("subscription", subscription)
-      .map((each) => readPart(each)?.sources.revision),
+      .flatMap((each) => readPart(each)?.sources.revision ?? []),
   );
-  running.add(state.subscriptions.get(subscription)?.status?.revision);
+  const running = new Set([
+    ...[...named].map((number) => revisionAt(state, subscription, number)?.spec.sequence),
+    ...policiesFor(state, subscription).flatMap(revisionsNeededBy),
+    state.subscriptions.get(subscription)?.status?.revision,
+  ]);
   return old.filter(({ spec }) => !running.has(spec.sequence));
+}
+
+function isRestorable(state: HubState, { metadata }: OverrideRevision): boolean {
+  return state.subscriptionRevisions.by("overrideRevision", metadata.name).length > 0;
 }
 
 /** Revisions that some cluster runs, or that a new cluster would get. */
@@ -66,7 +75,7 @@ export function expiredOverrideRevisions(
   const history = historyOf(state, override);
   const old = history.slice(0, -KEPT_REVISIONS.override);
   const needed = old.length > 0 ? inUse(state, history) : undefined;
-  return old.filter((revision) => !needed?.has(revision));
+  return old.filter((revision) => !needed?.has(revision) && !isRestorable(state, revision));
 }
 
 /** The whole histories of overrides that were deleted long ago. Each ends with its deletion, which must go last. */
@@ -82,7 +91,7 @@ export function expiredHistories(state: HubState): OverrideRevision[] {
       const isOver =
         last?.spec.deleted &&
         !liveOverride(state, last.spec.override) &&
-        history.every((each) => usedBy(state, each).length === 0);
+        history.every((each) => usedBy(state, each).length === 0 && !isRestorable(state, each));
       return isOver && stateOf(state, last) === "Released"
         ? [{ history, order: writeOrder(last) }]
         : [];
@@ -100,7 +109,13 @@ export function isUnusedSecret(state: HubState, { metadata, type }: Secret): boo
   if (type !== SEALED_TYPE) return false;
   const stored =
     metadata.namespace === RESERVED_NAMESPACE
-      ? [state.manifests, state.charts, state.snapshots, state.overrideRevisions]
+      ? [
+          state.manifests,
+          state.charts,
+          state.snapshots,
+          state.overrideRevisions,
+          state.subscriptionRevisions,
+        ]
       : [];
   return (
     state.descriptions.by("secret", keyOf(metadata)).length === 0 &&

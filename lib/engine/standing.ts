@@ -6,7 +6,7 @@ import { isUnreachable } from "@/lib/model/maintenance";
 import { dig, parseKey } from "@/lib/model/object";
 import { timestamp } from "@/lib/model/time";
 import { replicasOf } from "@/lib/model/workload";
-import { contentHash } from "./delivery/descriptions";
+import { holdsExactly } from "./delivery/descriptions";
 import { failed, progressing, type State, worst } from "./delivery/health";
 import { byClusterName, type Cluster, clusterOf } from "./placement/cluster";
 import { explainExclusion, listNames } from "./placement/exclusion";
@@ -15,6 +15,7 @@ import { isWait } from "./problem";
 import { belowFloor } from "./rollout/floors";
 import { type Handover, planHandover } from "./rollout/handover";
 import { pauseOn } from "./rollout/pause";
+import { verdictOn } from "./rollout/wording";
 
 export interface Replicas {
   /** Absent while it is unknown. */
@@ -64,7 +65,9 @@ export function standingOf(state: HubState, plan: Plan): Standing {
 
   const [problem] = plan.problems;
   const wait = plan.warnings.find(isWait);
+  const verdict = verdictOn(plan);
   const overall = worst([
+    ...(verdict ? [verdict] : []),
     ...(wait ? [progressing(wait.message)] : []),
     ...(problem
       ? [failed(problem.cluster ? `${problem.cluster}: ${problem.message}` : problem.message)]
@@ -78,7 +81,10 @@ export function standingOf(state: HubState, plan: Plan): Standing {
     overall.health === "Progressing" && clusters.some(({ waitsForResume }) => waitsForResume);
   return {
     ...overall,
-    reason: (problem ?? wait)?.code ?? (isOnHold ? "Paused" : REASONS[overall.health]),
+    reason:
+      verdict?.health === overall.health
+        ? verdict.reason
+        : ((problem ?? wait)?.code ?? (isOnHold ? "Paused" : REASONS[overall.health])),
     clusters,
     handover,
   };
@@ -106,8 +112,8 @@ function standingOn(
   const waitsForResume = Boolean(pause && (differs || target?.leaving));
   const note = waitsForResume
     ? `The ${pause} is paused, so ${target && !target.leaving ? "a change" : "the removal"} waits.`
-    : noteOn(cluster, target, handover, delivery);
-  const current = Boolean(
+    : (noteOn(cluster, target, handover, delivery) ?? target?.waits);
+  const isAccepted = Boolean(
     delivery?.accepted && target?.objects && holdsExactly(delivery, target.objects),
   );
   const state = worst([
@@ -120,8 +126,11 @@ function standingOn(
       message: `${describe(feed)}: ${message}`,
     })),
     ...reportOf(cluster, delivery, "Failure").map(failed),
-    ...(!delivery || (target?.objects && !current) ? [progressing(WAITING)] : []),
+    ...((target?.objects ? !isAccepted : !delivery && !target?.isBehind)
+      ? [progressing(WAITING)]
+      : []),
   ]);
+  const current = isAccepted && !target?.isBehind;
   return { ...state, cluster, target, delivery, feeds, current, note, waitsForResume };
 }
 
@@ -142,16 +151,6 @@ const WAITING = "Waiting for the cluster to take the change.";
 /** What a cluster said before it fell silent may no longer be true. */
 function silence({ message }: Cluster): State {
   return { health: "Unknown", message };
-}
-
-function holdsExactly(delivery: Delivery, objects: NonNullable<Target["objects"]>): boolean {
-  const isDelivered = ({ key, object }: (typeof objects)[number]): boolean => {
-    const delivered = delivery.objects.get(key);
-    return delivered !== undefined && contentHash(delivered.object) === contentHash(object);
-  };
-  return (
-    !delivery.removing && delivery.objects.size === objects.length && objects.every(isDelivered)
-  );
 }
 
 function noteOn(

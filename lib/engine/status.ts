@@ -74,9 +74,10 @@ export function bindingOf({
   held,
   revision,
   unplaced,
+  rollout,
 }: Plan): SubscriptionStatus {
   const { spec, status: previous } = subscription;
-  const sorted = targets.toSorted(byText(({ cluster }) => cluster.key));
+  const sorted = (rollout?.intended ?? targets).toSorted(byText(({ cluster }) => cluster.key));
   const divided = held
     ? previous?.replicas && Object.keys(previous.replicas)
     : spec.schedulingStrategy === "Dividing" && spec.feeds.map(feedKey);

@@ -15,7 +15,7 @@ const READ = ["get", "list", "watch"];
 const WRITE = ["create", "update", "patch", "delete"];
 
 /** What a team writes in its own hub namespace. */
-const OWN_KINDS = [kinds.subscriptions, kinds.helmCharts];
+const OWN_KINDS = [kinds.subscriptions, kinds.helmCharts, kinds.rolloutPolicies];
 /** What all teams keep in one place, where only admission can tell whose is whose. */
 const SHARED_KINDS = [kinds.manifests, kinds.globalizations, kinds.localizations];
 
@@ -65,6 +65,7 @@ export function hubRoles(served: Kind[]): Owned[] {
     role("berth-editor", [
       ...rulesFor(served, READ),
       ...rulesFor([...OWN_KINDS, ...SHARED_KINDS], WRITE),
+      ...rulesFor([kinds.rolloutActions], ["create"]),
     ]),
     // Not patch: one that copies a field to where it is invalid gets it quoted, before admission is asked.
     role("berth-feed-writer", rulesFor(SHARED_KINDS, ["create", "update", "delete"])),

@@ -79,6 +79,15 @@ export const TABLES = {
       keyOf({ namespace: metadata.namespace, name: spec.subscription }),
     ],
     snapshot: ({ spec }) => spec.feeds.map((feed) => feed.snapshot),
+    secret: ({ spec }) => spec.feeds.flatMap(({ sealed }) => optional(sealed)),
+    overrideRevision: ({ spec }) => spec.overrides?.map(({ revision }) => revision) ?? [],
+  }),
+  rolloutPolicies: table(kinds.rolloutPolicies, {
+    subscription: ({ metadata, spec }) => [keyOf({ ...metadata, name: spec.subscription })],
+    phase: ({ status }) => optional(status?.phase),
+  }),
+  rolloutActions: table(kinds.rolloutActions, {
+    revision: ({ metadata, spec }) => [keyOf({ ...metadata, name: spec.revision })],
   }),
   snapshots: table(kinds.feedSnapshots, {
     secret: ({ spec }) => optional(secretRefOf(spec.object)),

@@ -13,7 +13,7 @@ import type { Kind } from "./kinds/define";
 import type { LabelSelector } from "./kinds/fields";
 import { type AnyObject, dig, isRecord } from "./object";
 import { parseQuantity } from "./quantity";
-import { hubKinds, type OverrideSpec, type SubscriptionSpec } from "./resources";
+import { hubKinds, type OverrideSpec, type Stage, type SubscriptionSpec } from "./resources";
 import type { Path } from "./source";
 
 const EXPECTED: Record<string, string> = {
@@ -166,13 +166,17 @@ function checkQuantities(status: unknown): FieldIssue[] {
 }
 
 function checkSelectors(spec: unknown): FieldIssue[] {
-  const { subscribers = [], clusterAffinity } = (spec ?? {}) as Partial<
-    SubscriptionSpec & OverrideSpec
-  >;
+  const {
+    subscribers = [],
+    stages = [],
+    clusterAffinity,
+  } = (spec ?? {}) as Partial<SubscriptionSpec & OverrideSpec & { stages: Stage[] }>;
   return [
     ...checkSelector(["spec", "clusterAffinity"], clusterAffinity),
-    ...subscribers.flatMap((subscriber, index) =>
-      checkSelector(["spec", "subscribers", index, "clusterAffinity"], subscriber.clusterAffinity),
+    ...Object.entries({ subscribers, stages }).flatMap(([field, entries]) =>
+      entries.flatMap((entry, index) =>
+        checkSelector(["spec", field, index, "clusterAffinity"], entry.clusterAffinity),
+      ),
     ),
   ];
 }

@@ -19,6 +19,7 @@ const SERVER_ANNOTATIONS = [
   ANNOTATION.lastApplied,
   ANNOTATION.clusternetLastApplied,
   ANNOTATION.applying,
+  ANNOTATION.restores,
   ANNOTATION.appliedHash,
   ANNOTATION.ownedByDescription,
   ANNOTATION.author,

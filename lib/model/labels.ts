@@ -49,6 +49,8 @@ export const ANNOTATION = {
   rebalance: "berth.dev/rebalance",
   /** On a Subscription, a ManifestWork or a ManagedCluster: "true" stops every write to members. */
   paused: "berth.dev/paused",
+  /** On a Subscription: its next revision is a rollback. */
+  restores: "berth.dev/restores",
   /** On a stored Secret feed: the name of the sealed Secret that holds its data. */
   secretRef: "berth.dev/secret-ref",
   /** On a Base or Description: `namespace/name` of its Subscription. Labels are too short for it. */

@@ -21,6 +21,7 @@ import { nodeAssignmentGroups } from "./kinds/node-groups";
 import { podPlacementConfigs } from "./kinds/pod-placement";
 import { clusterPodAssignmentRules, podAssignmentRules } from "./kinds/pod-rules";
 import { globalizations, localizations } from "./kinds/override";
+import { rolloutActions, rolloutPolicies } from "./kinds/rollout";
 import { subscriptions } from "./kinds/subscription";
 import { manifestWorks } from "./kinds/work";
 import { splitApiVersion } from "./object";
@@ -35,6 +36,7 @@ export * from "./kinds/node-groups";
 export * from "./kinds/override";
 export * from "./kinds/pod-placement";
 export * from "./kinds/pod-rules";
+export * from "./kinds/rollout";
 export * from "./kinds/subscription";
 export * from "./kinds/work";
 
@@ -56,6 +58,8 @@ export const hubKinds: Kind[] = [
   subscriptionRevisions,
   overrideRevisions,
   approvals,
+  rolloutPolicies,
+  rolloutActions,
   imageInspections,
   grants,
 ];

@@ -85,7 +85,7 @@ function clustersOf(parts: Part[]): contract.ApprovalDetail["runsOn"] {
   return some([...new Set(parts.map(({ cluster }) => cluster))].sort(), 1000, namedBy);
 }
 
-function contentOf(
+export function contentOf(
   state: HubState,
   revision: OverrideRevision | undefined,
 ): OverrideSpec | undefined {

@@ -31,6 +31,8 @@ const TOPICS_OF: Record<TableName, readonly Topic[]> = {
   localizations: OVERRIDE_TOPICS,
   overrideRevisions: OVERRIDE_TOPICS,
   approvals: OVERRIDE_TOPICS,
+  rolloutPolicies: ["session", "overview", "subscriptions", "approvals"],
+  rolloutActions: ["subscriptions"],
   subscriptions: TOPICS,
   descriptions: TOPICS,
 };

@@ -97,6 +97,9 @@ const UPDATES = {
   Created: "the creation of",
   SubscriptionUpdate: "an edit of",
   FeedUpdate: "a feed update in",
+  OverrideUpdate: "an override update in",
+  Rollback: "a rollback of",
+  Upgrade: "an upgrade of",
 };
 
 function rideEvent({ subscription, revision, cause, author, time }: Ride): Event {

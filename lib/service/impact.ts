@@ -31,6 +31,7 @@ import { feedKey } from "@/lib/model/feed";
 import { parseKey } from "@/lib/model/object";
 import { isDivisible, replicasOf } from "@/lib/model/workload";
 import { some } from "./lists";
+import { outlookOf } from "./rollout-views";
 import { shownFeed } from "./shown";
 import { exclusionView, named, namedBy, problemView } from "./standings";
 import { gistOf, workImpact } from "./work-impact";
@@ -89,6 +90,7 @@ function idOf({ state, subscriptions, works }: Forecast): string {
     ...works.map(gistOf),
     ...subscriptions.map(({ plan, clusters }) => [
       plan.key,
+      plan.rollout?.policy.spec,
       plan.problems.map(({ cluster, message }) => [cluster, message]),
       ridingAlong(state, plan).map(({ metadata }) => metadata.name),
       clusters.map(({ key, change, objects }) => [
@@ -153,6 +155,7 @@ function subscriptionImpact(
     changes: some(groupChanges(clusters), SHOWN.changes, (group) =>
       objectChange(forecast, group, budget),
     ),
+    rollout: outlookOf(state, { plan, clusters }),
     ridingAlong: some(ridingAlong(state, plan), SHOWN.problems, ({ spec }) => ({
       override: spec.override,
       sequence: spec.sequence,

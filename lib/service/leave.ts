@@ -6,6 +6,7 @@ import { writesToDelete } from "@/lib/engine/intent/writes";
 import { isVacating, VACATING } from "@/lib/engine/membership";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { forecastWorks } from "@/lib/engine/works/forecast";
+import { revisionAt } from "@/lib/engine/rollout/revision";
 import { dismiss } from "@/lib/kube/credentials";
 import { deliveriesOf, type Delivery } from "@/lib/model/description";
 import { feedOf } from "@/lib/model/feed";
@@ -48,9 +49,7 @@ function worksOn(state: HubState, { metadata }: ManagedCluster): ManifestWork[] 
 function residentsOf(state: HubState, cluster: ManagedCluster): contract.Resident[] {
   const ofSubscriptions = deliveriesOn(state, cluster).flatMap(
     ({ subscription, objects, removing, parts }) => {
-      const revision = state.subscriptionRevisions
-        .by("subscription", subscription)
-        .find(({ spec }) => spec.sequence === parts[0].sources.revision);
+      const revision = revisionAt(state, subscription, parts[0].sources.revision);
       const feeds = removing
         ? (revision?.spec.content.feeds ?? [])
         : [...objects.values()].map(({ feed }) => feed);

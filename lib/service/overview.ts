@@ -15,6 +15,7 @@ import { visibleState } from "./hub-view";
 import { some } from "./lists";
 import { policyEntries } from "./pod-rules";
 import { meets } from "./rights";
+import { rolloutEntries } from "./rollouts";
 import {
   hasDrift,
   imagesOn,
@@ -67,6 +68,7 @@ export function getOverview(context: Context): Overview {
   const entries = [
     ...clusters.flatMap(clusterEntry),
     ...subscriptions.flatMap(subscriptionEntry),
+    ...rolloutEntries(state),
     ...state.works
       .all()
       .sort(byText(({ metadata }) => keyOf(metadata)))
@@ -117,6 +119,8 @@ function subscriptionEntry(subscription: Subscription): Entry[] {
   if (health === "Ready") return [];
   const stored = readyCondition(subscription);
   const ready = stored?.status === "True" ? undefined : stored;
+  // Its rollout has an entry of its own.
+  if (ready?.reason.startsWith("Roll")) return [];
   const subject = { type: "subscription", ...named(subscription) } as const;
   const cause = CAUSES.get(ready?.reason ?? "") ?? "A change is rolling out";
   return [

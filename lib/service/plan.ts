@@ -1,5 +1,6 @@
 import type { Change, Preview } from "@/lib/contract/changes";
 import type { Problem } from "@/lib/contract/common";
+import type { RolloutOutlook } from "@/lib/contract/rollouts";
 import type { ClusterDiff } from "@/lib/engine/diff/changes";
 import { warningsOf } from "@/lib/engine/intent/findings";
 import { Explainer } from "@/lib/engine/placement/explain";
@@ -16,6 +17,7 @@ import type { InputObject } from "@/lib/model/source";
 import { replicasIn } from "@/lib/model/workload";
 import type { Context } from "./context";
 import { readChange, type Rehearsal, rehearse } from "./preview";
+import { outlookOf } from "./rollout-views";
 import { maskedFeed } from "./shown";
 import { exclusionView, named } from "./standings";
 import { type WorkReport, workReport } from "./work-impact";
@@ -39,6 +41,7 @@ interface SubscriptionReport {
   excluded: { name: string; namespace: string; reason: string; message: string }[];
   unplaced: Record<string, number>;
   ridingAlong: string[];
+  rollout?: RolloutOutlook;
   problems: Problem[];
   warnings: Problem[];
 }
@@ -149,6 +152,7 @@ function subscriptionReport(
     excluded: plan.excluded.map(exclusionView),
     unplaced: Object.fromEntries(plan.unplaced),
     ridingAlong: ridingAlong(forecast.state, plan).map(({ spec }) => overrideKey(spec.override)),
+    rollout: outlookOf(forecast.state, { plan, clusters }, Infinity),
     problems: plan.problems.map((problem) => locator.view(problem, plan)),
     warnings: warningsOf(forecast.settled, plan).map((warning) => locator.view(warning, plan)),
   };

@@ -36,6 +36,7 @@ import { Locator } from "./locator";
 import { found, refusal } from "./failures";
 import { impactOf } from "./impact";
 import { some } from "./lists";
+import { rollbackWrites } from "./revisions";
 import { shownSource } from "./shown";
 import { subscriptionAt } from "./standings";
 
@@ -66,6 +67,7 @@ export function writesFor(state: HubState, change: Change, inputs: InputObject[]
   const subjects = [...inputs.map(({ object }) => feedOf(object)), ...change.objects.map(pickFeed)];
   const distinct = uniqueBy(subjects, objectIdentity);
   if (change.action === "delete") return writesToDelete(state, distinct);
+  if (change.action === "rollback") return rollbackWrites(state, distinct);
   if (change.action === "pause" || change.action === "resume")
     return distinct.map((subject) => pausing(state, subject, change.action === "pause"));
   if (change.action === "restore") {
@@ -145,7 +147,7 @@ function warningsOf(writes: HubWrite[], forecasts: Forecast[], locator: Locator)
   );
   const { settled } = forecasts.at(-1) as Forecast;
   const ofWrites = writes.flatMap((write) =>
-    writeWarnings(settled, write).map((warning) => ({
+    [...(write.warnings ?? []), ...writeWarnings(settled, write)].map((warning) => ({
       ...warning,
       locate: () => write.input?.locate(),
     })),

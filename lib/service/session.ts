@@ -19,7 +19,11 @@ export function getSession(context: Context): Session {
       .all()
       .some(({ metadata }) => metadata.annotations?.[ANNOTATION.simulated]),
     stale: stale.map(({ kind, message, since }) => ({ kind, message, since })),
-    waiting: stale.length === 0 ? waitingRevisions(fleet.state).length : undefined,
+    waiting:
+      stale.length === 0
+        ? waitingRevisions(fleet.state).length +
+          fleet.state.rolloutPolicies.by("phase", "AwaitingApproval").length
+        : undefined,
   };
 }
 

@@ -4,6 +4,7 @@ import type { Excluded } from "@/lib/engine/placement/binding";
 import { GRACE_MS } from "@/lib/engine/placement/place";
 import { explainExclusion } from "@/lib/engine/placement/exclusion";
 import type { Problem } from "@/lib/engine/problem";
+import { staged } from "@/lib/engine/rollout/staged";
 import {
   addReplicas,
   type ClusterStanding,
@@ -54,7 +55,8 @@ export function judge(
   state: HubState,
   subscription: Subscription,
 ): { plan: Plan; standing: Standing } {
-  const plan = planSubscription(state, subscription, { now: Date.now(), graceMs: GRACE_MS });
+  const timing = { now: Date.now(), graceMs: GRACE_MS };
+  const plan = staged(state, planSubscription(state, subscription, timing), timing);
   // Only the controller knows that a write was refused.
   const ready = readyCondition(subscription);
   if (ready?.reason === "HubRefused")

@@ -4,6 +4,7 @@ import { severity, tallyOf, worst } from "@/lib/engine/delivery/health";
 import { feedsOf, storedFeed } from "@/lib/engine/feeds";
 import { waitingRevisions } from "@/lib/engine/overrides/inbox";
 import type { Plan } from "@/lib/engine/plan";
+import { policiesFor } from "@/lib/engine/rollout/policy";
 import {
   addReplicas,
   type ClusterStanding,
@@ -23,6 +24,8 @@ import { found } from "./failures";
 import { phaseOf, releaseView } from "./helm-release";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, select, some } from "./lists";
+import { revisionOn } from "./revisions";
+import { rolloutRow } from "./rollouts";
 import { shownFeed } from "./shown";
 import {
   exclusionView,
@@ -88,6 +91,7 @@ export function getSubscription(
   const { plan, standing } = judge(state, subscription);
   const feeds = feedsOf(subscription);
   const revisions = feeds.flatMap((feed) => state.overrideRevisions.by("feed", feedKey(feed)));
+  const [policy] = policiesFor(state, plan.key);
   // Past one page, the clusters that need attention must not be on the last.
   const columns = standing.clusters.toSorted((a, b) =>
     standing.clusters.length > input.size ? severity(b.health) - severity(a.health) : 0,
@@ -101,6 +105,7 @@ export function getSubscription(
       columns: pageOf(columns, input, (cluster) => columnOf(state, cluster, feeds, plan)),
     },
     excluded: some(plan.excluded, 100, exclusionView),
+    rollout: policy && rolloutRow(state, policy, plan.rollout?.status),
     waiting: some(waitingRevisions(state, revisions), 20, ({ metadata, spec }) => ({
       revision: metadata.name,
       override: spec.override,
@@ -142,7 +147,7 @@ function columnOf(
     name: cluster.name,
     health,
     weight: isWeighted ? target?.weight : undefined,
-    revision: delivery?.parts[0].sources.revision,
+    revision: revisionOn(state, plan, { target, delivery }),
     note,
     lastContact:
       cluster.health === "Ready"

@@ -53,6 +53,8 @@ function sightOf(state: HubState, teams: Terms[]): Sight {
     inventories: ({ metadata }) => isUsable(state.clusters.get(keyOf(metadata))),
     subscriptions: isInside,
     subscriptionRevisions: isInside,
+    rolloutPolicies: isInside,
+    rolloutActions: isInside,
     feedInventories: isInside,
     charts: isInside,
     manifests: ({ template }) => isKubeObject(template) && isCovered(feedOf(template)),
@@ -61,7 +63,9 @@ function sightOf(state: HubState, teams: Terms[]): Sight {
     localizations: ({ spec }) => isCovered(spec.feed),
     overrideRevisions: ({ spec }) => isCovered(spec.content.feed),
     approvals: ({ spec }) =>
-      isCovered(state.overrideRevisions.get(reserved(spec.revision))?.spec.content.feed),
+      spec.stage
+        ? namespaces.has(parseKey(spec.revision).namespace ?? "")
+        : isCovered(state.overrideRevisions.get(reserved(spec.revision))?.spec.content.feed),
     bases: isDelivery,
     descriptions: isDelivery,
     releases: isDelivery,

@@ -8,13 +8,14 @@ import { hasProblems } from "@/lib/service/plan";
 import { requireConsent, show, willAsk } from "../confirm";
 import { EXIT, type Exit, UsageError } from "../exit";
 import { readFiles } from "../files";
-import type { ConfirmFlags, FileFlags } from "../flags";
+import type { ConfirmFlags, FileFlags, WaitFlags } from "../flags";
 import { loadContext, requireInstalled, withHub } from "../hub";
 import { parseReference, resolveReferences, subscriptionNamed } from "../object-names";
 import { blockerLines, previewLines, resultLines } from "../output/preview";
 import { print, printJson, tell, warning } from "../output/terminal";
+import { awaitDelivery } from "../wait";
 
-interface ChangeFlags extends ConfirmFlags, FileFlags {
+interface ChangeFlags extends ConfirmFlags, FileFlags, WaitFlags {
   ignoreNotFound?: boolean;
 }
 
@@ -29,16 +30,37 @@ const QUESTIONS = {
   delete: "Delete this?",
   rebalance: "Rebalance?",
   restore: "Restore this?",
+  rollback: "Roll back?",
   pause: "Pause this?",
   resume: "Resume this?",
 };
 
 export async function apply(flags: ChangeFlags): Promise<Exit> {
   const files = await readFiles(flags.filename ?? []);
-  const outcome = await withHub(flags, ({ client, namespace }) =>
-    carryOut(client, { action: "apply", files, objects: [], namespace }, flags),
+  return withHub(flags, async ({ client, namespace }) => {
+    const change: Change = { action: "apply", files, objects: [], namespace };
+    return finish(client, await carryOut(client, change, flags), flags);
+  });
+}
+
+/** Reports what was written and, with `--wait`, what becomes of it. */
+export async function finish(
+  client: KubeClient,
+  outcome: Outcome,
+  flags: ChangeFlags,
+): Promise<Exit> {
+  const { results, preview } = outcome;
+  if (!flags.wait || preview.blockers.length > 0) return report(outcome, flags);
+  if (flags.output !== "json") print(resultLines(results));
+  const awaited = await awaitDelivery(
+    client,
+    results.map(({ object }) => object),
+    flags.timeout,
   );
-  return report(outcome, flags);
+  if (flags.output === "json")
+    printJson({ results, preview: flags.summary ? undefined : preview, awaited });
+  const hasFailed = hasProblems(preview) || awaited.some(({ outcome }) => outcome === "Failed");
+  return hasFailed ? EXIT.problems : EXIT.done;
 }
 
 export async function remove(flags: ChangeFlags, names: string[]): Promise<Exit> {

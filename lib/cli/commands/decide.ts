@@ -14,6 +14,7 @@ import { diffLines } from "../output/diff";
 import { clusterNames, indent, paragraphs } from "../output/layout";
 import { type Detail, impactLines, problemLine, reach } from "../output/preview";
 import { type Line, print, printJson, strong, tell, warning } from "../output/terminal";
+import { namesPolicy, order } from "./rollouts";
 
 interface DecideFlags extends ConfirmFlags {
   reason?: string;
@@ -35,6 +36,7 @@ export function reject(flags: DecideFlags, names: string[]): Promise<Exit> {
 
 function decideOn(decision: Decision, names: string[], flags: DecideFlags): Promise<Exit> {
   checkUsage(names, flags);
+  if (namesPolicy(names)) return order(decision, flags, names);
   const approves = decision === "Approved";
   return withHub(flags, async ({ client, namespace }) => {
     const overrides = uniqueBy(

@@ -7,6 +7,7 @@ import type { ConfirmFlags } from "../flags";
 import { type Hub, requireInstalled, withHub } from "../hub";
 import { clusterAmong, hubKindNamed, parseReference } from "../object-names";
 import { carryOut, report } from "./change";
+import { namesPolicy, order } from "./rollouts";
 
 export const pause = (flags: ConfirmFlags, names: string[]): Promise<Exit> =>
   run("pause", flags, names);
@@ -14,6 +15,7 @@ export const resume = (flags: ConfirmFlags, names: string[]): Promise<Exit> =>
   run("resume", flags, names);
 
 function run(action: "pause" | "resume", flags: ConfirmFlags, names: string[]): Promise<Exit> {
+  if (namesPolicy(names)) return order(action === "pause" ? "Pause" : "Resume", flags, names);
   return withHub(flags, async (hub) => {
     const { client, namespace } = hub;
     await requireInstalled(client);
@@ -29,7 +31,7 @@ async function pausableNamed({ client, namespace }: Hub, text: string): Promise<
   if (kind === managedClusters) return clusterNamed(client, text.slice(text.indexOf("/") + 1));
   if (kind === subscriptions || kind === manifestWorks) return pickFeed({ ...kind, ...name });
   throw new UsageError(
-    `Only a Subscription (sub), a ManifestWork (work) or a cluster can be paused, not "${type}".`,
+    `Only a Subscription (sub), a ManifestWork (work), a rollout (rp) or a cluster can be paused, not "${type}".`,
   );
 }
 

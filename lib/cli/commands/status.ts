@@ -3,12 +3,14 @@ import type { SubscriptionDetail } from "@/lib/contract/subscriptions";
 import { listApprovals } from "@/lib/service/approvals";
 import { listClusters } from "@/lib/service/clusters";
 import type { Context } from "@/lib/service/context";
+import { getRollout, listRollouts } from "@/lib/service/rollouts";
 import { getSubscription, listSubscriptions } from "@/lib/service/subscriptions";
 import { getWork, listWorks } from "@/lib/service/works";
 import { EXIT, type Exit } from "../exit";
 import type { HubFlags, OutputFlags } from "../flags";
 import { loadContext, ONE_PAGE, withHub } from "../hub";
-import { subscriptionNamed, workNamed } from "../object-names";
+import { policyNamed, subscriptionNamed, workNamed } from "../object-names";
+import { rolloutLines } from "../output/rollouts";
 import { fleetLines, type FleetStatus, subscriptionLines } from "../output/status";
 import { print, printJson } from "../output/terminal";
 import { workLines } from "../output/works";
@@ -17,6 +19,8 @@ export function status(flags: HubFlags & OutputFlags, [name]: string[]): Promise
   return withHub(flags, async ({ client, namespace }) => {
     const work = name === undefined ? undefined : workNamed(name, namespace);
     if (work) return workStatus(await loadContext(client), work, flags);
+    const policy = name === undefined ? undefined : policyNamed(name, namespace);
+    if (policy) return rolloutStatus(await loadContext(client), policy, flags);
     const wanted = name === undefined ? undefined : subscriptionNamed(name, namespace);
     const context = await loadContext(client);
     const result = wanted
@@ -39,6 +43,14 @@ function workStatus(context: Context, name: Named, flags: OutputFlags): Exit {
   return EXIT.done;
 }
 
+function rolloutStatus(context: Context, name: Named, flags: OutputFlags): Exit {
+  const detail = getRollout(context, { ...name, ...ONE_PAGE });
+  const clusters = { ...detail.clusters, size: detail.clusters.total };
+  if (flags.output === "json") printJson({ ...detail, clusters });
+  else print(rolloutLines(detail, Date.now()));
+  return EXIT.done;
+}
+
 async function subscriptionStatus(context: Context, name: Named): Promise<SubscriptionDetail> {
   const detail = await getSubscription(context, { ...name, ...ONE_PAGE });
   const { columns } = detail.matrix;
@@ -54,6 +66,9 @@ async function fleetStatus(context: Context, namespace?: string): Promise<FleetS
     clusters: await items(listClusters(context, query)),
     subscriptions: apps.filter((app) => app.namespace === (namespace ?? app.namespace)),
     works: await items(listWorks(context, { ...query, namespace })),
+    rollouts: listRollouts(context, query).items.filter(
+      (each) => each.namespace === (namespace ?? each.namespace),
+    ),
     waiting: await items(listApprovals(context, query)),
   };
 }

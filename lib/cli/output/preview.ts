@@ -15,6 +15,7 @@ import { counted } from "@/lib/model/wording";
 import { diffLines } from "./diff";
 import { groupLines } from "./groups";
 import { indent, names, paragraphs, rest, section, table } from "./layout";
+import { stageLines } from "./rollouts";
 import { bad, busy, good, type Line, type Piece, quiet, strong, warning } from "./terminal";
 
 export interface Detail {
@@ -133,6 +134,7 @@ function subscriptionLines(subscription: SubscriptionImpact, detail: Detail): Li
     [...placement, ...rest(clusters), ...rest(excluded)],
     ...(detail.summary ? [objects.flat()] : objects),
     rest(changes),
+    stageLines(subscription.rollout),
     detail.offline ? [] : [...riders, ...rest(ridingAlong)],
     [...problemLines(warning("Warning"), warnings), ...problemLines(bad("Problem"), problems)],
   ]);

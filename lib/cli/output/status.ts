@@ -1,6 +1,7 @@
 import type { ClusterRow } from "@/lib/contract/clusters";
 import type { ReplicaCount } from "@/lib/contract/common";
 import type { InboxRow } from "@/lib/contract/overrides";
+import type { RolloutRow } from "@/lib/contract/rollouts";
 import type { SubscriptionDetail, SubscriptionRow } from "@/lib/contract/subscriptions";
 import type { WorkRow } from "@/lib/contract/works";
 import { describe } from "@/lib/model/feed";
@@ -8,6 +9,7 @@ import { keyOf } from "@/lib/model/object";
 import { driftLines } from "./drift";
 import { ago, healthWord, marks, paragraphs, rest, section, table } from "./layout";
 import { problemLines } from "./preview";
+import { rolloutTable } from "./rollouts";
 import { bad, type Line, type Piece, quiet, strong } from "./terminal";
 import { workTable } from "./works";
 
@@ -15,12 +17,13 @@ export interface FleetStatus {
   clusters: ClusterRow[];
   subscriptions: SubscriptionRow[];
   works: WorkRow[];
+  rollouts: RolloutRow[];
   /** Override revisions that wait for an approval. */
   waiting: InboxRow[];
 }
 
 export function fleetLines(
-  { clusters, subscriptions, works, waiting }: FleetStatus,
+  { clusters, subscriptions, works, rollouts, waiting }: FleetStatus,
   now: number,
 ): Line[] {
   const orNone = (lines: Line[], none: string): Line[] => (lines.length > 0 ? lines : [[none]]);
@@ -28,6 +31,7 @@ export function fleetLines(
     section("Clusters", orNone(clusterTable(clusters, now), "None is registered.")),
     section("Subscriptions", orNone(subscriptionTable(subscriptions), "None is stored.")),
     section("ManifestWorks", workTable(works)),
+    section("Rollouts", rolloutTable(rollouts, now)),
     section("Waiting for an approval", waitingTable(waiting, now)),
   ]);
 }
@@ -99,6 +103,7 @@ export function subscriptionLines(detail: SubscriptionDetail, now: number): Line
     detail.matrix.columns.items.flatMap(({ name, lastContact }) =>
       lastContact ? [[`${name} was last heard ${ago(lastContact, now)}.`]] : [],
     ),
+    section("Rollout", rolloutTable(detail.rollout ? [detail.rollout] : [], now)),
     section("Drift", driftLines(driftIn(detail), now)),
     section("Excluded", [
       ...table(excluded.items.map((cluster) => [cluster.name, cluster.message])),

@@ -1,6 +1,6 @@
 import { isChart, splitChart } from "@/lib/model/chart";
 import { oncePerObject } from "@/lib/model/collections";
-import type { Sources } from "@/lib/model/description";
+import type { Delivery, Sources } from "@/lib/model/description";
 import { canonicalJson, digest, sha256 } from "@/lib/model/digest";
 import { ANNOTATION } from "@/lib/model/labels";
 import { baseName, descriptionName } from "@/lib/model/names";
@@ -33,6 +33,16 @@ const encode = oncePerObject((object: AnyObject) => {
 
 export function contentHash(object: AnyObject): string {
   return encode(object).hash;
+}
+
+export function holdsExactly(delivery: Delivery, objects: RenderedObject[]): boolean {
+  const isDelivered = ({ key, object }: RenderedObject): boolean => {
+    const delivered = delivery.objects.get(key);
+    return delivered !== undefined && contentHash(delivered.object) === contentHash(object);
+  };
+  return (
+    !delivery.removing && delivery.objects.size === objects.length && objects.every(isDelivered)
+  );
 }
 
 export function baseFor(subscription: Subscription, cluster: Cluster): Base {

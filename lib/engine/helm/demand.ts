@@ -6,6 +6,7 @@ import type { HubState } from "@/lib/model/hub-state";
 import { byText } from "@/lib/model/object";
 import type { HelmChart } from "@/lib/model/resources";
 import { planSubscription } from "../plan";
+import { staged } from "../rollout/staged";
 import { type Lookup, lookupOf } from "./lookups";
 
 export interface Demand extends Lookup {
@@ -16,7 +17,11 @@ export interface Demand extends Lookup {
 /** What to look up for a chart: its own version first, then whatever overrides make of it, and what still runs. */
 export function demandFor(state: HubState, chart: HelmChart): [Demand, ...Demand[]] {
   const key = feedKey(feedOf(chart));
-  const plans = state.subscriptions.by("feed", key).map((each) => planSubscription(state, each));
+  const plans = state.subscriptions
+    .by("feed", key)
+    .map((each) => planSubscription(state, each))
+    // A rollout may still hand out an earlier revision.
+    .flatMap((plan) => [...new Set([plan, staged(state, plan)])]);
   const delivered = plans
     .flatMap(({ deliveries }) => [...deliveries.values()])
     .flatMap(({ objects }) => objects.get(key) ?? [])

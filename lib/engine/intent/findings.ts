@@ -3,7 +3,7 @@ import { groupBy } from "@/lib/model/collections";
 import { describe, type Feed, feedKey, isSecret, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import type { KubeObject } from "@/lib/model/object";
-import type { ManagedCluster, Override } from "@/lib/model/resources";
+import type { ManagedCluster, Override, RolloutPolicy } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
 import { replicasIn } from "@/lib/model/workload";
 import { UPDATE } from "../delivery/strategy";
@@ -14,6 +14,7 @@ import { labelsOf } from "../placement/cluster";
 import { goesByRoom } from "../placement/turns";
 import { capacityFor, type Plan } from "../plan";
 import type { Problem } from "../problem";
+import { policyWarnings } from "../rollout/outlook";
 import { isOwnScheduler, unsupportedOn } from "../support";
 import { type HubWrite, isOverrideTable } from "./writes";
 
@@ -131,6 +132,8 @@ export function overrideWarnings(state: HubState, { kind, metadata, spec }: Over
 /** `state` is the hub once the write has settled. */
 export function writeWarnings(state: HubState, { table, subject, after }: HubWrite): Problem[] {
   if (!after || table === "subscriptions" || table === "works") return [];
+  if (table === "rolloutPolicies")
+    return policyWarnings(state, after as KubeObject as RolloutPolicy);
   if (isOverrideTable(table)) return overrideWarnings(state, after as KubeObject as Override);
   if (table === "clusters") {
     return unsupportedOn(after as KubeObject as ManagedCluster).map((problem) => ({

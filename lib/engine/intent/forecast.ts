@@ -8,6 +8,7 @@ import { releaseConflicts } from "../helm/conflicts";
 import { unreleasedIn } from "../overrides/placements";
 import { inTurn } from "../placement/turns";
 import { type Plan, planSubscription } from "../plan";
+import { outcomeOf } from "../rollout/outlook";
 import type { WorkForecast } from "../works/forecast";
 import {
   afterApprovals,
@@ -40,7 +41,7 @@ export function forecast(hub: HubState, subscriptions: Subscription[]): Forecast
   const settled = draftOf(state);
   // Each plan sees the room that the earlier ones have taken.
   const plans = subscriptions.toSorted(inTurn).map((subscription) => {
-    const plan = planSubscription(settled, subscription);
+    const plan = outcomeOf(settled, planSubscription(settled, subscription));
     settle(settled, plan);
     return plan;
   });

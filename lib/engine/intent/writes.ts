@@ -23,6 +23,7 @@ import { type Complain, unmaskFeed, unmaskOverride } from "../diff/mask";
 import { patchesOf } from "../overrides/revisions";
 import { labelsOf } from "../placement/cluster";
 import { askingForRebalance } from "../placement/rebalance";
+import type { Problem } from "../problem";
 import { movesOf } from "../works/moves";
 import { exposuresIn, sealWork } from "../works/secrets";
 
@@ -40,6 +41,8 @@ export interface HubWrite {
   /** Only these annotations are written. Null removes one. */
   annotations?: Record<string, string | null>;
   input?: InputObject;
+  /** What the user should know before it is made. */
+  warnings?: Problem[];
 }
 
 export function isOverrideTable(table: TableName): boolean {
@@ -115,10 +118,11 @@ export function writesToRebalance(subscriptions: Subscription[]): HubWrite[] {
 }
 
 /**
- * Overrides precede the updates that they ride with, and feeds the Subscriptions that need them.
+ * Overrides and policies precede the updates that they bear on, and feeds the Subscriptions that need them.
  * A work that drops objects follows whoever may take them up.
  */
 export function turnOf({ table, before, after }: HubWrite): number {
+  if (table === "rolloutPolicies") return 0;
   if (table !== "works") return isOverrideTable(table) ? 0 : table === "subscriptions" ? 2 : 1;
   const { gains, drops } = movesOf(
     before as KubeObject as ManifestWork | undefined,

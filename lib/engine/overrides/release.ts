@@ -38,7 +38,7 @@ export function shipsAtOnce({ spec }: OverrideRevision): boolean {
 }
 
 /** Whether a revision may ship without an approval: with an update, or with a newly placed object. */
-function mayRide(state: HubState, revision: OverrideRevision): boolean {
+export function mayRide(state: HubState, revision: OverrideRevision): boolean {
   return !isRejected(state, revision) && !needsApproval(state, revision);
 }
 
@@ -61,12 +61,12 @@ export function isReleased(
   );
 }
 
-function targets({ spec }: OverrideRevision, feed: string): boolean {
+export function targets({ spec }: OverrideRevision, feed: string): boolean {
   return spec.content.feed !== undefined && feedKey(spec.content.feed) === feed;
 }
 
 /** The histories of the overrides that are or once were about a feed. */
-function historiesFor(state: HubState, feed: string): OverrideRevision[][] {
+export function historiesFor(state: HubState, feed: string): OverrideRevision[][] {
   const overrides = state.overrideRevisions.by("feed", feed).map(({ spec }) => spec.override);
   return uniqueBy(overrides, overrideKey).map((override) => historyOf(state, override));
 }

@@ -9,7 +9,7 @@ import type { OverrideRevision } from "@/lib/model/resources";
 import { unsealFeed } from "@/lib/model/sealed";
 import { replicasOf } from "@/lib/model/workload";
 import { withPins } from "../helm/lookups";
-import { revisionsOf } from "../rollout/revision";
+import { revisionAt } from "../rollout/revision";
 import type { Recipe } from "./recipe";
 import { keepOnly, replay } from "./replay";
 import { childOf, entriesOf, pastOf, type Trace } from "./trace";
@@ -31,9 +31,7 @@ export function recipeOf(
 ): Recipe | undefined {
   const snapshot = state.snapshots.get(reserved(delivered.snapshot));
   const revisions = revisionsIn(state, delivered);
-  const spec = revisionsOf(state, part.subscription).find(
-    (each) => each.spec.sequence === part.sources.revision,
-  )?.spec.content;
+  const spec = revisionAt(state, part.subscription, part.sources.revision)?.spec.content;
   if (!snapshot || !revisions || !spec) return undefined;
   const feed = unsealFeed(state.secrets, RESERVED_NAMESPACE, snapshot.spec.object as AnyObject);
   return {

@@ -1,20 +1,30 @@
+import { secretNamesOf } from "@/lib/model/chart";
 import { uniqueBy } from "@/lib/model/collections";
-import { digest, sameJson } from "@/lib/model/digest";
-import type { HubState } from "@/lib/model/hub-state";
+import type { Delivery } from "@/lib/model/description";
+import { canonicalJson, digest, sameJson } from "@/lib/model/digest";
+import { feedKey } from "@/lib/model/feed";
+import { draftOf, type HubState } from "@/lib/model/hub-state";
 import { subscriptionRevisionName } from "@/lib/model/names";
 import { type AnyObject, keyOf, type KubeObject, writeOrder } from "@/lib/model/object";
 import {
   type HelmChart,
   type OverrideRevision,
+  type ReleasedOverride,
   type Subscription,
   type SubscriptionRevision,
   subscriptionRevisions,
   type UpdateCause,
 } from "@/lib/model/resources";
 import { authorOf, writtenPart } from "../authorship";
+import { holdsExactly } from "../delivery/descriptions";
 import { ownedBy, subscriptionLabels } from "../delivery/metadata";
 import type { FoundFeed } from "../feeds";
+import { copyFor, usesSecrets } from "../helm/lookups";
 import { ridersOf } from "../overrides/release";
+import { historyOf } from "../overrides/revisions";
+import type { RenderedObject } from "../render";
+import { recordedIn, releasedOverrides } from "./released";
+import { restoredBy, ridersOfRestore } from "./restore-mark";
 
 export interface PlannedRevision {
   object: SubscriptionRevision;
@@ -31,7 +41,38 @@ export function revisionsOf(state: HubState, subscription: string): Subscription
     .sort((a, b) => a.spec.sequence - b.spec.sequence || writeOrder(a) - writeOrder(b));
 }
 
-/** The revision that holds a Subscription and its feeds as they are now. */
+function basisOf({ spec }: SubscriptionRevision): number {
+  return spec.basis ?? spec.sequence;
+}
+
+/** The latest revision, up to `limit`, with the spec and the feeds of the one that a Description names. */
+export function revisionAt(
+  state: HubState,
+  subscription: string,
+  named: number,
+  limit = Infinity,
+): SubscriptionRevision | undefined {
+  return revisionsOf(state, subscription).findLast(
+    (each) => basisOf(each) <= named && each.spec.sequence <= limit,
+  );
+}
+
+/**
+ * The number for a cluster's Descriptions. It stays if only overrides have changed since, and not
+ * for this cluster; otherwise one Localization would rewrite the Descriptions of a whole fleet.
+ */
+export function numberFor(
+  revision: SubscriptionRevision,
+  objects: RenderedObject[],
+  delivery: Delivery | undefined,
+): number {
+  const { sequence } = revision.spec;
+  const named = delivery?.whole ? delivery.parts[0].sources.revision : sequence;
+  const mayStay = named < sequence && named >= basisOf(revision);
+  return mayStay && delivery && holdsExactly(delivery, objects) ? named : sequence;
+}
+
+/** The revision that holds a Subscription, its feeds and its released overrides as they are now. */
 export function planRevision(
   state: HubState,
   subscription: Subscription,
@@ -39,39 +80,100 @@ export function planRevision(
   now: number,
 ): PlannedRevision {
   const key = keyOf(subscription.metadata);
-  const latest = revisionsOf(state, key).at(-1);
+  const history = revisionsOf(state, key);
+  const latest = history.at(-1);
   const known = new Set(latest?.spec.feeds.map(({ snapshot }) => snapshot));
   const updated = found.filter(({ snapshot }) => !known.has(snapshot.metadata.name));
   const edited = !sameJson(latest?.spec.content, subscription.spec);
-  if (latest && !edited && updated.length === 0)
+  const restored = restoredBy(subscription, history);
+  const feeds = found.map((each) => recordOf(each, latest));
+  const keys = found.map((each) => each.key);
+  const isSame = latest && !edited && sameJson(latest.spec.feeds, feeds);
+  if (isSame && !restored && sameJson(latest.spec.overrides, releasedOverrides(state, key, keys)))
     return { object: latest, isNew: false, riders: [] };
 
   const updatesOf = (feed: FoundFeed): KubeObject[] => [
     ...(edited ? [asEdited(subscription)] : []),
     ...(updated.includes(feed) ? [updateOf(feed)] : []),
   ];
-  const lastUpdate = (updates: KubeObject[]): KubeObject | undefined =>
-    updates.sort((a, b) => writeOrder(a) - writeOrder(b)).at(-1);
-
+  const isUpgrade = latest && !latest.spec.overrides && !edited && updated.length === 0;
+  const cause: UpdateCause = !latest
+    ? "Created"
+    : restored
+      ? "Rollback"
+      : edited
+        ? "SubscriptionUpdate"
+        : isUpgrade
+          ? "Upgrade"
+          : isSame
+            ? "OverrideUpdate"
+            : "FeedUpdate";
   const sequence = (latest?.spec.sequence ?? 0) + 1;
-  const cause: UpdateCause = !latest ? "Created" : edited ? "SubscriptionUpdate" : "FeedUpdate";
-  const author = authorOf(lastUpdate(found.flatMap(updatesOf)) ?? subscription);
-  const ride = {
-    subscription: key,
-    revision: sequence,
+  const update =
+    restored || found.length === 0 ? subscription : found.flatMap(updatesOf).sort(inOrder).at(-1);
+  const author = update && authorOf(update);
+  const time = new Date(now).toISOString();
+  const ride = { subscription: key, revision: sequence, cause, author, time };
+  const waiting = restored
+    ? ridersOfRestore(state, subscription, restored)
+    : found.flatMap((feed) => ridersOf(state, key, feed.key, updatesOf(feed)));
+  const riders = uniqueBy(waiting, ({ metadata }) => metadata.name).map((rider) => ({
+    ...rider,
+    status: { ...rider.status, rides: [...(rider.status?.rides ?? []), ride] },
+  }));
+  const overrides = releasedOverrides(afterRides(state, riders), key, keys);
+  const object = revisionOf(subscription, {
+    sequence,
     cause,
-    author,
-    time: new Date(now).toISOString(),
+    author: cause === "OverrideUpdate" ? overriderOf(state, latest, overrides) : author,
+    feeds,
+    overrides,
+    basis: latest && (isSame || isUpgrade) ? basisOf(latest) : undefined,
+    restores: restored?.spec.sequence,
+  });
+  return { object, isNew: true, riders };
+}
+
+const inOrder = (a: KubeObject, b: KubeObject): number => writeOrder(a) - writeOrder(b);
+
+export function afterRides(state: HubState, riders: OverrideRevision[]): HubState {
+  if (riders.length === 0) return state;
+  const draft = draftOf(state);
+  for (const rider of riders) draft.overrideRevisions.put(rider);
+  return draft;
+}
+
+/** A chart's secret values are part of it, although its snapshot only names them. */
+function recordOf(
+  { feed, key, snapshot, stored }: FoundFeed,
+  latest: SubscriptionRevision | undefined,
+): SubscriptionRevision["spec"]["feeds"][number] {
+  const record = { ...feed, snapshot: snapshot.metadata.name };
+  if ("template" in stored || !usesSecrets(secretNamesOf(stored))) return record;
+  // A preview does not wait for the copy to be made.
+  const copy =
+    copyFor(stored, secretNamesOf(stored)) ??
+    latest?.spec.feeds.find((each) => feedKey(each) === key);
+  return { ...record, sealed: copy?.sealed };
+}
+
+/** Who wrote the last of the override revisions that make the difference. */
+function overriderOf(
+  state: HubState,
+  latest: SubscriptionRevision | undefined,
+  overrides: ReleasedOverride[],
+): string | undefined {
+  const missingFrom = (others: ReleasedOverride[], all: ReleasedOverride[]): OverrideRevision[] => {
+    const known = new Set(others.map(canonicalJson));
+    const entries = all.filter((entry) => !known.has(canonicalJson(entry)));
+    return recordedIn(state, entries).map(({ revision }) => revision);
   };
-  const riders = found.flatMap((feed) => ridersOf(state, key, feed.key, updatesOf(feed)));
-  return {
-    object: revisionOf(subscription, found, { sequence, cause, author }),
-    isNew: true,
-    riders: uniqueBy(riders, ({ metadata }) => metadata.name).map((rider) => ({
-      ...rider,
-      status: { ...rider.status, rides: [...(rider.status?.rides ?? []), ride] },
-    })),
-  };
+  const before = latest?.spec.overrides ?? [];
+  const added = missingFrom(before, overrides);
+  const ended = missingFrom(overrides, before).flatMap(
+    ({ spec }) => historyOf(state, spec.override).at(-1) ?? [],
+  );
+  return (added.length > 0 ? added : ended).sort(inOrder).at(-1)?.spec.author;
 }
 
 /** While a missing feed holds an edit back, status writes make the Subscription look newer than the edit is. */
@@ -106,21 +208,20 @@ export function editVersionOf(subscription: Subscription): number {
 
 function revisionOf(
   subscription: Subscription,
-  found: FoundFeed[],
-  facts: Pick<SubscriptionRevision["spec"], "sequence" | "cause" | "author">,
+  facts: Omit<SubscriptionRevision["spec"], "subscription" | "content">,
 ): SubscriptionRevision {
   const { apiVersion, kind } = subscriptionRevisions;
   const { name, namespace } = subscription.metadata;
-  const feeds = found.map(({ feed, snapshot }) => ({ ...feed, snapshot: snapshot.metadata.name }));
+  const content = [subscription.spec, facts.feeds, facts.overrides];
   return {
     apiVersion,
     kind,
     metadata: {
       namespace,
-      name: subscriptionRevisionName(name, facts.sequence, [subscription.spec, feeds]),
+      name: subscriptionRevisionName(name, facts.sequence, content),
       labels: subscriptionLabels(subscription),
       ownerReferences: ownedBy(subscription),
     },
-    spec: { ...facts, subscription: name, content: subscription.spec, feeds },
+    spec: { ...facts, subscription: name, content: subscription.spec },
   };
 }

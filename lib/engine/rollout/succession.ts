@@ -10,6 +10,7 @@ import { storedFeed } from "../feeds";
 import { clusterOf } from "../placement/cluster";
 import { type Plan, removalsOf } from "../plan";
 import type { RenderedObject } from "../render";
+import { isUnfinished, policiesFor } from "./policy";
 
 /*
  * An object that moves to a Subscription must be claimed there before its holder drops it, or it
@@ -58,6 +59,7 @@ function isBehind(state: HubState, subscription: Subscription): boolean {
     status?.conditions?.some((each) => each.reason === reason) ?? false;
   return (
     isPaused(subscription) ||
+    policiesFor(state, keyOf(metadata)).some(isUnfinished) ||
     metadata.annotations?.[ANNOTATION.applying] !== undefined ||
     says("Paused") ||
     says("AwaitingChart") ||

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { BERTH, column, defineKind, type ObjectOf, wide } from "./define";
-import { anyFields, feed, feedFields, flag, immutable, text, time } from "./fields";
+import { anyFields, count, feed, feedFields, flag, immutable, text, time } from "./fields";
 import { globalizationSpec, overrideName } from "./override";
 import { subscriptionSpec } from "./subscription";
 
@@ -45,8 +45,22 @@ export const feedSnapshots = defineKind(
 );
 export type FeedSnapshot = ObjectOf<typeof feedSnapshots>;
 
-export const updateCause = z.enum(["Created", "SubscriptionUpdate", "FeedUpdate"]);
+/** Upgrade: nothing changed, but the revision before it dates from when overrides were not recorded. */
+export const updateCause = z.enum([
+  "Created",
+  "SubscriptionUpdate",
+  "FeedUpdate",
+  "OverrideUpdate",
+  "Rollback",
+  "Upgrade",
+]);
 export type UpdateCause = z.output<typeof updateCause>;
+
+const releasedOverride = z.strictObject({
+  revision: z.string().describe("The name of an OverrideRevision."),
+  clusters: z.array(z.string()).optional().describe("It is released only for these."),
+});
+export type ReleasedOverride = z.output<typeof releasedOverride>;
 
 export const subscriptionRevisions = defineKind(
   {
@@ -54,7 +68,7 @@ export const subscriptionRevisions = defineKind(
     kind: "SubscriptionRevision",
     plural: "subscriptionrevisions",
     namespaced: true,
-    description: "An unchanging copy of a Subscription, with the snapshots of its feeds.",
+    description: "An unchanging copy of a Subscription, with its feeds and released overrides.",
     columns: [
       column("Subscription", ".spec.subscription"),
       column("Revision", ".spec.sequence", "integer"),
@@ -69,7 +83,16 @@ export const subscriptionRevisions = defineKind(
       cause: updateCause,
       author: text("Absent if the change was not made through Berth."),
       content: subscriptionSpec,
-      feeds: z.array(z.strictObject({ ...feedFields, snapshot: z.string() })),
+      feeds: z.array(
+        z.strictObject({
+          ...feedFields,
+          snapshot: z.string(),
+          sealed: text("For a chart: the sealed Secret that holds its login and secret values."),
+        }),
+      ),
+      overrides: z.array(releasedOverride).optional().describe("Absent if they were not recorded."),
+      basis: count("The first revision with this spec and these feeds, if that is an earlier one."),
+      restores: count("For a rollback: the revision that it brought back."),
     }),
   }),
 );
@@ -128,7 +151,7 @@ export const approvals = defineKind(
     kind: "Approval",
     plural: "approvals",
     namespaced: true,
-    description: "A person's decision on one revision of an override.",
+    description: "A person's decision on one revision of an override, or on one gate of a rollout.",
     columns: [
       column("Revision", ".spec.revision"),
       column("Decision", ".spec.decision"),
@@ -138,7 +161,10 @@ export const approvals = defineKind(
   },
   z.strictObject({
     spec: z.strictObject({
-      revision: z.string().describe("The name of the OverrideRevision."),
+      revision: z
+        .string()
+        .describe("The name of an OverrideRevision, or namespace/name of a SubscriptionRevision."),
+      stage: text("With a SubscriptionRevision: the stage of its RolloutPolicy that may start."),
       decision: z.enum(["Approved", "Rejected"]),
       approver: z.string().min(1).describe("The hub refuses any name but the requesting user's."),
       clusters: z

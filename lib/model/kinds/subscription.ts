@@ -178,6 +178,13 @@ const subscriptionStatus = z.strictObject({
 });
 export type SubscriptionStatus = z.output<typeof subscriptionStatus>;
 
+export const binding = subscriptionStatus.pick({
+  bindingClusters: true,
+  replicas: true,
+  leaving: true,
+});
+export type Binding = z.output<typeof binding>;
+
 export const subscriptions = defineKind(
   {
     apiVersion: APPS,

@@ -11,6 +11,7 @@ import { type Plan, removalsOf, type Target } from "@/lib/engine/plan";
 import { expiredSubscriptionRevisions } from "@/lib/engine/retention";
 import { keepingReplicas, planHandover } from "@/lib/engine/rollout/handover";
 import { pauseOn } from "@/lib/engine/rollout/pause";
+import { numberFor } from "@/lib/engine/rollout/revision";
 import { keepingInTransit } from "@/lib/engine/rollout/succession";
 import type { Caches } from "@/lib/fleet/fleet";
 import { createOnce, patchMetadata, put, putStatus, remove } from "@/lib/kube/cached-writes";
@@ -18,6 +19,7 @@ import { type Delivery, deliveryKey } from "@/lib/model/description";
 import { ANNOTATION } from "@/lib/model/labels";
 import { baseName } from "@/lib/model/names";
 import { isPaused } from "@/lib/model/pause";
+import { recordRollout, removeRevision } from "./rollouts";
 
 const PARALLEL_CLUSTERS = 16;
 
@@ -30,6 +32,7 @@ export async function carryOut(state: Caches, plan: Plan, inTransit: Set<string>
   if (paused) await markDescriptions(state, plan, true);
   // Also during a pause: which overrides ride along is settled by the edit, not by the resume.
   await storeRevision(state, plan);
+  await recordRollout(state, plan.key, plan);
   const targets = plan.targets.filter(({ cluster }) => !pauseOn(state, plan, cluster.key));
   for (const revision of notePlacements(state, { ...plan, targets }, Date.now()))
     await putStatus(state.overrideRevisions, { ...revision, status: undefined }, revision.status);
@@ -55,8 +58,7 @@ export async function carryOut(state: Caches, plan: Plan, inTransit: Set<string>
   if (failure) throw failure.reason;
 
   await removeEmptyBases(state, plan);
-  for (const old of expiredSubscriptionRevisions(state, plan.key))
-    await remove(state.subscriptionRevisions, old);
+  for (const old of expiredSubscriptionRevisions(state, plan.key)) await removeRevision(state, old);
 }
 
 /** An agent cannot read Subscriptions, so it learns of a pause from their Descriptions. */
@@ -106,7 +108,7 @@ async function deliver(
     : target.objects;
   for (const { secret } of objects) if (secret) await createOnce(state.secrets, secret);
   await writeDescriptions(state, plan, target.cluster, {
-    revision: plan.revision.object.spec.sequence,
+    revision: target.revision ?? numberFor(plan.revision.object, objects, delivery),
     objects: keepingInTransit(objects, delivery, inTransit),
   });
 }
@@ -162,5 +164,5 @@ export async function removeRecords(state: Caches, subscription: string): Promis
   const inventory = state.feedInventories.get(subscription);
   if (inventory) await remove(state.feedInventories, inventory);
   const revisions = state.subscriptionRevisions.by("subscription", subscription);
-  await Promise.all(revisions.map((revision) => remove(state.subscriptionRevisions, revision)));
+  await Promise.all(revisions.map((revision) => removeRevision(state, revision)));
 }

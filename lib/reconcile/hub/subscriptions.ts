@@ -1,4 +1,6 @@
 import { deliveriesFor, type Plan, planSubscription, takesRoom } from "@/lib/engine/plan";
+import { staged } from "@/lib/engine/rollout/staged";
+import { subscriptionKeyOf } from "@/lib/engine/rollout/policy";
 import { feedsInTransit } from "@/lib/engine/rollout/succession";
 import { standingOf } from "@/lib/engine/standing";
 import { statusOf } from "@/lib/engine/status";
@@ -17,6 +19,7 @@ import type { ChartController } from "./charts";
 import type { OverrideRecorder } from "./override-recorder";
 import { Holds } from "./holds";
 import { InspectionController } from "./inspections";
+import { recordRollout, watchForRollouts } from "./rollouts";
 import { watchForSubscriptions } from "./subscription-triggers";
 import { Transits } from "./transits";
 
@@ -45,9 +48,11 @@ export function startSubscriptionController(
     priority: (key) => state.subscriptions.get(key)?.spec.priority ?? 0,
   });
   watchForSubscriptions(state, (key) => queue.add(key));
-  whenFresh(runtime, () =>
-    state.subscriptions.all().forEach(({ metadata }) => queue.add(keyOf(metadata))),
-  );
+  watchForRollouts(state, (key) => queue.add(key));
+  whenFresh(runtime, () => {
+    for (const { metadata } of state.subscriptions.all()) queue.add(keyOf(metadata));
+    for (const policy of state.rolloutPolicies.all()) queue.add(subscriptionKeyOf(policy));
+  });
 }
 
 interface Parts extends Runtime {
@@ -66,12 +71,13 @@ async function reconcile(
   const { fleet, overrides, holds } = parts;
   const { state } = fleet;
   const stored = state.subscriptions.get(key);
-  if (!stored || !fleet.fresh) return undefined;
+  if (!fleet.fresh) return undefined;
+  if (!stored) return recordRollout(state, key).then(() => undefined);
   if (holds.isHeld(key)) return { afterMs: await holds.remaining(stored) };
   await holds.lifted(key, async () => {
     await Promise.all(
-      [state.manifests, state.charts, state.clusters, state.secrets].map((cache) =>
-        cache.catchUp(),
+      [state.manifests, state.charts, state.clusters, state.secrets, state.rolloutPolicies].map(
+        (cache) => cache.catchUp(),
       ),
     );
     await overrides.catchUp(stored.spec.feeds.map(feedKey));
@@ -84,6 +90,12 @@ async function reconcile(
     plan = await planAfresh(stored, parts);
   }
   if (!plan) return undefined;
+  plan = staged(
+    state,
+    plan,
+    { now: Date.now(), graceMs: parts.settings.graceMs, floorMs: parts.settings.floorMs },
+    true,
+  );
   for (const { feed, key: found } of plan.found)
     if (plan.warnings.some(({ feed, lookup }) => lookup && feed === found))
       parts.charts.notify(feed);
@@ -115,6 +127,7 @@ async function reconcile(
   if (failure) throw failure.error;
 
   const until = Math.min(
+    plan.rollout?.wakeAt ?? Infinity,
     ...plan.targets.map(({ leaving, evacuation, floorsEnd = Infinity }) =>
       Math.min(leaving?.until ?? Infinity, evacuation?.at ?? Infinity, floorsEnd),
     ),
@@ -146,6 +159,8 @@ async function planAfresh(
     const [latest] = await Promise.all([
       fleet.hub.get(subscriptions, subscription.metadata),
       overrides.catchUp(subscription.spec.feeds.map(feedKey)),
+      // A policy that was written just before the change must stage it.
+      fleet.state.rolloutPolicies.catchUpIn(subscription.metadata.namespace ?? ""),
     ]);
     if (!latest) return undefined;
     fleet.state.subscriptions.observe(latest);

@@ -1,0 +1,1 @@
+export { RolloutList as default } from "@/components/rollouts/rollout-list";

@@ -1,0 +1,64 @@
+import { pageStatus, row } from "./support/locators";
+import { expect, test } from "./support/test";
+
+test("a gated rollout is followed, paused and approved, and then rolled back", async ({
+  page,
+  editor,
+  fleet,
+}) => {
+  const app = await fleet.runApp("staged");
+  const canary = { matchLabels: { "clusters.clusternet.io/cluster-name": "member-2" } };
+  const stages = [
+    { name: "canary", clusterAffinity: canary },
+    { name: "rest", clusterAffinity: {}, requireApproval: true },
+  ];
+  const spec = { subscription: app.name, stages };
+  await fleet.apply({
+    apiVersion: "berth.dev/v1alpha1",
+    kind: "RolloutPolicy",
+    metadata: { name: app.name },
+    spec,
+  });
+
+  await page.goto("/editor");
+  await editor.paste(JSON.stringify(app.deployment(6, "nginx:1.28")));
+  await editor.preview();
+  await expect(editor.pane.getByRole("listitem", { name: "canary" })).toContainText(
+    "Changes member-2",
+  );
+  await expect(editor.pane.getByRole("listitem", { name: "rest" })).toContainText("needs approval");
+  await page.getByRole("button", { name: "Apply to 2 clusters" }).click();
+  await expect(page.getByRole("link", { name: "Follow the rollout" })).toBeVisible();
+
+  await page.goto("/");
+  const waiting = page.getByRole("group", { name: "A rollout waits for approval" });
+  await waiting.getByRole("link", { name: app.name }).click();
+  await expect(page.getByRole("listitem", { name: "canary" })).toContainText("Passed");
+  await expect(row(page, "member-1")).toContainText("waits for an approval");
+  await expect(page.getByRole("region", { name: "What changes" })).toContainText("nginx:1.28");
+  expect(await fleet.images(app.name)).toEqual(["nginx:1.27", "nginx:1.28"]);
+
+  await page.getByRole("button", { name: "Pause" }).click();
+  await expect(pageStatus(page)).toHaveText("Paused");
+  await page.getByRole("button", { name: "Resume" }).click();
+  await page.getByRole("link", { name: /^Approvals/ }).click();
+  await row(page, app.name).getByRole("link", { name: "Review" }).click();
+  await page.getByRole("button", { name: "Approve revision 2 for rest" }).click();
+  await expect(pageStatus(page)).toHaveText("Completed");
+  expect(await fleet.images(app.name)).toEqual(["nginx:1.28", "nginx:1.28"]);
+
+  await fleet.apply(app.deployment(6, "nginx:1.29-crash"));
+  await expect(pageStatus(page)).toHaveText("Halted");
+  await expect(row(page, "member-2")).toContainText("CrashLoopBackOff");
+  await page.getByRole("button", { name: "Roll back to 2…" }).click();
+  await page.getByRole("button", { name: "Roll back 1 cluster" }).click();
+  await page.getByRole("button", { name: "Done" }).click();
+  await expect(pageStatus(page)).toHaveText("Completed");
+  expect(await fleet.images(app.name)).toEqual(["nginx:1.28", "nginx:1.28"]);
+
+  await page.goto(`${app.url}?tab=revisions`);
+  await expect(row(page, "Revision 4")).toContainText("Rollback to 2");
+  await page.getByLabel("From").selectOption("1");
+  await page.reload();
+  await expect(page.getByRole("region", { name: "Compare" })).toContainText("nginx:1.27");
+});

@@ -1,0 +1,159 @@
+import { asChart, isChart, pinnedSource } from "@/lib/model/chart";
+import { uniqueBy } from "@/lib/model/collections";
+import { sameJson } from "@/lib/model/digest";
+import { describe, feedKey, feedOf } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import { APPS } from "@/lib/model/kinds/define";
+import { overrideKey } from "@/lib/model/names";
+import { type AnyObject, keyOf, type KubeObject } from "@/lib/model/object";
+import type { ReleasedOverride, Subscription, SubscriptionRevision } from "@/lib/model/resources";
+import { writtenPart } from "../authorship";
+import { findFeeds } from "../feeds";
+import { withPins } from "../helm/lookups";
+import type { Problem } from "../problem";
+import { snapshotIn } from "../rollout/past";
+import { type Recorded, recordedIn, releasedOverrides, saySame } from "../rollout/released";
+import { generalOverridesOf, restoreMark } from "../rollout/restore-mark";
+import { revisionsOf } from "../rollout/revision";
+import { type HubWrite, turnOf, writesToApply, writesToDelete, writesToRestore } from "./writes";
+
+/** Why a revision cannot be restored, if it cannot. */
+export function unrestorable(state: HubState, target: SubscriptionRevision): string | undefined {
+  const { sequence, subscription: name, feeds, overrides = [] } = target.spec;
+  const key = keyOf({ ...target.metadata, name });
+  const title = `Revision ${sequence} of ${key}`;
+  if (state.subscriptions.get(key)?.metadata.deletionTimestamp) return `${key} is being deleted.`;
+  const lost = feeds.find((feed) => !snapshotIn(state, feed));
+  if (lost) return `${title} cannot be restored: its snapshot of ${describe(lost)} is gone.`;
+  if (recordedIn(state, overrides).length < overrides.length)
+    return `${title} cannot be restored: a revision of one of its overrides is gone.`;
+  return undefined;
+}
+
+/** The writes that put a revision's spec, feeds and overrides back. Together they make a new revision. */
+export function writesToRollBack(
+  state: HubState,
+  subscription: Subscription,
+  target: SubscriptionRevision,
+): HubWrite[] {
+  const before = subscription as KubeObject as AnyObject;
+  const others = [
+    ...feedWrites(state, subscription, target),
+    ...overrideWrites(state, subscription, target),
+  ];
+  const isSame =
+    sameJson(subscription.spec, target.spec.content) &&
+    others.every(({ action }) => action === "Absent" || action === "Unchanged") &&
+    differingOverrides(state, subscription, target).length === 0;
+  const written = writtenPart(before);
+  const latest = revisionsOf(state, keyOf(subscription.metadata)).at(-1) ?? target;
+  const annotations = { ...written.metadata.annotations, ...restoreMark(target, latest) };
+  const own: HubWrite = {
+    subject: feedOf(before),
+    table: "subscriptions",
+    action: isSame ? "Unchanged" : "Update",
+    before,
+    after: {
+      ...written,
+      metadata: { ...written.metadata, annotations },
+      spec: target.spec.content,
+    },
+    warnings: caveatsOf(state, target, latest),
+  };
+  return [...others, own].sort((a, b) => turnOf(a) - turnOf(b));
+}
+
+function feedWrites(
+  state: HubState,
+  subscription: Subscription,
+  { spec }: SubscriptionRevision,
+): HubWrite[] {
+  const { found } = findFeeds(state, { ...subscription, spec: spec.content });
+  const standing = new Set(found.map(({ snapshot }) => snapshot.metadata.name));
+  const inputs = spec.feeds
+    .filter(({ snapshot }) => !standing.has(snapshot))
+    .flatMap((feed) => snapshotIn(state, feed) ?? [])
+    .map((object) => ({
+      object: isChart(object) ? pinned(object) : object,
+      locate: () => ({ file: `revision ${spec.sequence}`, line: 1, column: 1 }),
+    }));
+  return writesToApply(state, inputs).map(({ input, ...write }) => write);
+}
+
+/** A range, or no version at all, could stand for a later chart by now. */
+function pinned(chart: AnyObject): AnyObject {
+  const { version } = pinnedSource(asChart(chart));
+  return withPins({ ...chart, spec: { ...asChart(chart).spec, version } }, {});
+}
+
+/** One revision of each override that is released otherwise now than it was then. */
+function differingOverrides(
+  state: HubState,
+  { metadata }: Subscription,
+  { spec }: SubscriptionRevision,
+): Recorded["revision"][] {
+  if (!spec.overrides) return [];
+  const now = releasedOverrides(state, keyOf(metadata), spec.feeds.map(feedKey));
+  const without = (these: ReleasedOverride[], those: ReleasedOverride[]): Recorded[] => {
+    const others = recordedIn(state, those);
+    return recordedIn(state, these).filter(
+      ({ entry, revision }) =>
+        !others.some(
+          (other) =>
+            overrideKey(other.revision.spec.override) === overrideKey(revision.spec.override) &&
+            saySame(other.revision, revision) &&
+            sameJson(other.entry.clusters, entry.clusters),
+        ),
+    );
+  };
+  return uniqueBy(
+    [...without(spec.overrides, now), ...without(now, spec.overrides)].map(
+      ({ revision }) => revision,
+    ),
+    ({ spec: { override } }) => overrideKey(override),
+  );
+}
+
+function overrideWrites(
+  state: HubState,
+  subscription: Subscription,
+  target: SubscriptionRevision,
+): HubWrite[] {
+  const wanted = generalOverridesOf(state, target);
+  return differingOverrides(state, subscription, target).flatMap(({ spec: { override } }) => {
+    const then = wanted.get(overrideKey(override));
+    if (then) return writesToRestore(state, [then]);
+    const deletions = writesToDelete(state, [{ apiVersion: APPS, ...override }]);
+    return deletions.filter(({ action }) => action === "Delete");
+  });
+}
+
+/** What a rollback cannot bring back. */
+function caveatsOf(
+  state: HubState,
+  target: SubscriptionRevision,
+  latest: SubscriptionRevision,
+): Problem[] {
+  const { sequence, overrides, feeds } = target.spec;
+  const partial = recordedIn(state, overrides).filter(
+    ({ entry }) => entry.clusters && !latest.spec.overrides?.some((each) => sameJson(each, entry)),
+  );
+  const resealed = feeds.filter((feed) =>
+    latest.spec.feeds.some(
+      (each) => feedKey(each) === feedKey(feed) && feed.sealed && each.sealed !== feed.sealed,
+    ),
+  );
+  return [
+    ...(overrides
+      ? []
+      : [`Revision ${sequence} has no record of overrides, so they stay as they are.`]),
+    ...partial.map(
+      ({ revision: { spec } }) =>
+        `Revision ${spec.sequence} of ${describe(spec.override)} was approved for some clusters only, and is not restored.`,
+    ),
+    ...resealed.map(
+      (feed) =>
+        `The hub Secrets that ${describe(feed)} names have changed since. They are yours, so they stay as they are.`,
+    ),
+  ].map((message) => ({ code: "NotRestored", message }));
+}

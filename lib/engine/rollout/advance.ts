@@ -1,0 +1,59 @@
+import type { RolloutStatus } from "@/lib/model/resources";
+import type { Orders } from "./orders";
+import { iso, isWithdrawn, type Situation, type Step } from "./situation";
+import { Walk } from "./walk";
+
+/**
+ * The rules of a rollout, as one step from its stored status to the next. Which clusters have the
+ * revision is read from what is delivered, so a step that is repeated after a crash does the same.
+ */
+export function advance(stored: RolloutStatus, situation: Situation): Step {
+  const status = stored.revision === situation.revision ? stored : begin(stored, situation);
+  if (status.phase === "Completed")
+    return { status, admitted: new Set(situation.members.map(({ key }) => key)) };
+  const isResumed = goesOn(status, situation.orders);
+  const step = new Walk(obey(status, situation.orders, isResumed), situation).run(isResumed);
+  const stays = step.status.phase === status.phase && step.status.stage === status.stage;
+  const since = stays ? status.since : iso(situation.now);
+  return { ...step, status: { ...step.status, since } };
+}
+
+/** Nothing that an earlier revision achieved counts for this one. */
+function begin(last: RolloutStatus, { revision, members, now }: Situation): RolloutStatus {
+  const carriesOver = last.phase !== "Completed" && !isWithdrawn(last.phase);
+  const hasUnprovenContent = carriesOver && !last.changesNothing;
+  return {
+    phase: "Progressing",
+    revision,
+    stable: last.phase === "Completed" ? last.revision : last.stable,
+    startedAt: iso(now),
+    since: iso(now),
+    changesNothing: (!hasUnprovenContent && members.every(({ has }) => has)) || undefined,
+    stableBinding: last.phase === "Completed" ? undefined : last.stableBinding,
+    stages: (carriesOver ? last.stages : undefined)?.map(({ name, hash, was, passedAt }) => ({
+      name,
+      hash,
+      was: passedAt ? last.revision : was,
+    })),
+  };
+}
+
+function goesOn({ resumes = 0, phase, failure }: RolloutStatus, orders: Orders): boolean {
+  return (
+    orders.resumes > resumes || (phase === "Halted" && orders.skipped.has(failure?.cluster ?? ""))
+  );
+}
+
+function obey(status: RolloutStatus, orders: Orders, isResumed: boolean): RolloutStatus {
+  const noted = { ...status, resumes: orders.resumes || undefined };
+  if (orders.aborted) return { ...noted, phase: "Aborted" };
+  if (!isResumed) return noted;
+  return {
+    ...noted,
+    phase: "Progressing",
+    failure: undefined,
+    // Each cluster gets its full time again.
+    updating: undefined,
+    stages: isWithdrawn(status.phase) ? undefined : status.stages,
+  };
+}

@@ -1,0 +1,91 @@
+import type { Delivery } from "@/lib/model/description";
+import { describe } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import type { RolloutPolicy } from "@/lib/model/resources";
+import { contentHash, holdsExactly } from "../delivery/descriptions";
+import { failed, progressing, type State, worst } from "../delivery/health";
+import { byClusterName, type Cluster, clusterOf } from "../placement/cluster";
+import type { Plan, Target } from "../plan";
+import type { Earlier } from "./earlier";
+import { pauseOn } from "./pause";
+import { stageFinder } from "./policy";
+import type { Member } from "./situation";
+
+const NO_REPORT = "Waiting for the cluster to take the change.";
+
+/** The clusters that a plan's revision has to reach, by name. */
+export function membersOf(
+  state: HubState,
+  plan: Plan,
+  { spec }: RolloutPolicy,
+  earlier: Earlier,
+): Member[] {
+  const stageOf = stageFinder(spec);
+  const member = (cluster: Cluster, facts: Partial<Member>): [Cluster, Member] => [
+    cluster,
+    {
+      key: cluster.key,
+      stage: stageOf(cluster.labels),
+      has: false,
+      paused: pauseOn(state, plan, cluster.key) !== undefined,
+      ...healthOn(cluster, runningOn(plan, cluster.key)),
+      ...facts,
+    },
+  ];
+  const bound = new Set(plan.targets.map(({ cluster }) => cluster.key));
+  const staying = plan.targets
+    .filter(({ leaving }) => !leaving)
+    .map((target) => member(target.cluster, factsOf(plan, target, earlier)));
+  const going = [...plan.deliveries.values()]
+    .filter(({ cluster, removing }) => !removing && !bound.has(cluster))
+    .flatMap(({ cluster }) => state.clusters.get(cluster) ?? [])
+    .map(clusterOf)
+    .filter(({ key }) => earlier.placesDifferently && earlier.places(key))
+    .map((cluster) => member(cluster, { leaves: true }));
+  return [...staying, ...going].sort(([a], [b]) => byClusterName(a, b)).map(([, each]) => each);
+}
+
+export function runningOn({ deliveries }: Plan, cluster: string): Delivery | undefined {
+  const delivery = deliveries.get(cluster);
+  return delivery?.removing ? undefined : delivery;
+}
+
+function factsOf(plan: Plan, target: Target, earlier: Earlier): Partial<Member> {
+  const { cluster, objects, problems } = target;
+  const delivery = runningOn(plan, cluster.key);
+  const broken = problems[0]?.message;
+  if (!delivery) return { broken, joins: earlier.places(cluster.key) };
+  const has =
+    delivery.whole &&
+    (delivery.parts.every(
+      ({ sources }) => sources.revision === plan.revision?.object.spec.sequence,
+    ) ||
+      (objects !== undefined && holdsExactly(delivery, objects)));
+  const failing = [...delivery.objects.values()].filter(
+    ({ status }) => status?.health === "Failed",
+  );
+  const failsAlready =
+    failing.length > 0 &&
+    failing.every(({ key, object }) =>
+      objects?.some((each) => each.key === key && contentHash(each.object) === contentHash(object)),
+    );
+  return { has, broken, failsAlready };
+}
+
+/** A report counts only for the content that it names, and not at all once its cluster is silent. */
+function healthOn(cluster: Cluster, delivery: Delivery | undefined): State {
+  if (cluster.health !== "Ready") return { health: "Unknown", message: cluster.message };
+  if (!delivery) return progressing(NO_REPORT);
+  const refusals = delivery.parts
+    .filter(({ reported, description }) => reported && description.status?.phase === "Failure")
+    .map(({ description }) => failed(description.status?.reason ?? "It refused the change."));
+  return worst([
+    ...[...delivery.objects.values()].map(({ feed, status }) =>
+      status?.health
+        ? { health: status.health, message: `${describe(feed)}: ${status.message ?? ""}` }
+        : progressing(NO_REPORT),
+    ),
+    ...refusals,
+    ...(delivery.accepted ? [] : [progressing(NO_REPORT)]),
+  ]);
+}

@@ -1,0 +1,89 @@
+import { sum } from "@/lib/model/collections";
+import { describe } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
+import type { RolloutPolicy, Stage } from "@/lib/model/resources";
+import type { ClusterDiff } from "../diff/changes";
+import { clusterOf } from "../placement/cluster";
+import type { Plan, Target } from "../plan";
+import type { Problem } from "../problem";
+import { LAST_STAGE, policiesFor, stageFinder, stagesOf, subscriptionKeyOf } from "./policy";
+import { isWithdrawn } from "./situation";
+import { staged } from "./staged";
+
+/* What a preview says of rollouts. */
+
+/** A preview shows where things will end. A revision that has been withdrawn ends nowhere. */
+export function outcomeOf(state: HubState, plan: Plan): Plan {
+  const cut = staged(state, plan);
+  return cut.rollout && isWithdrawn(cut.rollout.status.phase)
+    ? cut
+    : { ...plan, rollout: cut.rollout };
+}
+
+export interface StageOutlook {
+  stage: Stage;
+  /** The names of all its clusters, and of those that change. */
+  clusters: string[];
+  changing: string[];
+  /** It will wait for an approval. */
+  isGated: boolean;
+  /** Why it will prove nothing. */
+  note?: string;
+}
+
+/** The stages that a plan's revision has yet to take. None if it ships at once, or changes nothing. */
+export function stagesAhead(state: HubState, plan: Plan, diffs: ClusterDiff[]): StageOutlook[] {
+  const { rollout } = plan;
+  const changes = ({ change }: ClusterDiff): boolean => change !== "Unchanged" && change !== "Held";
+  if (!rollout || !diffs.some(changes)) return [];
+  const { policy, status, orders } = rollout;
+  if (isWithdrawn(status.phase) || (status.phase === "Completed" && !plan.revision?.isNew))
+    return [];
+
+  const stageOf = stageFinder(policy.spec);
+  const placed = diffs.flatMap((diff) => {
+    const cluster = state.clusters.get(diff.key);
+    return cluster ? [{ diff, place: stageOf(clusterOf(cluster).labels) }] : [];
+  });
+  return stagesOf(policy.spec).flatMap((stage, place) => {
+    const own = placed.filter((each) => each.place === place).map(({ diff }) => diff);
+    if (stage === LAST_STAGE && own.length === 0) return [];
+    const isLeft = placed.some((each) => each.place >= place && changes(each.diff));
+    return {
+      stage,
+      clusters: own.map(({ name }) => name),
+      changing: own.filter(changes).map(({ name }) => name),
+      isGated: Boolean(stage.requireApproval) && isLeft && !orders.approved.has(stage.name),
+      note: whyItProvesNothing(own.flatMap(({ target }) => target ?? [])),
+    };
+  });
+}
+
+export function whyItProvesNothing(targets: Target[]): string | undefined {
+  if (targets.length === 0) return "The app is on none of its clusters, so it passes at once.";
+  const isIdle = ({ replicas }: Target): boolean =>
+    replicas.size > 0 && sum(replicas.values()) === 0;
+  return targets.every(isIdle) ? "Its clusters get no replicas, so it tests no pod." : undefined;
+}
+
+/** Why a policy would do nothing. `state` is the hub once it is stored. */
+export function policyWarnings(state: HubState, policy: RolloutPolicy): Problem[] {
+  const idle = (why: string): Problem[] => [
+    { code: "NoEffect", message: `${describe({ ...policy, ...policy.metadata })} ${why}.` },
+  ];
+  const key = subscriptionKeyOf(policy);
+  const subscription = state.subscriptions.get(key);
+  if (!subscription) return idle(`stages nothing: there is no Subscription ${key}`);
+  const first = policiesFor(state, key)[0]?.metadata.name;
+  if (first !== policy.metadata.name) return idle(`stages nothing: the older ${first} is in force`);
+
+  const stageOf = stageFinder(policy.spec);
+  const used = new Set(
+    subscription.status?.bindingClusters
+      ?.flatMap((cluster) => state.clusters.get(cluster) ?? [])
+      .map((cluster) => stageOf(clusterOf(cluster).labels)),
+  );
+  return policy.spec.stages.flatMap(({ name }, place) =>
+    used.has(place) ? [] : idle(`has none of the app's clusters in its stage ${name}`),
+  );
+}

@@ -1,0 +1,48 @@
+import type { RolloutPhase, RolloutPolicy, RolloutStatus } from "@/lib/model/resources";
+import type { State } from "../delivery/health";
+import type { Orders } from "./orders";
+
+/** A cluster, as a rollout sees it. Its health is that of what it has now. */
+export interface Member extends State {
+  key: string;
+  /** The place of its stage. */
+  stage: number;
+  /** It has been given this revision, or content equal to it. */
+  has: boolean;
+  /** It is new to the app by its own doing, not by this revision's. */
+  joins?: boolean;
+  /** The revision takes the app off it. */
+  leaves?: boolean;
+  /** Nothing may be written to it for now. */
+  paused?: boolean;
+  /** Why the revision cannot be rendered for it. */
+  broken?: string;
+  /** It fails in objects that the revision leaves as they are, and so may need time to recover. */
+  failsAlready?: boolean;
+}
+
+export interface Situation {
+  spec: RolloutPolicy["spec"];
+  revision: number;
+  /** By name. */
+  members: Member[];
+  orders: Orders;
+  now: number;
+  /** Only the controller's clock ends a soak or a deadline. */
+  keepsTime: boolean;
+}
+
+export interface Step {
+  status: RolloutStatus;
+  /** The clusters that follow the revision. The others keep what they have, or go back. */
+  admitted: Set<string>;
+  /** When time alone will change something. */
+  wakeAt?: number;
+}
+
+/** Every cluster returns to the stable revision. */
+export function isWithdrawn(phase: RolloutPhase): boolean {
+  return phase === "RolledBack" || phase === "Aborted";
+}
+
+export const iso = (time: number): string => new Date(time).toISOString();

@@ -1,0 +1,111 @@
+import type { HubState } from "@/lib/model/hub-state";
+import { parseKey } from "@/lib/model/object";
+import { isPaused } from "@/lib/model/pause";
+import type { RolloutPhase } from "@/lib/model/resources";
+import { failed, progressing, type State } from "../delivery/health";
+import { listNames } from "../placement/exclusion";
+import type { Plan } from "../plan";
+import { actionsOn, rejectionOf } from "./orders";
+import { stagesOf } from "./policy";
+import { isWithdrawn, type Member } from "./situation";
+import type { Rollout } from "./staged";
+
+const nameOf = (key: string): string => parseKey(key).name;
+
+/** What a rollout waits for, or why it has stopped. It names no time, so it changes only with the facts. */
+export function explainRollout(state: HubState, plan: Plan, rollout: Rollout): string {
+  const { phase, revision, stage, stable, failure } = rollout.status;
+  const title = `Revision ${revision}`;
+  const cause = failure && `${title} failed on ${nameOf(failure.cluster)}: ${failure.message}`;
+  const outcome =
+    stable === undefined
+      ? "There is no earlier revision to return to."
+      : `Every cluster returns to revision ${stable}.`;
+  switch (phase) {
+    case "Halted":
+      return `${cause}`;
+    case "RolledBack":
+      return `${ended(`${cause}`)} ${outcome}`;
+    case "Aborted":
+      return `${title} was ${ended(stoppedBy(state, rollout))} ${outcome}`;
+    case "Paused":
+      return isPaused(plan.subscription)
+        ? `${title} waits, since the Subscription is paused.`
+        : `${title} is paused in the stage ${stage}.`;
+    case "AwaitingApproval":
+      return `${title} waits for an approval of the stage ${stage}.`;
+    case "Soaking": {
+      const { soak } = stagesOf(rollout.policy.spec).find(({ name }) => name === stage) ?? {};
+      return `${title} is healthy in the stage ${stage}, and soaks for ${soak}.`;
+    }
+    case "Progressing":
+      return `${title} ${waitsFor(rollout)}`;
+    default:
+      return `${title} has passed every stage.`;
+  }
+}
+
+function ended(sentence: string): string {
+  return /[.!?]$/.test(sentence) ? sentence : `${sentence}.`;
+}
+
+function stoppedBy(state: HubState, { revision }: Rollout): string {
+  const rejection = rejectionOf(state, revision)?.spec;
+  const abort = actionsOn(state, revision).findLast(({ spec }) => spec.action === "Abort")?.spec;
+  const who = rejection
+    ? `rejected by ${rejection.approver}`
+    : `aborted${abort ? ` by ${abort.user}` : ""}`;
+  const reason = (rejection ?? abort)?.reason;
+  return reason ? `${who}: ${reason}` : who;
+}
+
+/** The clusters that hold a rollout up: those of the first open stage that is not all healthy. */
+export function blockersOf({ members, status, orders, admitted }: Rollout): Member[] {
+  const unwell = members.filter(
+    ({ key, stage, has, health, leaves }) =>
+      status.stages?.[stage]?.openedAt &&
+      !leaves &&
+      !orders.skipped.has(key) &&
+      !(has && health === "Ready"),
+  );
+  const first = Math.min(...new Set(unwell.map(({ stage }) => stage)));
+  const own = unwell.filter(({ stage }) => stage === first);
+  const underWay = own.filter(({ key }) => admitted.has(key));
+  return underWay.length > 0 ? underWay : own;
+}
+
+function waitsFor(rollout: Rollout): string {
+  const blockers = blockersOf(rollout);
+  const [first] = blockers;
+  if (!first) return "is on its way.";
+  const stage = rollout.status.stages?.[first.stage]?.name;
+  const why = first.has
+    ? first.message
+    : first.paused
+      ? "The cluster is paused."
+      : "It is being delivered.";
+  const names = listNames(blockers.map(({ key }) => nameOf(key)));
+  return `waits for ${names} in the stage ${stage}. ${why}`;
+}
+
+/** Undefined once nothing more is coming. */
+export function whyHeldBack({ status }: Rollout, stage: string): string | undefined {
+  if (isWithdrawn(status.phase)) return undefined;
+  return `It gets revision ${status.revision} in its turn, with the stage ${stage}.`;
+}
+
+const VERDICTS: Partial<Record<RolloutPhase, [typeof failed, string]>> = {
+  Halted: [failed, "RolloutFailed"],
+  RolledBack: [failed, "RolloutFailed"],
+  Aborted: [progressing, "RolloutAborted"],
+  Paused: [progressing, "RolloutWaiting"],
+  AwaitingApproval: [progressing, "RolloutWaiting"],
+  Soaking: [progressing, "RollingOut"],
+  Progressing: [progressing, "RollingOut"],
+};
+
+/** What an unfinished rollout means for its Subscription's health. */
+export function verdictOn({ rollout }: Plan): (State & { reason: string }) | undefined {
+  const [stateOf, reason] = (rollout && VERDICTS[rollout.status.phase]) ?? [];
+  return stateOf && reason ? { ...stateOf(rollout?.status.message ?? ""), reason } : undefined;
+}

@@ -1,0 +1,58 @@
+import type { Plan } from "@/lib/engine/plan";
+import { policiesFor, subscriptionKeyOf } from "@/lib/engine/rollout/policy";
+import type { Caches } from "@/lib/fleet/fleet";
+import { putStatus, remove } from "@/lib/kube/cached-writes";
+import { keyOf, parseKey } from "@/lib/model/object";
+import type { RolloutPolicy, SubscriptionRevision } from "@/lib/model/resources";
+
+/**
+ * Stores a rollout's progress. This comes before any Description, so that no crash can make Berth
+ * forget a failure that it has begun to undo. Without a plan, the Subscription is not there.
+ */
+export async function recordRollout(state: Caches, key: string, plan?: Plan): Promise<void> {
+  const [first, ...others] = policiesFor(state, key);
+  if (!first) return;
+  const idle = (policy: RolloutPolicy, message: string): Promise<unknown> =>
+    putStatus(state.rolloutPolicies, policy, {
+      phase: "Idle",
+      message,
+      observedGeneration: policy.metadata.generation,
+    });
+  if (plan?.rollout) {
+    // The policy as it was planned on: if it has been edited since, this fails and all is planned anew.
+    await putStatus(state.rolloutPolicies, plan.rollout.policy, plan.rollout.status);
+  } else if (!plan || plan.subscription.metadata.deletionTimestamp) {
+    await idle(first, `There is no Subscription ${key}.`);
+  } else if (first.status?.revision === undefined) {
+    await idle(first, "The Subscription has no revision that can be delivered yet.");
+  }
+  for (const other of others)
+    await idle(other, `The older RolloutPolicy ${first.metadata.name} is in force instead.`);
+}
+
+/** Orders go first: a Subscription that is created again could bring a revision's name back. */
+export async function removeRevision(state: Caches, revision: SubscriptionRevision): Promise<void> {
+  const key = keyOf(revision.metadata);
+  for (const decision of state.approvals.by("revision", key))
+    await remove(state.approvals, decision);
+  for (const action of state.rolloutActions.by("revision", key))
+    await remove(state.rolloutActions, action);
+  await remove(state.subscriptionRevisions, revision);
+}
+
+export function watchForRollouts(state: Caches, enqueue: (subscription: string) => void): void {
+  state.rolloutPolicies.onChange((now, before) => {
+    const policy = now ?? before;
+    const isOwnWrite = now?.status && now.metadata.generation === before?.metadata.generation;
+    if (policy && !isOwnWrite) enqueue(subscriptionKeyOf(policy));
+  });
+  const ownerOf = (revision: string): void => {
+    const name = state.subscriptionRevisions.get(revision)?.spec.subscription;
+    if (name) enqueue(keyOf({ ...parseKey(revision), name }));
+  };
+  state.approvals.onChange((now) => now?.spec.stage && ownerOf(now.spec.revision));
+  state.rolloutActions.onChange((now, before) => {
+    const { metadata, spec } = now ?? before ?? {};
+    if (spec) ownerOf(keyOf({ namespace: metadata?.namespace, name: spec.revision }));
+  });
+}
