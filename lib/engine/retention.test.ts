@@ -43,7 +43,9 @@ test("history is bounded, and trimming it changes nothing for any cluster, old o
   const holds = fc.property(fc.array(decision, { minLength: 5, maxLength: 12 }), (decisions) => {
     const trimmed = outcome(decisions, true);
     expect(trimmed.objects).toEqual(outcome(decisions, false).objects);
-    expect(trimmed.kept).toBeLessThanOrEqual(KEPT_REVISIONS.override + CLUSTERS.length);
+    expect(trimmed.kept).toBeLessThanOrEqual(
+      KEPT_REVISIONS.override + KEPT_REVISIONS.subscription + CLUSTERS.length,
+    );
   });
   fc.assert(holds, { seed: 4, numRuns: 40 });
 });

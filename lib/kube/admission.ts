@@ -15,6 +15,8 @@ import {
   imageInspections,
   localizations,
   overrideRevisions,
+  rolloutActions,
+  rolloutPolicies,
   subscriptionRevisions,
 } from "@/lib/model/resources";
 import type { Owned } from "./install-owned";
@@ -170,12 +172,12 @@ const history = [feedSnapshots, subscriptionRevisions, overrideRevisions];
 
 const immutableHistory: Policy = {
   name: "berth-immutable",
-  rules: [...history, approvals].map((kind) => rule(kind, ["UPDATE"])),
+  rules: [...history, approvals, rolloutActions].map((kind) => rule(kind, ["UPDATE"])),
   validations: [
     {
       expression: SAME_SPEC,
       reason: "Invalid",
-      message: "The spec of a snapshot, a revision or an approval never changes.",
+      message: "The spec of a snapshot, a revision, an approval or an action never changes.",
     },
   ],
 };
@@ -198,16 +200,28 @@ const generated: Policy = {
   ],
 };
 
-/** A ride in the status releases a revision, so writing one would get round the approval. */
+/** A ride in a status releases a revision, and a stage in one has opened, so writing either would get round an approval. */
 const releases: Policy = {
   name: "berth-releases",
-  rules: [rule(overrideRevisions, ["UPDATE"], "status")],
+  rules: [overrideRevisions, rolloutPolicies].map((kind) => rule(kind, ["UPDATE"], "status")),
   variables: [isBerth],
   validations: [
     {
       expression: "variables.isBerth",
       reason: "Forbidden",
-      message: `Only Berth writes the status of an OverrideRevision. ${ONLY_BERTH}`,
+      message: `Only Berth writes the status of an OverrideRevision or a RolloutPolicy. ${ONLY_BERTH}`,
+    },
+  ],
+};
+
+const operator: Policy = {
+  name: "berth-operator",
+  rules: [rule(rolloutActions, ["CREATE"])],
+  validations: [
+    {
+      expression: "object.spec.user == request.userInfo.username",
+      reason: "Forbidden",
+      message: "spec.user must name the requesting user.",
     },
   ],
 };
@@ -229,7 +243,15 @@ const approver: Policy = {
 };
 
 /** The approver's comes last: an install tries that one out to learn that all are in force. */
-const POLICIES = [author, immutableHistory, generated, releases, signatureByMarker, approver];
+const POLICIES = [
+  author,
+  immutableHistory,
+  generated,
+  releases,
+  operator,
+  signatureByMarker,
+  approver,
+];
 
 export function objectsOf({
   name,

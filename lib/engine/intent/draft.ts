@@ -11,6 +11,7 @@ import {
   type ManagedCluster,
   type OverrideName,
   type OverrideRevision,
+  type RolloutPolicy,
   type Subscription,
 } from "@/lib/model/resources";
 import { SealError } from "@/lib/model/sealed";
@@ -22,6 +23,7 @@ import { subscriptionsUnder } from "../grants";
 import { historyOf, nextRevision } from "../overrides/revisions";
 import { labelsOf } from "../placement/cluster";
 import { type Plan, removalsOf } from "../plan";
+import { subscriptionKeyOf } from "../rollout/policy";
 import { bindingOf } from "../status";
 import { writtenPart } from "../authorship";
 import { type HubWrite, isOverrideTable, overridesIn } from "./writes";
@@ -48,11 +50,17 @@ export function afterWrites(state: HubState, writes: HubWrite[]): DraftState {
 
 /** An API server keeps the status, the identity and a deletion that has begun. */
 function asStored(after: AnyObject, before: AnyObject | undefined, order: number): AnyObject {
-  const { uid, deletionTimestamp } = before?.metadata ?? {};
+  const { uid, creationTimestamp, deletionTimestamp } = before?.metadata ?? {};
   return {
     ...after,
     status: before?.status,
-    metadata: { ...after.metadata, uid, deletionTimestamp, resourceVersion: String(order) },
+    metadata: {
+      ...after.metadata,
+      uid,
+      creationTimestamp,
+      deletionTimestamp,
+      resourceVersion: String(order),
+    },
   };
 }
 
@@ -129,8 +137,12 @@ export function affectedBy(draft: HubState, writes: HubWrite[]): Subscription[] 
   const clusters = writes
     .filter(({ table }) => table === "clusters")
     .flatMap(sides) as KubeObject[] as ManagedCluster[];
+  const policies = writes
+    .filter(({ table }) => table === "rolloutPolicies")
+    .flatMap(sides) as KubeObject[] as RolloutPolicy[];
   return inOrder([
     ...named,
+    ...policies.flatMap((policy) => draft.subscriptions.get(subscriptionKeyOf(policy)) ?? []),
     ...writes
       .filter(({ table }) => table === "grants")
       .flatMap(sides)
@@ -173,10 +185,10 @@ export function settle(draft: DraftState, plan: Plan): void {
 
   draft.subscriptionRevisions.put(revision.object);
   for (const rider of revision.riders) draft.overrideRevisions.put(rider);
-  for (const { cluster, objects } of targets) {
+  for (const { cluster, objects, revision: earlier } of targets) {
     if (!objects) continue;
     for (const { secret } of objects) if (secret) draft.secrets.put(secret);
-    const content = { revision: revision.object.spec.sequence, objects };
+    const content = { revision: earlier ?? revision.object.spec.sequence, objects };
     const parts = descriptionsFor(subscription, cluster, baseFor(subscription, cluster), content);
     for (const part of parts) draft.descriptions.put(part);
   }
