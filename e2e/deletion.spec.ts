@@ -33,11 +33,11 @@ test("deleting a shared or lasting object says that it stays", async ({ page }) 
   await expect(page.getByRole("group", { name: /Leave Namespace shop/ })).toBeVisible();
 });
 
-test("a user who may not delete is told so", async ({ page, fleet, expectFailure }) => {
-  expectFailure(/403/);
+test("a user who may not delete is told so", async ({ page, fleet }) => {
   const app = await fleet.runApp("guarded");
   await page.goto(`${app.url}?panel=delete&token=${fleet.ready.reviewerToken}`);
-  await page.getByRole("button", { name: "Delete from 2 clusters" }).click();
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("reviewer");
-  expect(await fleet.image("member-1", app.name)).toBe("nginx:1.27");
+  await expect(page.getByRole("button", { name: "Delete from 2 clusters" })).toBeDisabled();
+  await expect(page.getByRole("dialog")).toContainText(
+    "You may not delete subscriptions in default.",
+  );
 });

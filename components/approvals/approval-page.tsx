@@ -52,6 +52,7 @@ function Choices({ detail }: { detail: ApprovalDetail }): ReactNode {
       <Decision key={round} revisions={[revision]} {...{ impact, cannotApprove }} over={!impact}>
         {awaitedOn.total > 1 && (
           <Button
+            needs="approve"
             disabled={cannotApprove !== undefined}
             onClick={() => url.push({ panel: "clusters" })}
           >

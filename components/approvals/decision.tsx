@@ -8,6 +8,7 @@ import { Notice } from "@/components/ui/notice";
 import { ActionBar } from "@/components/ui/page";
 import { type ArgumentsOf, call, failureOf } from "@/lib/client/call";
 import { DECISION_PREVIEWS } from "@/lib/client/queries";
+import { useDenied } from "@/lib/client/rights";
 import type { Impact } from "@/lib/contract/changes";
 import { decide } from "@/lib/contract/overrides";
 import { counted } from "@/lib/model/wording";
@@ -33,7 +34,9 @@ export interface DecisionProps {
 
 /** Approves the impact that the user has seen, and no other. */
 export function Decision(props: DecisionProps): ReactNode {
-  const { revisions, clusters, impact, cannotApprove } = props;
+  const { revisions, clusters, impact } = props;
+  const denied = useDenied(decide.rule);
+  const cannotApprove = denied ?? props.cannotApprove;
   const client = useQueryClient();
   const [seen, setSeen] = useState(impact);
   if (impact && !seen) setSeen(impact);
@@ -49,7 +52,10 @@ export function Decision(props: DecisionProps): ReactNode {
     },
   });
   // A key only leads to the button, so that a stray one ships nothing.
-  useKeys({ a: () => approve.current?.focus(), r: () => setRejecting(!clusters) }, approve);
+  useKeys(
+    { a: () => approve.current?.focus(), r: () => setRejecting(!clusters && !denied) },
+    approve,
+  );
 
   const busy = decision.isPending || decision.isSuccess;
   const moved = !busy && seen && impact && seen.id !== impact.id;
@@ -68,7 +74,7 @@ export function Decision(props: DecisionProps): ReactNode {
       {!moved && !rejecting && refusal}
       <ActionBar note={busy ? "Recording your decision…" : (cannotApprove ?? noteFor(props))}>
         {!clusters && (
-          <Button disabled={busy} onClick={() => setRejecting(true)}>
+          <Button needs={decide.rule} disabled={busy} onClick={() => setRejecting(true)}>
             Reject…
           </Button>
         )}

@@ -25,7 +25,7 @@ export function Policy(): ReactNode {
   return (
     <>
       <span className="text-muted max-lg:hidden">{GISTS[policy]}</span>
-      <Button onClick={() => setFrom(policy)}>
+      <Button needs="administer" onClick={() => setFrom(policy)}>
         <ShieldCheck /> Policy: {policy}
       </Button>
       {from && <PolicyChange from={from} onClose={() => setFrom(undefined)} />}

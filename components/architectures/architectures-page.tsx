@@ -34,7 +34,11 @@ export function ArchitecturesPage(): ReactNode {
 }
 
 function NoConfig(): ReactNode {
-  const action = <ButtonLink href={urls.template("architectures")}>Write one</ButtonLink>;
+  const action = (
+    <ButtonLink needs="edit" href={urls.template("architectures")}>
+      Write one
+    </ButtonLink>
+  );
   return (
     <Empty title="No cluster inspects images" action={action}>
       With a ClusterPodPlacementConfig, each pod goes only to nodes that can run its images, and

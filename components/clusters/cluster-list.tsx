@@ -54,7 +54,7 @@ export function ClusterList(): ReactNode {
   const url = useUrlState();
   const actions = (
     <>
-      <Button onClick={() => url.push(JOIN_PANEL)}>
+      <Button needs="manageClusters" onClick={() => url.push(JOIN_PANEL)}>
         <Plus /> Join a cluster…
       </Button>
       {url.get("panel") === JOIN_PANEL.panel && (

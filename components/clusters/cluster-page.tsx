@@ -15,6 +15,7 @@ import { StandingBadge } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Identifier } from "@/components/ui/copy";
+import { OnlyWith } from "@/components/ui/denied";
 import { Empty, None, Unknown } from "@/components/ui/empty";
 import { Fact, Facts, Tag } from "@/components/ui/facts";
 import { Link, TextLink } from "@/components/ui/link";
@@ -45,10 +46,10 @@ export function ClusterPage(): ReactNode {
     return <Gone name={name.name} />;
   const actions = (
     <>
-      <ButtonLink href={urls.suppose([{ type: "remove", clusters: name.name }])}>
+      <ButtonLink needs="readFleet" href={urls.suppose([{ type: "remove", clusters: name.name }])}>
         <Split /> What if it is lost?
       </ButtonLink>
-      <Button onClick={() => url.push({ panel: "labels" })}>
+      <Button needs="manageClusters" onClick={() => url.push({ panel: "labels" })}>
         <Tags /> Labels and taints…
       </Button>
       {query.data && <PauseControl object={objects.cluster(name)} paused={query.data.paused} />}
@@ -96,9 +97,11 @@ export function ClusterPage(): ReactNode {
           <Unmanaged cluster={cluster} />
           <Vitals cluster={cluster} />
           <Placements cluster={name} />
-          <WorksOn cluster={name} />
-          <GroupsOn cluster={name} />
-          <RulesOn cluster={name} />
+          <OnlyWith rule="readFleet">
+            <WorksOn cluster={name} />
+            <GroupsOn cluster={name} />
+            <RulesOn cluster={name} />
+          </OnlyWith>
           <Nodes cluster={name} simulated={cluster.simulated} />
           <Identity cluster={cluster} />
         </>

@@ -18,10 +18,12 @@ export function Departure({ cluster }: { cluster: ClusterDetail }): ReactNode {
   if (!departure) return null;
   const actions = (
     <div className="flex gap-2">
-      <Button disabled={stay.isPending} onClick={() => stay.mutate()}>
+      <Button needs="manageClusters" disabled={stay.isPending} onClick={() => stay.mutate()}>
         Call it off
       </Button>
-      <Button onClick={() => url.push(DELETE_PANEL)}>Detach…</Button>
+      <Button needs="manageClusters" onClick={() => url.push(DELETE_PANEL)}>
+        Detach…
+      </Button>
     </div>
   );
   return (

@@ -39,7 +39,7 @@ export function LabelsPanel(props: { cluster: Named; onClose: () => void }): Rea
       <Button onClick={onClose}>Done</Button>
     </ActionBar>
   ) : (
-    <ActionBar note={flow.committing ? "Saving…" : NOTES[stage]}>
+    <ActionBar note={flow.committing ? "Saving…" : (flow.preview?.forbidden ?? NOTES[stage])}>
       <Button onClick={onClose}>Cancel</Button>
       <Button
         variant="primary"

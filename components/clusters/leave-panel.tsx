@@ -76,6 +76,7 @@ export function LeavePanel({ cluster, isLeaving, onBegun, onClose }: LeavePanelP
     >
       <Button onClick={onClose}>Cancel</Button>
       <Button
+        needs="manageClusters"
         variant="danger"
         disabled={!preview.isSuccess || !isOpen}
         onClick={() => leave.mutate()}

@@ -9,7 +9,11 @@ export function NoClusters(): ReactNode {
     <Empty
       title="No clusters yet"
       action={
-        <ButtonLink variant="primary" href={withParams(urls.clusters, JOIN_PANEL)}>
+        <ButtonLink
+          needs="manageClusters"
+          variant="primary"
+          href={withParams(urls.clusters, JOIN_PANEL)}
+        >
           Join the first cluster
         </ButtonLink>
       }

@@ -105,7 +105,7 @@ function obstacle({ flow, files, outdated }: PreviewPaneProps): string | undefin
   if (issuesOf(flow).length > 0) return "Fix the errors to apply.";
   if (!flow.preview)
     return files > 1 ? `Preview all ${files} files to apply them.` : "Preview to apply.";
-  return writesAnything(flow.preview) ? undefined : "The hub already has all of this.";
+  return writesAnything(flow.preview) ? flow.preview.forbidden : "The hub already has all of this.";
 }
 
 function Actions(props: PreviewPaneProps): ReactNode {

@@ -65,7 +65,11 @@ export function FeedPage(): ReactNode {
 }
 
 function Missing({ detail: { feed } }: { detail: FeedDetail }): ReactNode {
-  const write = <ButtonLink href={urls.template("feed", feed)}>Write it</ButtonLink>;
+  const write = (
+    <ButtonLink needs={feed} href={urls.template("feed", feed)}>
+      Write it
+    </ButtonLink>
+  );
   return (
     <Notice tone="bad" title={`${describe(feed)} is not stored on the hub`} action={write}>
       Store it, or take it out of the Subscriptions that name it.

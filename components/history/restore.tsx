@@ -28,6 +28,7 @@ function RestoreButton({ row }: { row: Revision }): ReactNode {
   const restore = row.restorable.name;
   return (
     <Button
+      needs="edit"
       className="h-7!"
       aria-label={`Restore ${nameOf(row)}`}
       onClick={() => url.push({ restore })}

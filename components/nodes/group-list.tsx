@@ -86,7 +86,7 @@ export function GroupList(): ReactNode {
   const input = useUrlQuery(listGroups.input);
   const query = useQuery(queries.groups(input));
   const start = (
-    <ButtonLink variant="primary" href={urls.template("group")}>
+    <ButtonLink needs="edit" variant="primary" href={urls.template("group")}>
       Start from a template
     </ButtonLink>
   );
@@ -111,7 +111,7 @@ export function GroupList(): ReactNode {
         </Empty>
       }
       actions={
-        <ButtonLink href={urls.template("group")}>
+        <ButtonLink needs="edit" href={urls.template("group")}>
           <Plus /> New group
         </ButtonLink>
       }
@@ -127,7 +127,7 @@ export function GroupsOn({ cluster }: { cluster: Named }): ReactNode {
   const aside = (
     <div className="flex gap-2">
       {query.data && <Pager of={query.data} param="groups" />}
-      <Button onClick={() => url.push({ panel: "group" })}>
+      <Button needs="reachMembers" onClick={() => url.push({ panel: "group" })}>
         <Plus /> Group on this cluster…
       </Button>
     </div>

@@ -46,16 +46,16 @@ function Actions({ group: { source, cluster, yaml } }: { group: GroupDetail }): 
   const panel = url.get("panel");
   if (source)
     return (
-      <ButtonLink href={urls.edit(source)}>
+      <ButtonLink needs={source} href={urls.edit(source)}>
         <Pencil /> Edit
       </ButtonLink>
     );
   return (
     <>
-      <Button onClick={() => url.push({ panel: "apply" })}>
+      <Button needs="reachMembers" onClick={() => url.push({ panel: "apply" })}>
         <Pencil /> Edit…
       </Button>
-      <Button onClick={() => url.push({ panel: "delete" })}>
+      <Button needs="reachMembers" onClick={() => url.push({ panel: "delete" })}>
         <Trash2 /> Delete…
       </Button>
       {(panel === "apply" || panel === "delete") && (

@@ -44,10 +44,10 @@ function RowMenu({ object }: { object: Feed | undefined }): ReactNode {
       <MenuItem icon={Code} href={withParams(page, { tab: "yaml" })}>
         View YAML
       </MenuItem>
-      <MenuItem icon={Pencil} href={urls.edit(object)}>
+      <MenuItem needs={object} icon={Pencil} href={urls.edit(object)}>
         Edit
       </MenuItem>
-      <MenuItem icon={Trash2} href={withParams(page, DELETE_PANEL)}>
+      <MenuItem needs={object} icon={Trash2} href={withParams(page, DELETE_PANEL)}>
         Delete…
       </MenuItem>
     </Menu>

@@ -13,7 +13,7 @@ export function PauseControl({ object, paused }: { object: Feed; paused: boolean
   const close = (): void => url.push({ panel: "" });
   return (
     <>
-      <Button onClick={() => url.push({ panel: paused ? "resume" : "pause" })}>
+      <Button needs={object} onClick={() => url.push({ panel: paused ? "resume" : "pause" })}>
         {paused ? <Play /> : <Pause />} {paused ? "Resume…" : "Pause…"}
       </Button>
       {(panel === "pause" || panel === "resume") && (

@@ -62,7 +62,11 @@ export function OverrideList(): ReactNode {
   const empty = (
     <Empty
       title="No overrides yet"
-      action={<ButtonLink href={template}>Start from a template</ButtonLink>}
+      action={
+        <ButtonLink needs="edit" href={template}>
+          Start from a template
+        </ButtonLink>
+      }
     >
       A Globalization changes a feed on many clusters, and a Localization on one.
     </Empty>
@@ -77,7 +81,7 @@ export function OverrideList(): ReactNode {
       keyOf={(row) => describe(row.override)}
       empty={empty}
       actions={
-        <ButtonLink href={template}>
+        <ButtonLink needs="edit" href={template}>
           <Plus /> New override
         </ButtonLink>
       }

@@ -15,7 +15,7 @@ import { Fleet } from "./fleet";
 export function OverviewPage(): ReactNode {
   const query = useQuery(queries.overview);
   const deliver = (
-    <ButtonLink href={urls.editor}>
+    <ButtonLink needs="edit" href={urls.editor}>
       <Plus /> Deliver an app
     </ButtonLink>
   );

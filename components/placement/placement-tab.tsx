@@ -87,6 +87,7 @@ function Actions({ of }: { of: Explanation }): ReactNode {
     <div className="flex flex-wrap gap-2">
       {first && (
         <ButtonLink
+          needs="readFleet"
           href={urls.suppose([
             { type: "scale", feed: first.feed, replicas: Math.max(1, first.replicas * 2) },
           ])}
@@ -95,7 +96,7 @@ function Actions({ of }: { of: Explanation }): ReactNode {
         </ButtonLink>
       )}
       {of.canRebalance && (
-        <Button onClick={() => url.push({ panel: "rebalance" })}>
+        <Button needs={objects.subscription(of)} onClick={() => url.push({ panel: "rebalance" })}>
           <Scale /> Rebalance…
         </Button>
       )}

@@ -99,7 +99,7 @@ export function RuleList(): ReactNode {
   const query = useQuery(queries.rules(input));
   const only = input.cluster ? ({ namespace: "", ...parseKey(input.cluster) } as Named) : undefined;
   const start = (
-    <ButtonLink variant="primary" href={urls.template("rule")}>
+    <ButtonLink needs="edit" variant="primary" href={urls.template("rule")}>
       Start from a template
     </ButtonLink>
   );
@@ -136,7 +136,7 @@ export function RuleList(): ReactNode {
           <ButtonLink href={testerUrl({ cluster: only })}>
             <FlaskConical /> Test a pod
           </ButtonLink>
-          <ButtonLink href={urls.template("rule")}>
+          <ButtonLink needs="edit" href={urls.template("rule")}>
             <Plus /> New rule
           </ButtonLink>
         </>
@@ -155,7 +155,7 @@ export function RulesOn({ cluster }: { cluster: Named }): ReactNode {
       <ButtonLink href={testerUrl({ cluster })}>
         <FlaskConical /> Test a pod
       </ButtonLink>
-      <Button onClick={() => url.push({ panel: "rule" })}>
+      <Button needs="reachMembers" onClick={() => url.push({ panel: "rule" })}>
         <Plus /> Rule on this cluster…
       </Button>
     </div>

@@ -66,7 +66,7 @@ export function RulePanel({ rows = [] }: { rows?: RuleRow[] }): ReactNode {
         <FlaskConical /> Test a matching pod
       </ButtonLink>
       {source && (
-        <ButtonLink href={urls.edit(source)}>
+        <ButtonLink needs={source} href={urls.edit(source)}>
           <Pencil /> Edit
         </ButtonLink>
       )}
@@ -109,8 +109,12 @@ function Clusters({ of: { clusters, source } }: { of: RuleRow }): ReactNode {
   const url = useUrlState();
   const actions = (cluster: string): ReactNode => (
     <span className="flex gap-2">
-      <Button onClick={() => url.push({ apply: cluster })}>Edit…</Button>
-      <Button onClick={() => url.push({ delete: cluster })}>Delete…</Button>
+      <Button needs="reachMembers" onClick={() => url.push({ apply: cluster })}>
+        Edit…
+      </Button>
+      <Button needs="reachMembers" onClick={() => url.push({ delete: cluster })}>
+        Delete…
+      </Button>
     </span>
   );
   return (

@@ -3,16 +3,17 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { urls } from "@/lib/client/urls";
-import { PAGES } from "./pages";
+import { usePages } from "./use-pages";
 
 export function Navigation({ waiting }: { waiting?: number }): ReactNode {
+  const pages = usePages();
   const section = `/${usePathname().split("/")[1]}`;
   return (
     <nav
       aria-label="Main"
       className="relative flex gap-0.5 overflow-auto max-lg:order-last max-lg:w-full max-lg:pb-2 lg:mt-3 lg:flex-1 lg:flex-col"
     >
-      {Object.values(PAGES).map(({ label, href, icon: Icon }) => (
+      {pages.map(({ label, href, icon: Icon }) => (
         <Link
           key={href}
           href={href}

@@ -12,6 +12,7 @@ import { urls } from "@/lib/client/urls";
 import type { Health } from "@/lib/contract/common";
 import { keyOf } from "@/lib/model/object";
 import { PAGES } from "./pages";
+import { usePages } from "./use-pages";
 
 interface Target {
   label: string;
@@ -30,6 +31,7 @@ interface Found {
 /** Pages by their names, and objects as the server finds them. */
 function useTargets(q: string): Found {
   const input = { q, size: 6 };
+  const pages = usePages();
   const subscriptions = useQuery(queries.subscriptions(input));
   const clusters = useQuery(queries.clusters(input));
   const feeds = useQuery(queries.feeds(input));
@@ -43,7 +45,7 @@ function useTargets(q: string): Found {
     searching ? [] : (read.data?.items ?? []);
 
   const targets: Target[] = [
-    ...Object.values(PAGES).filter(({ label }) => label.toLowerCase().includes(q.toLowerCase())),
+    ...pages.filter(({ label }) => label.toLowerCase().includes(q.toLowerCase())),
     ...rows(subscriptions).map((row) => ({
       icon: PAGES.subscriptions.icon,
       kind: "Subscription",

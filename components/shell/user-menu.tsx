@@ -6,6 +6,7 @@ import { Failure } from "@/components/ui/loaded";
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { failureOf } from "@/lib/client/call";
 import { signOut } from "@/lib/client/login";
+import type { Rights } from "@/lib/contract/access";
 import type { Session } from "@/lib/contract/session";
 import { chooseTheme, currentTheme, type Theme, watchTheme } from "./theme";
 
@@ -14,6 +15,18 @@ const THEMES = [
   { value: "light" as const, label: "Light", icon: Sun },
   { value: "dark" as const, label: "Dark", icon: Moon },
 ];
+
+function inWords({ denied, unbound, teams }: Rights): string {
+  if (denied.read) return "You have no rights here.";
+  const list = (names: string[]): string => new Intl.ListFormat("en").format(names);
+  const edited = teams.filter(({ edits }) => edits).map(({ team }) => team);
+  const rights = [
+    `read ${denied.readFleet ? list(teams.map(({ team }) => team)) : "the whole hub"}`,
+    unbound ? "write without a Grant" : edited.length > 0 && `edit ${list(edited)}`,
+    !denied.approve && "approve",
+  ];
+  return `You may ${list(rights.filter((right) => right !== false))}.`;
+}
 
 export function UserMenu(props: { session?: Session; onHelp: () => void }): ReactNode {
   const { session, onHelp } = props;
@@ -33,6 +46,9 @@ export function UserMenu(props: { session?: Session; onHelp: () => void }): Reac
         <p className="px-2 py-1.5 text-xs text-muted">
           Hub <code className="ml-1">{session?.hub ?? "unknown"}</code>
         </p>
+        {session && (
+          <p className="max-w-72 px-2 pb-1.5 text-xs text-muted">{inWords(session.rights)}</p>
+        )}
         <MenuSeparator />
         <MenuChoice label="Theme" value={theme} options={THEMES} onChange={chooseTheme} />
         <MenuSeparator />

@@ -183,7 +183,9 @@ function Actions({ app, object }: { app: Named; object: DeliveredObject }): Reac
     <div className="top-0 right-0 flex items-center gap-2 md:absolute">
       <CopyButton text={object.yaml} what="the delivered object" />
       <ButtonLink href={urls.compare(object.feed, place)}>Compare</ButtonLink>
-      <ButtonLink href={urls.example(place, object.feed)}>Override by example</ButtonLink>
+      <ButtonLink needs={object.feed} href={urls.example(place, object.feed)}>
+        Override by example
+      </ButtonLink>
     </div>
   );
 }

@@ -5,7 +5,7 @@ import { urls } from "@/lib/client/urls";
 
 export function NoSubscriptions(): ReactNode {
   const start = (
-    <ButtonLink variant="primary" href={urls.template("divided")}>
+    <ButtonLink needs="edit" variant="primary" href={urls.template("divided")}>
       Start from a template
     </ButtonLink>
   );

@@ -58,7 +58,7 @@ export function SubscriptionList(): ReactNode {
       filters={<HealthFilter />}
       empty={<NoSubscriptions />}
       actions={
-        <ButtonLink href={urls.template("divided")}>
+        <ButtonLink needs="edit" href={urls.template("divided")}>
           <Plus /> New Subscription
         </ButtonLink>
       }

@@ -57,7 +57,7 @@ export function WorkList(): ReactNode {
   const input = useUrlQuery(listWorks.input);
   const query = useQuery(queries.works(input));
   const start = (
-    <ButtonLink variant="primary" href={urls.template("work")}>
+    <ButtonLink needs="editWorks" variant="primary" href={urls.template("work")}>
       Start from a template
     </ButtonLink>
   );
@@ -84,7 +84,7 @@ export function WorkList(): ReactNode {
         )
       }
       actions={
-        <ButtonLink href={urls.template("work")}>
+        <ButtonLink needs="editWorks" href={urls.template("work")}>
           <Plus /> New ManifestWork
         </ButtonLink>
       }
