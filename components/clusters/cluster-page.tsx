@@ -33,6 +33,8 @@ import { Departure } from "./departure";
 import { JOIN_PANEL, JoinPanel } from "./join-panel";
 import { LabelsPanel } from "./labels-panel";
 import { LeavePanel } from "./leave-panel";
+import { Maintenance, MaintenanceControl } from "./maintenance";
+import { Rehearsal, Rehearsing } from "./rehearsal";
 import { Unmanaged } from "./unmanaged";
 import { NodeCount, RESOURCES, Taints, Usage } from "./usage";
 
@@ -52,6 +54,7 @@ export function ClusterPage(): ReactNode {
       <Button needs="manageClusters" onClick={() => url.push({ panel: "labels" })}>
         <Tags /> Labels and taints…
       </Button>
+      {query.data && <MaintenanceControl cluster={query.data} />}
       {query.data && <PauseControl object={objects.cluster(name)} paused={query.data.paused} />}
       {url.get("panel") === "labels" && (
         <LabelsPanel cluster={name} onClose={() => url.push({ panel: "" })} />
@@ -88,8 +91,10 @@ export function ClusterPage(): ReactNode {
     >
       {(cluster) => (
         <>
+          <Rehearsing cluster={cluster} />
           <Departure cluster={cluster} />
           <Trouble cluster={cluster} />
+          <Maintenance cluster={cluster} />
           {cluster.paused && (
             <PausedNotice what="cluster">It takes no new divided replicas.</PausedNotice>
           )}
@@ -104,6 +109,7 @@ export function ClusterPage(): ReactNode {
           </OnlyWith>
           <Nodes cluster={name} simulated={cluster.simulated} />
           <Identity cluster={cluster} />
+          <Rehearsal cluster={cluster} />
         </>
       )}
     </ObjectPage>

@@ -22,7 +22,14 @@ const WORDS = {
   },
   pause: { verb: "Pause", busy: "Pausing…", safe: "Nothing is paused until you confirm." },
   resume: { verb: "Resume", busy: "Resuming…", safe: "Nothing ships until you confirm." },
+  cordon: { verb: "Cordon", busy: "Cordoning…", safe: "Nothing changes until you confirm." },
+  drain: { verb: "Drain", busy: "Starting…", safe: "Nothing moves until you confirm." },
+  uncordon: { verb: "Uncordon", busy: "Uncordoning…", safe: "Nothing moves until you confirm." },
+  failover: { verb: "Fail over", busy: "Starting…", safe: "Nothing moves until you confirm." },
 };
+
+/** These are about where things run, so their diffs are folded away. */
+const BRIEF = ["rebalance", "cordon", "drain", "uncordon", "failover"];
 
 interface ChangePanelProps {
   action: keyof typeof WORDS;
@@ -30,7 +37,12 @@ interface ChangePanelProps {
   /** What to call the object, if its own name says little. */
   subject?: string;
   /** The way on, once it is done. */
-  next: ReactNode;
+  next?: ReactNode;
+  /** For an action whose outcome the page behind shows. */
+  onDone?: () => void;
+  /** Before and after the preview. */
+  lead?: ReactNode;
+  aside?: ReactNode;
   onClose: () => void;
 }
 
@@ -40,9 +52,12 @@ export function ChangePanel({
   object,
   subject,
   next,
+  onDone,
+  lead,
+  aside,
   onClose,
 }: ChangePanelProps): ReactNode {
-  const flow = useChangeFlow();
+  const flow = useChangeFlow(onDone);
   const { preview, failure, committed } = flow;
   const { verb, busy, safe } = WORDS[action];
   const start = (): void => flow.start({ action, objects: [object] });
@@ -67,9 +82,10 @@ export function ChangePanel({
 
   return (
     <Panel title={`${verb} ${subject ?? describe(object)}`} onClose={onClose} footer={footer}>
+      {lead}
       {failure && (
         <Failure
-          title={action === "rollback" ? "Cannot roll it back" : `Cannot ${action} it`}
+          title={`Cannot ${verb.toLowerCase().replace(/ |$/, " it$&")}`}
           failure={failure}
           retry={start}
         />
@@ -85,7 +101,12 @@ export function ChangePanel({
         </Notice>
       )}
       {!committed && preview && action !== "pause" && (
-        <PreviewView preview={preview} replaced={flow.replaced} brief={action === "rebalance"} />
+        <PreviewView
+          preview={preview}
+          replaced={flow.replaced}
+          brief={BRIEF.includes(action)}
+          aside={aside}
+        />
       )}
       {!preview && !failure && <PageSkeleton />}
     </Panel>

@@ -37,6 +37,10 @@ const CONFIRMED = {
   rollback: "Rolled back",
   pause: "Paused",
   resume: "Resumed",
+  cordon: "Cordoned",
+  drain: "Draining",
+  uncordon: "Uncordoned",
+  failover: "Failed over",
 };
 const MOST_RESULTS = 50;
 const MOST_WATCHED = 4;

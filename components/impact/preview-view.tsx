@@ -27,6 +27,10 @@ export function commitLabel(action: Change["action"], { impact, waiting }: Previ
   const clusters = impact.reach.touched > 0 && counted(impact.reach.touched, "cluster");
   if (action === "rebalance") return clusters ? `Rebalance across ${clusters}` : "Rebalance";
   if (action === "pause") return "Pause";
+  if (action === "cordon") return "Cordon";
+  if (action === "drain") return "Drain";
+  if (action === "failover") return "Fail over";
+  if (action === "uncordon") return clusters ? `Uncordon, and change ${clusters}` : "Uncordon";
   if (action === "resume") return clusters ? `Resume and ship to ${clusters}` : "Resume";
   if (action === "rollback" && waiting.total === 0)
     return clusters ? `Roll back ${clusters}` : "Roll back";
@@ -41,6 +45,8 @@ interface PreviewViewProps {
   replaced: boolean;
   /** The change is about where things run, so the diffs are folded away. */
   brief?: boolean;
+  /** More about the fleet, above what the hub stores. */
+  aside?: ReactNode;
 }
 
 export function PreviewView(props: PreviewViewProps): ReactNode {
@@ -63,6 +69,7 @@ export function PreviewView(props: PreviewViewProps): ReactNode {
         <Waiting key={describe(revision.override)} revision={revision} />
       ))}
       <More of={waiting} />
+      {props.aside}
       <HubChanges hub={hub} />
     </div>
   );

@@ -12,6 +12,7 @@ import {
 } from "./flags";
 import { packageVersion } from "./package";
 import { addAgent, addJoin, addLeave } from "./program-clusters";
+import { addMaintenance, withFailoverOptions } from "./program-maintenance";
 import { addApprove, addHistory, addPolicy, addReject, addRestore } from "./program-overrides";
 import { addPause, addResume } from "./program-pause";
 import { addExplain, addRebalance, addWhatIf } from "./program-placement";
@@ -38,7 +39,7 @@ export function createProgram(): Command {
   program.commandsGroup("Run Berth:");
   for (const add of [addSandbox, addInstall, addServe, addAgent]) add(program);
   program.commandsGroup("Clusters:");
-  for (const add of [addJoin, addLeave]) add(program);
+  for (const add of [addJoin, addLeave, addMaintenance]) add(program);
   program.commandsGroup("Work with a fleet:");
   for (const add of [addPlan, addApply, addDelete, addStatus, addPause, addResume]) add(program);
   program.commandsGroup("Rollouts:");
@@ -63,7 +64,7 @@ function addSandbox(program: Command): void {
     .option("--empty", "leave out the demo's apps")
     .addOption(portOption())
     .option("--dev", "run the pages from source, reloading them on change");
-  runs(command, async () => (await import("./commands/sandbox")).sandbox, [
+  runs(withFailoverOptions(command), async () => (await import("./commands/sandbox")).sandbox, [
     "berth sandbox",
     "berth sandbox --dir ./fleet --empty --members 5 --port 8000",
   ]);
@@ -83,7 +84,7 @@ function addInstall(program: Command): void {
 }
 
 function addServe(program: Command): void {
-  const command = withHubOptions(program.command("serve"))
+  const command = withFailoverOptions(withHubOptions(program.command("serve")))
     .summary("Run the console and the controllers for a hub")
     .description(
       "Runs the controllers, and the console on loopback. It prints an address with a launch " +

@@ -5,6 +5,7 @@ import type { Feed } from "@/lib/contract/common";
 import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
 import { getFeed, getSource, listFeeds } from "@/lib/contract/feeds";
 import { listReleases } from "@/lib/contract/history";
+import { getEvacuation } from "@/lib/contract/maintenance";
 import { previewLeave } from "@/lib/contract/membership";
 import { getGroup, listGroups } from "@/lib/contract/node-groups";
 import {
@@ -58,6 +59,7 @@ export const queries = {
   clusters: paged("clusters", listClusters),
   cluster: read("clusters", getCluster),
   leavePreview: read("clusters", previewLeave),
+  evacuation: paged("clusters", getEvacuation),
   nodes: paged("clusters", listNodes),
   groups: paged("clusters", listGroups),
   group: read("clusters", getGroup),

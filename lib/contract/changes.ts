@@ -125,8 +125,21 @@ export const change = z.object({
    * Rebalance: place the replicas of Dynamic Subscriptions afresh. Restore: write the content of
    * OverrideRevisions back into their overrides. Rollback: restore one SubscriptionRevision.
    * Pause and resume: Subscriptions, works and clusters.
+   * Cordon, drain, uncordon and failover: clusters.
    */
-  action: z.enum(["apply", "delete", "rebalance", "restore", "rollback", "pause", "resume"]),
+  action: z.enum([
+    "apply",
+    "delete",
+    "rebalance",
+    "restore",
+    "rollback",
+    "pause",
+    "resume",
+    "cordon",
+    "drain",
+    "uncordon",
+    "failover",
+  ]),
   files: files.default([]),
   /** For every action but apply: objects by name, besides those in the files. */
   objects: z.array(feed).default([]),

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { unmanaged } from "@/lib/model/kinds/cluster";
 import { stringMap, taint } from "@/lib/model/kinds/fields";
+import { MAINTENANCES } from "@/lib/model/maintenance";
 import { health, listQuery, named, pageOf, paging, problem, replicaCount } from "./common";
 import { get } from "./endpoint";
+import { trouble } from "./maintenance";
 import { departure, SYNC_MODES } from "./membership";
 
 /** CPU is in cores, memory in bytes. `requested` is absent until the agent has reported it. */
@@ -19,10 +21,13 @@ export const clusterRow = named.extend({
   lastContact: z.string().optional(),
   region: z.string().optional(),
   labels: stringMap,
-  /** Those of its spec, and the one that follows from not being ready. */
+  /** Those of its spec, and those that follow from maintenance and from not being ready. */
   taints: z.array(taint),
   syncMode: z.enum(SYNC_MODES),
   leaving: z.boolean(),
+  maintenance: z.enum(MAINTENANCES).optional(),
+  /** Present from when it falls silent until it has settled again. `begun`: it has the taint. */
+  failover: z.object({ begun: z.boolean(), reason: z.string(), message: z.string() }).optional(),
   version: z.string().optional(),
   architectures: z.array(z.string()),
   /** These two are absent until the cluster has reported. */
@@ -48,6 +53,8 @@ export const clusterDetail = clusterRow.extend({
   server: z.string().optional(),
   /** Its kubelets are stand-ins: pods turn ready, but no container runs. */
   simulated: z.boolean(),
+  /** For such a cluster: what is being rehearsed on it. */
+  trouble: trouble.optional(),
   created: z.string().optional(),
   problems: z.array(problem),
   unmanaged: z.array(unmanaged),

@@ -8,10 +8,12 @@ import { unsupportedOn } from "@/lib/engine/support";
 import { readPart } from "@/lib/model/description";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION, REGION } from "@/lib/model/labels";
+import { maintenanceOf } from "@/lib/model/maintenance";
 import { ARCHITECTURE_LABEL } from "@/lib/model/multiarch";
 import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import { quantityAsNumber } from "@/lib/model/quantity";
+import { troubleOn } from "@/lib/model/rehearsal";
 import type { InventoryNode, ManagedCluster } from "@/lib/model/resources";
 import { sum } from "@/lib/model/collections";
 import type { Context } from "./context";
@@ -19,6 +21,7 @@ import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { departureOf } from "./leave";
 import { labelText, pageOf, select } from "./lists";
+import { failoverOf } from "./maintenance";
 import { hasDrift, imagesOn, judge, named, problemView, replicasOn } from "./standings";
 
 const ZONE = "topology.kubernetes.io/zone";
@@ -80,6 +83,8 @@ export function clusterRow(state: HubState, stored: ManagedCluster): contract.Cl
     taints,
     syncMode: stored.spec.syncMode,
     leaving: isVacating(stored),
+    maintenance: maintenanceOf(stored),
+    failover: failoverOf(stored),
     version: k8sVersion,
     architectures: [
       ...new Set(inventory?.nodes.flatMap((node) => node.labels?.[ARCHITECTURE_LABEL] ?? [])),
@@ -101,11 +106,13 @@ function clusterAt(state: HubState, name: Named): ManagedCluster {
 export function getCluster({ fleet }: Context, name: Named): contract.ClusterDetail {
   const state = visibleState(fleet);
   const cluster = clusterAt(state, name);
+  const simulated = Boolean(cluster.metadata.annotations?.[ANNOTATION.simulated]);
   return {
     ...clusterRow(state, cluster),
     clusterId: cluster.spec.clusterId,
     server: cluster.status?.apiserverURL,
-    simulated: Boolean(cluster.metadata.annotations?.[ANNOTATION.simulated]),
+    simulated,
+    trouble: simulated ? troubleOn(cluster) : undefined,
     created: cluster.metadata.creationTimestamp,
     departure: departureOf(state, cluster),
     unmanaged: state.inventories.get(keyOf(cluster.metadata))?.spec.unmanaged ?? [],

@@ -13,6 +13,7 @@ import { clusterRow } from "./clusters";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
+import { maintenanceEntries } from "./maintenance";
 import { policyEntries } from "./pod-rules";
 import { meets } from "./rights";
 import { rolloutEntries } from "./rollouts";
@@ -67,6 +68,7 @@ export function getOverview(context: Context): Overview {
   const subscriptions = worstFirst(state.subscriptions.all(), storedHealth);
   const entries = [
     ...clusters.flatMap(clusterEntry),
+    ...clusters.flatMap(maintenanceEntries),
     ...subscriptions.flatMap(subscriptionEntry),
     ...rolloutEntries(state),
     ...state.works

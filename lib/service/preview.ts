@@ -37,6 +37,7 @@ import { found, refusal } from "./failures";
 import { impactOf } from "./impact";
 import { some } from "./lists";
 import { rollbackWrites } from "./revisions";
+import { isMaintenance, maintaining } from "./maintenance";
 import { shownSource } from "./shown";
 import { subscriptionAt } from "./standings";
 
@@ -70,6 +71,8 @@ export function writesFor(state: HubState, change: Change, inputs: InputObject[]
   if (change.action === "rollback") return rollbackWrites(state, distinct);
   if (change.action === "pause" || change.action === "resume")
     return distinct.map((subject) => pausing(state, subject, change.action === "pause"));
+  const { action } = change;
+  if (isMaintenance(action)) return distinct.map((subject) => maintaining(state, subject, action));
   if (change.action === "restore") {
     const revisions = distinct.map((subject) =>
       found(state.overrideRevisions.get(keyOf(subject)), describe(subject)),

@@ -33,6 +33,10 @@ const QUESTIONS = {
   rollback: "Roll back?",
   pause: "Pause this?",
   resume: "Resume this?",
+  cordon: "Cordon this?",
+  drain: "Drain this?",
+  uncordon: "Uncordon this?",
+  failover: "Fail this over?",
 };
 
 export async function apply(flags: ChangeFlags): Promise<Exit> {

@@ -36,7 +36,7 @@ async function pausableNamed({ client, namespace }: Hub, text: string): Promise<
 }
 
 /** A cluster is known by its name alone, whatever its hub namespace. */
-async function clusterNamed(client: KubeClient, text: string): Promise<Feed> {
+export async function clusterNamed(client: KubeClient, text: string): Promise<Feed> {
   const { items } = await client.list(managedClusters, { metadataOnly: true });
   return pickFeed({ ...managedClusters, ...clusterAmong(items.map(named), text, "of the fleet") });
 }

@@ -17,6 +17,7 @@ import { createLog } from "../log";
 import { indent, table } from "../output/layout";
 import { print, quiet, strong, tell } from "../output/terminal";
 import { PACKAGE_ROOT } from "../package";
+import { type FailoverFlags, failoverSettingsOf } from "../program-maintenance";
 import { PULL_MEMBER, startSandboxAgent } from "../sandbox-agent";
 import {
   defaultSandboxDir,
@@ -28,7 +29,7 @@ import {
   writeReady,
 } from "../sandbox-state";
 
-interface SandboxFlags {
+interface SandboxFlags extends FailoverFlags {
   dir?: string;
   members: number;
   empty?: boolean;
@@ -68,7 +69,7 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
   const charts = await serveOwnCharts(folder, join(PACKAGE_ROOT, "examples", "charts"), hub);
   life.defer(() => charts.close());
 
-  const running = await startHub(life, hub, log);
+  const running = await startHub(life, hub, log, failoverSettingsOf(flags));
   await startSandboxAgent(life, hub, clusters, folder);
   const users = [
     { token, hub },

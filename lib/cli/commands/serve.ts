@@ -14,14 +14,15 @@ import { runUntilStopped, unlessStopped } from "../lifetime";
 import { createLog } from "../log";
 import { print, strong } from "../output/terminal";
 import { type TeamFlags, teamSettingsOf } from "../team-flags";
+import { type FailoverFlags, failoverSettingsOf } from "../program-maintenance";
 import { type WebhookFlags, webhookSettingsOf } from "../webhook-flags";
 
 export function serve(
-  flags: HubFlags & TeamFlags & WebhookFlags & { port?: number },
+  flags: HubFlags & TeamFlags & WebhookFlags & FailoverFlags & { port?: number },
 ): Promise<never> {
   const { team, listening } = teamSettingsOf(flags);
   const token = launchToken();
-  const settings = webhookSettingsOf(flags);
+  const settings = { ...webhookSettingsOf(flags), ...failoverSettingsOf(flags) };
   return runUntilStopped(async (life) => {
     const log = createLog(process.stderr);
     const { client: hub } = await openHub(flags);

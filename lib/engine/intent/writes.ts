@@ -26,6 +26,7 @@ import { askingForRebalance } from "../placement/rebalance";
 import type { Problem } from "../problem";
 import { movesOf } from "../works/moves";
 import { exposuresIn, sealWork } from "../works/secrets";
+import { keepingFailover } from "./maintenance-writes";
 
 /** One write to the hub that a user asks for. */
 export interface HubWrite {
@@ -207,10 +208,12 @@ function manifestFor(
   };
 }
 
-/** A file that knows nothing of an earlier rebalance or pause undoes neither. */
+const KEPT_MARKS: string[] = [ANNOTATION.rebalance, ANNOTATION.paused, ANNOTATION.maintenance];
+
+/** A file that knows nothing of an earlier rebalance, pause or drain undoes none of them. */
 function keepingMarks(written: AnyObject, before: AnyObject | undefined): AnyObject {
-  const marks = Object.entries(before?.metadata.annotations ?? {}).filter(
-    ([key]) => key === ANNOTATION.rebalance || key === ANNOTATION.paused,
+  const marks = Object.entries(before?.metadata.annotations ?? {}).filter(([key]) =>
+    KEPT_MARKS.includes(key),
   );
   if (marks.length === 0) return written;
   const annotations = { ...Object.fromEntries(marks), ...written.metadata.annotations };
@@ -240,5 +243,7 @@ function hubObjectFor(
   }
   if (table !== "clusters") return { after: written };
   const labels = labelsOf(written as KubeObject as ManagedCluster);
-  return { after: { ...written, metadata: { ...written.metadata, labels } } };
+  return {
+    after: { ...keepingFailover(written, before), metadata: { ...written.metadata, labels } },
+  };
 }

@@ -1,0 +1,5 @@
+import * as contract from "@/lib/contract/maintenance";
+import { route } from "@/lib/http/route";
+import { getEvacuation } from "@/lib/service/maintenance";
+
+export const GET = route(contract.getEvacuation, getEvacuation);
