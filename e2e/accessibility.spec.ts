@@ -84,8 +84,15 @@ async function visitEveryView(page: Page, check: (view: string) => Promise<void>
   await page.keyboard.press("ControlOrMeta+k");
   await loaded("the palette", "Enter to open");
   await page.goto("/clusters/member-1/member-1?panel=labels");
-  await page.getByRole("button", { name: "Add a taint that drains it" }).click();
+  await page.getByRole("button", { name: "Add a taint", exact: true }).click();
+  await page.keyboard.type("evict");
+  await page
+    .getByRole("group", { name: "Taint evict" })
+    .getByLabel("Effect")
+    .selectOption("NoExecute");
   await loaded("a cluster's edit", "1 removed");
+  await page.goto("/clusters/member-1/member-1?panel=drain");
+  await loaded("a drain's preview", "Would not leave member-1");
   await page.goto("/editor?template=localization");
   await page.getByRole("textbox", { name: /YAML editor/ }).press("ControlOrMeta+Enter");
   await loaded("a preview", "1 cluster changes");

@@ -11,11 +11,16 @@ test.afterEach(({ fleet }) =>
   }),
 );
 
-test("three clicks show what a drain would move, and save nothing", async ({ page, fleet }) => {
+test("a taint shows what it would move, and saves nothing", async ({ page, fleet }) => {
   await page.goto("/");
   await page.getByRole("link", { name: "member-1", exact: true }).click();
   await page.getByRole("button", { name: "Labels and taints" }).click();
-  await page.getByRole("button", { name: "Add a taint that drains it" }).click();
+  await page.getByRole("button", { name: "Add a taint", exact: true }).click();
+  await page.keyboard.type("evict");
+  await page
+    .getByRole("group", { name: "Taint evict" })
+    .getByLabel("Effect")
+    .selectOption("NoExecute");
   const storefront = page.getByRole("article", { name: "shop/storefront" });
   await expect(row(storefront, "member-1")).toContainText(/Removed.*6 → 0/);
   await expect(row(storefront, "member-2")).toContainText("3 → 9");

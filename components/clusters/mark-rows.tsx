@@ -3,7 +3,7 @@ import { type ReactNode, useId } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
-import { DRAIN_TAINT, type Mark, mistakeIn } from "@/lib/client/cluster-edit";
+import { type Mark, mistakeIn } from "@/lib/client/cluster-edit";
 import { EffectSelect } from "./effect-select";
 
 interface MarkRowsProps {
@@ -37,16 +37,9 @@ export function MarkRows({ marks, onChange }: MarkRowsProps): ReactNode {
       </Section>
       <Section title="Taints">
         {rows("Taint")}
-        <div className="flex flex-wrap gap-2">
-          <Button onClick={add({ key: "", effect: "NoSchedule" })}>
-            <Plus /> Add a taint
-          </Button>
-          {!marks.some(({ key, effect }) => effect && key === DRAIN_TAINT.key) && (
-            <Button onClick={add(DRAIN_TAINT)}>
-              <Plus /> Add a taint that drains it
-            </Button>
-          )}
-        </div>
+        <Button onClick={add({ key: "", effect: "NoSchedule" })}>
+          <Plus /> Add a taint
+        </Button>
       </Section>
     </>
   );

@@ -7,12 +7,12 @@ import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
 import { Rows } from "@/components/ui/rows";
 import { RowsSkeleton } from "@/components/ui/skeleton";
-import { DRAIN_TAINT } from "@/lib/client/cluster-edit";
 import { queries } from "@/lib/client/queries";
 import { urls } from "@/lib/client/urls";
 import type { ClusterRow } from "@/lib/contract/clusters";
 import type { Supposition } from "@/lib/contract/placement";
 import { REGION } from "@/lib/model/labels";
+import { TAINT } from "@/lib/model/labels";
 
 const MOST_REGIONS = 4;
 
@@ -56,7 +56,10 @@ function questionsAbout(busiest: ClusterRow, others: ClusterRow[]): [string, Sup
         `What if the region ${region} is lost?`,
         [{ type: "remove", clusters: `${REGION}=${region}` }],
       ]),
-    [`What if ${name} is drained?`, [{ type: "taint", clusters: name, taint: DRAIN_TAINT }]],
+    [
+      `What if ${name} is drained?`,
+      [{ type: "taint", clusters: name, taint: { key: TAINT.draining, effect: "NoExecute" } }],
+    ],
     [
       `What if a twin of ${name} joins, and takes its share?`,
       [{ type: "add", like: name, name: "twin" }, { type: "rebalance" }],

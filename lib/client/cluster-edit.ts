@@ -7,8 +7,6 @@ import { parseValue } from "@/lib/model/yaml-read";
 /** Berth puts these back if they are taken off, so they are not offered for editing. */
 export const IDENTITY_LABELS: string[] = [LABEL.clusterId, LABEL.clusterName];
 
-export const DRAIN_TAINT: Taint = { key: "drain", effect: "NoExecute" };
-
 /** A label or a taint, as a row of a form. Only a taint has an effect. */
 export type Mark = Omit<Taint, "effect"> & { effect?: Taint["effect"] };
 
