@@ -18,7 +18,7 @@ export default defineConfig({
     launchOptions: {
       // The global set-up finds it, before the workers read this file again.
       executablePath: process.env.BERTH_E2E_CHROMIUM || undefined,
-      args: ["--disable-quic"],
+      args: ["--disable-quic", "--disable-gpu"],
     },
   },
 });

@@ -5,11 +5,21 @@ import { execa } from "execa";
 import which from "which";
 import { messageOf } from "../lib/model/errors";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
+/** The headless shell opens a page with a third of the work, since it has no window to draw. */
+const NAMES = [
+  "chromium-headless-shell",
+  "chromium",
+  "chromium-browser",
+  "google-chrome-stable",
+  "google-chrome",
+];
 
 /** For each package manager, the arguments of the calls that install Chromium. */
 const INSTALLERS: Record<string, string[][]> = {
-  "apt-get": [["update"], ["install", "--yes", "--no-install-recommends", "chromium"]],
+  "apt-get": [
+    ["update"],
+    ["install", "--yes", "--no-install-recommends", "chromium-headless-shell"],
+  ],
   dnf: [["install", "--assumeyes", "chromium"]],
   apk: [["add", "chromium"]],
 };
