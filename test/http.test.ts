@@ -120,9 +120,15 @@ test.each([
   expect((await call("/api/session", { headers: { ...bearer, ...headers } })).status).toBe(status);
 });
 
-test("pages can be neither framed nor fed from other hosts", async () => {
-  const { headers } = await call("/", { headers: bearer });
-  expect(headers["content-security-policy"]).toMatch(/default-src 'self'.*frame-ancestors 'none'/);
+test("pages can be neither framed nor fed from other hosts, and run only scripts with their own nonce", async () => {
+  const pages = await Promise.all([1, 2].map(() => call("/", { headers: bearer })));
+  const [policy, other] = pages.map(({ headers }) => headers["content-security-policy"]);
+  expect(policy).toMatch(/^default-src 'none'.*frame-ancestors 'none'$/);
+  expect(policy).not.toBe(other);
+  const [, nonce] = /script-src 'nonce-([^']+)' 'strict-dynamic';/.exec(policy);
+  const { headers, text } = pages[0];
+  const scripts = text.match(/<script[^>]*>/g);
+  expect(scripts.filter((tag) => !tag.includes(`nonce="${nonce}"`))).toEqual([]);
   expect(headers["x-content-type-options"]).toBe("nosniff");
 });
 

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { barTo } from "@/lib/model/address";
 import type { Settings } from "@/lib/reconcile/runtime";
 import { UsageError } from "./exit";
 
@@ -16,8 +17,10 @@ function listenAddress(text: string): WebhookFlags["webhookListen"] {
 }
 
 function httpsUrl(text: string): string {
-  if (/^https:\/\/[^?#@]+$/.test(text) && URL.canParse(text)) return text;
-  throw new InvalidArgumentError("It must be an https:// address without a login or a query.");
+  if (/^https:\/\/[^?#@]+$/.test(text) && URL.canParse(text) && !barTo(new URL(text))) return text;
+  throw new InvalidArgumentError(
+    "It must be an https:// address that is not link-local, without a login or a query.",
+  );
 }
 
 function service(text: string): WebhookFlags["webhookService"] {

@@ -24,25 +24,3 @@ function isFromElsewhere(headers: IncomingHttpHeaders, own: string): boolean {
     (site === "cross-site" || site === "same-site") && headers["sec-fetch-mode"] !== "navigate"
   );
 }
-
-/** For every answer. Next starts its pages with inline scripts, and Monaco writes inline styles. */
-export function securityHeaders(dev: boolean): Map<string, string> {
-  const policy = [
-    "default-src 'self'",
-    `script-src 'self' 'unsafe-inline'${dev ? " 'unsafe-eval'" : ""}`,
-    "style-src 'self' 'unsafe-inline'",
-    "img-src 'self' data:",
-    "font-src 'self' data:",
-    "object-src 'none'",
-    "base-uri 'none'",
-    "form-action 'self'",
-    "frame-ancestors 'none'",
-  ];
-  return new Map([
-    ["content-security-policy", policy.join("; ")],
-    ["cross-origin-opener-policy", "same-origin"],
-    ["cross-origin-resource-policy", "same-origin"],
-    ["referrer-policy", "same-origin"],
-    ["x-content-type-options", "nosniff"],
-  ]);
-}

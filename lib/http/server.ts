@@ -10,7 +10,8 @@ import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
 import { type Door, reportError, share, type Shared } from "./door";
-import { gate, securityHeaders } from "./gate";
+import { gate } from "./gate";
+import { CONTENT_POLICY, contentPolicy, FIXED_HEADERS } from "./security-headers";
 
 export interface Listening {
   host: string;
@@ -51,9 +52,10 @@ export class ConsoleServer {
   ) {
     this.server = serverFor(listening);
     this.opened = new Promise((resolve) => (this.admit = resolve));
-    const headers = securityHeaders(dev);
     this.server.on("request", (request, response) => {
-      for (const [name, value] of headers) response.setHeader(name, value);
+      // Next takes the nonce for its own scripts from the request.
+      const policy = (request.headers[CONTENT_POLICY] = contentPolicy(dev));
+      response.setHeaders(FIXED_HEADERS).setHeader(CONTENT_POLICY, policy);
       this.answer(request, response).catch((error: unknown) => {
         reportError(error);
         response.destroy();

@@ -10,6 +10,8 @@ export interface Credentials {
 export interface Connection {
   server: string;
   proxy?: string;
+  /** It comes from the kubeconfig or the pod of whoever runs this process. Any other may not be link-local. */
+  isOwn?: boolean;
   /** Asked again from time to time, since a credential plugin's answer expires. */
   credentials(): Promise<Credentials>;
 }
@@ -33,6 +35,7 @@ export function inClusterConnection(
     (await readFile(`${account}/${file}`, "utf8")).trim();
   return {
     server,
+    isOwn: true,
     credentials: async () =>
       tokenConnection(server, await read("token"), await read("ca.crt")).credentials(),
   };
@@ -66,6 +69,7 @@ export async function kubeconfigConnection(
   return {
     server: cluster.server,
     proxy: cluster.proxyUrl,
+    isOwn: true,
     namespace: context.namespace ?? "default",
     async credentials() {
       const options: RequestOptions = {};

@@ -35,6 +35,7 @@ test.each([
   [config({ "client-key-data": `${TOKEN}!` }), "users[0].user"],
   [config({}, { server: `https://me:${TOKEN}@127.0.0.1:1` }), "must be an https address"],
   [config({}, { server: "http://oslo.example" }), "must be an https address"],
+  [config({}, { server: "https://169.254.0.7" }), "not link-local"],
   [`users:\n- token: "${TOKEN}\n  x: [`, "is not valid YAML"],
   [`users: *${TOKEN}`, "is not valid YAML"],
   [TOKEN, "not a kubeconfig"],

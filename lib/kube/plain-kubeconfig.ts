@@ -1,5 +1,6 @@
 import { parse, stringify } from "yaml";
 import { z } from "zod";
+import { barTo, isPrivateChannel } from "@/lib/model/address";
 import { dig } from "@/lib/model/object";
 import type { Connection } from "./connection";
 import type { PushAccess } from "./push-access";
@@ -78,14 +79,14 @@ export function plainConnection(
   };
 }
 
-export const NOT_AN_ADDRESS = "must be an https address, without a user name or a query.";
+export const NOT_AN_ADDRESS =
+  "must be an https address that is not link-local, without a user name or a query.";
 
 /** A credential travels in the clear only on loopback. */
 export function isServerAddress(address: string): boolean {
   const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || url.username || url.password || url.search || url.hash) return false;
-  const isLoopback = ["127.0.0.1", "[::1]", "localhost"].includes(url.hostname);
-  return url.protocol === "https:" || (url.protocol === "http:" && isLoopback);
+  if (!url || url.username || url.password || url.search || url.hash || barTo(url)) return false;
+  return isPrivateChannel(url);
 }
 
 function readYaml(source: string): unknown {

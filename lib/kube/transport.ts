@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { Agent, type Dispatcher, ProxyAgent } from "undici";
+import { barTo } from "@/lib/model/address";
 import { messageOf } from "@/lib/model/errors";
 import { isRecord } from "@/lib/model/object";
+import { checkedLookup } from "./checked-lookup";
 import type { Connection, Credentials } from "./connection";
 import { errorFromStatus, KubeError, type Status } from "./errors";
 
@@ -64,8 +66,10 @@ export class Transport {
 
   private async dispatch(call: Call): Promise<Dispatcher.ResponseData> {
     if (this.closed) throw new Error("the connection is closed");
-    const session = await this.currentSession();
     const server = new URL(this.connection.server);
+    const bar = !this.connection.isOwn && barTo(server);
+    if (bar) throw new Error(bar);
+    const session = await this.currentSession();
     const query = Object.entries(call.query ?? {}).filter(([, value]) => value !== undefined);
     const search = query.length > 0 ? `?${new URLSearchParams(query as string[][])}` : "";
     return (call.stream ? session.streams : session.calls).request({
@@ -109,10 +113,10 @@ export class Transport {
   }
 
   private pool(tls: Credentials["tls"], connections: number | null): Dispatcher {
-    const uri = this.connection.proxy;
+    const { proxy: uri, isOwn } = this.connection;
     return uri
       ? new ProxyAgent({ uri, requestTls: tls, connections })
-      : new Agent({ connect: tls, connections });
+      : new Agent({ connect: { ...tls, lookup: isOwn ? undefined : checkedLookup }, connections });
   }
 }
 

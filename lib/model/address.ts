@@ -16,7 +16,7 @@ export function isPrivateChannel({ protocol, hostname }: URL): boolean {
   return protocol === "https:" || isLoopback(hostname);
 }
 
-/** Why a registry or a repository may not send Berth to an address. */
+/** Why Berth does not go to an address that a user, a registry or a repository has named. */
 export function barTo({ protocol, hostname }: URL): string | undefined {
   if (protocol !== "https:" && protocol !== "http:") return "it is not an HTTP address";
   return isLinkLocal(hostname) ? `${hostname} is a link-local address` : undefined;

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import type { Connection } from "../connection";
 import { kubeconfigFor } from "./kubeconfig";
+import { startOutlet } from "./outlet";
 import { type Amend, startPostRenderer } from "./post-renderer";
 
 /** Helm's own words. They may quote a value. */
@@ -41,6 +42,7 @@ export async function runHelm(program: string, invocation: Invocation): Promise<
   const kubeconfig = cluster ? await kubeconfigFor(cluster) : "";
   const home = await mkdtemp(join(tmpdir(), "berth-helm-"));
   const renderer = amend && (await startPostRenderer(home, amend));
+  const outlet = await startOutlet(cluster?.server);
   try {
     for (const [name, content] of Object.entries({ ...files, kubeconfig }))
       await writeFile(join(home, name), content, { mode: 0o600 });
@@ -49,6 +51,7 @@ export async function runHelm(program: string, invocation: Invocation): Promise<
       HOME: home,
       TMPDIR: home,
       KUBECONFIG: join(home, "kubeconfig"),
+      ...outlet.env,
       ...renderer?.env,
     };
     const child = spawn("/bin/sh", ["-c", LIFELINE, "berth-lifeline", program, ...args], {
@@ -72,6 +75,7 @@ export async function runHelm(program: string, invocation: Invocation): Promise<
     );
   } finally {
     renderer?.close();
+    outlet.close();
     await rm(home, { recursive: true, force: true, maxRetries: 3 });
   }
 }

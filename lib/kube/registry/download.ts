@@ -1,9 +1,8 @@
-import { lookup } from "node:dns";
-import type { LookupFunction } from "node:net";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
-import { barTo, barToResolved, isLoopback } from "@/lib/model/address";
+import { barTo, isLoopback } from "@/lib/model/address";
 import type { Login } from "@/lib/model/chart";
 import { messageOf } from "@/lib/model/errors";
+import { checkedLookup } from "../checked-lookup";
 
 const LARGEST_BYTES = 100 * 1024 * 1024;
 const PATIENCE_MS = 120_000;
@@ -24,15 +23,6 @@ export interface Limits {
 }
 
 type Headers = Record<string, string>;
-
-/** The addresses are checked where they are used, so that a name cannot change its answer in between. */
-const checkedLookup: LookupFunction = (hostname, options, done) =>
-  lookup(hostname, options, (error, found, family) => {
-    if (error) return done(error, found, family);
-    const addresses = typeof found === "string" ? [found] : found.map(({ address }) => address);
-    const bar = addresses.map(barToResolved).find(Boolean);
-    done(bar ? new Error(bar) : null, found, family);
-  });
 
 const OPTIONS = { headersTimeout: 20_000, bodyTimeout: 30_000, connect: { lookup: checkedLookup } };
 let direct: Dispatcher | undefined;
