@@ -5,8 +5,9 @@ import { App, deliverCanary, holdersOf, live, replicasOf, store, uidsOf } from "
 import { on, proxyHub } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { fleet } from "./support/fleet";
-import { configMap, deployment, namespace, widgetDefinition } from "./support/objects";
+import { configMap, deployment, namespace, secret, widgetDefinition } from "./support/objects";
 import type { Request } from "./support/proxy";
+import { field, Work } from "./support/work";
 
 const controllers = useControllers();
 
@@ -33,6 +34,30 @@ test("shared objects stay until their last Subscription goes", async () => {
   await second.remove();
   expect(await holdersOf(x)).toEqual([]);
   expect(await holdersOf(definition)).toEqual([]);
+});
+
+test("equal Secrets are shared, sealed or not and in whichever field, and unequal ones are not", async () => {
+  const app = await App.create();
+  const [early, late] = ["early", "late"].map((name) => ({
+    feed: secret(app.space, name, { data: { key: btoa("same") } }),
+    manifest: secret(app.space, name, { stringData: { key: "same" } }),
+  }));
+  const work = await new Work().deliver([namespace(app.space), early.manifest]);
+  await work.settled();
+  await app.deliver([early.feed, late.feed]);
+  await app.ready();
+  const { metadata } = await live(1, late.feed);
+  await work.deliver([namespace(app.space), early.manifest, late.manifest]);
+  await work.settled();
+
+  const other = secret(app.space, "late", { stringData: { key: "other" } });
+  await work.deliver([namespace(app.space), early.manifest, other]);
+  await work.until({ manifests: [{}, {}, { Applied: "False ApplyConflict" }] });
+  await app.remove();
+  await work.settled();
+  expect(await field(late.feed, "data")).toEqual({ key: btoa("other") });
+  expect(await field(late.feed, "metadata", "uid")).toBe(metadata.uid);
+  await work.remove();
 });
 
 test("a Namespace that asks to be pruned stays while another app lives in it", async () => {

@@ -8,6 +8,7 @@ import type { Description, ManifestWork } from "@/lib/model/resources";
 import { manifestsOf } from "@/lib/model/work";
 import { contentHash } from "../delivery/descriptions";
 import { holdsMore, isLeftBehind, takesAlong } from "../delivery/lifecycle";
+import { areSameSecret } from "../delivery/same-secret";
 import { goSideBySide, type Strategy, UPDATE } from "../delivery/strategy";
 import { releaseKey, usersOfRelease } from "../helm/rivals";
 import type { Problem } from "../problem";
@@ -99,13 +100,15 @@ export function whyItStays(
 /** Another claimant that wants the object with other content. Only one of the two can have it. */
 export function conflictOver(settled: HubState, cluster: string, own: Claimant): Problem[] {
   const feed = feedOf(own.object);
+  const { namespace = "", name } = parseKey(cluster);
   const rival = claimantsOf(settled, cluster, feed).find(
     (other) =>
       other.title !== own.title &&
       contentHash(other.object) !== contentHash(own.object) &&
+      !areSameSecret(settled.secrets, namespace, other.object, own.object) &&
       !goSideBySide(other.strategy, own.strategy),
   );
   if (!rival || own.strategy.type === "ReadOnly" || own.strategy.type === "CreateOnly") return [];
   const message = `${rival.title} delivers ${describe(feed)} too, with different content. Whichever came first keeps it, and the other fails.`;
-  return [{ code: "Conflict", cluster: parseKey(cluster).name, feed: feedKey(feed), message }];
+  return [{ code: "Conflict", cluster: name, feed: feedKey(feed), message }];
 }

@@ -63,7 +63,7 @@ class Settlement {
 
   constructor(
     private readonly run: Run,
-    private readonly wanted: Located,
+    private wanted: Located,
   ) {
     this.entry = wanted.entry;
     this.live = wanted.cache.get(keyOf(wanted.entry)) ?? wanted.unmarked;
@@ -102,7 +102,10 @@ class Settlement {
     if (strategy.type === "CreateOnly") return this.leaveAsItIs(live);
 
     const holder = this.holderOf(live);
-    if (holder && holder.hash !== hash) return conflictWith(holder);
+    if (holder && holder.hash !== hash) {
+      if (!holder.wantsSecret(this.wanted.object)) return conflictWith(holder);
+      this.wanted = { ...this.wanted, hash: holder.hash };
+    }
     this.autoscaler = await this.run.member.autoscalers.ownerOf(this.wanted.object, live);
     this.writer.leavesReplicas = this.autoscaler !== undefined;
     const claim = this.claim(holder);

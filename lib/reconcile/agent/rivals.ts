@@ -1,4 +1,5 @@
 import { contentHash } from "@/lib/engine/delivery/descriptions";
+import { areSameSecret } from "@/lib/engine/delivery/same-secret";
 import { UPDATE } from "@/lib/engine/delivery/strategy";
 import { manifestsToApply, termsOf } from "@/lib/engine/works/manifests";
 import type { AgentCaches } from "@/lib/fleet/fleet";
@@ -37,6 +38,11 @@ export function amongRivals(
     inventory: inventoryName(hubHash, work),
     holder: holderOf(cluster, work),
   });
+  const { namespace = "" } = parseKey(cluster);
+  const wanting = (object: AnyObject): Pick<Rival, "hash" | "wantsSecret"> => ({
+    hash: hashOf(object),
+    wantsSecret: (secret) => areSameSecret(state.secrets, namespace, object, secret),
+  });
   const subscriptions = (identity: string, ownSnapshot?: string): Rival[] =>
     state.descriptions
       .by("object", `${cluster} ${identity}`)
@@ -47,14 +53,14 @@ export function amongRivals(
           .map(({ object, snapshot }) => ({
             ...named(workName(part)),
             isInStep: ownSnapshot === undefined || snapshot === ownSnapshot,
-            hash: hashOf(object),
+            ...wanting(object),
             strategy: UPDATE,
             title: `Subscription ${part.subscription}`,
           })),
       );
   const works = (identity: string, at: Identifier): Rival[] =>
     state.works
-      .by("object", `${parseKey(cluster).namespace} ${identity}`)
+      .by("object", `${namespace} ${identity}`)
       .filter(({ metadata }) => !metadata.deletionTimestamp)
       .flatMap((work) =>
         manifestsToApply(work)
@@ -64,7 +70,7 @@ export function amongRivals(
           .map(({ strategy, compared }) => ({
             ...named(work.metadata.name),
             isInStep: true,
-            hash: hashOf(compared),
+            ...wanting(compared),
             strategy,
             title: `ManifestWork ${work.metadata.name}`,
           })),

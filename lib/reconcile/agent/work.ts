@@ -23,6 +23,8 @@ export interface Rival {
   inventory: string;
   holder: string;
   hash: string;
+  /** Whether it wants this very Secret, whatever the hashes say. */
+  wantsSecret(secret: AnyObject): boolean;
   strategy: Strategy;
   /** It is rendered from the same version of the feed, so a difference will last. */
   isInStep: boolean;
