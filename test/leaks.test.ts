@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import type { Endpoint } from "@/lib/contract/endpoint";
 import { events, secrets } from "@/lib/model/core-resources";
@@ -14,22 +13,15 @@ import {
 import { App, forgetHistory, live, revisionsOf } from "./support/app";
 import { change, overrideOf, subscription } from "./support/changes";
 import { serveCharts } from "./support/chart-server";
-import { ROOT, startServe } from "./support/cli";
+import { startServe } from "./support/cli";
 import { clientOf, clusterKey, on } from "./support/clusters";
+import { allEndpoints } from "./support/console";
 import { fleet, uniqueName } from "./support/fleet";
 import { APP_FILES } from "./support/helm";
 import { namespace, secret } from "./support/objects";
 import { groupOn, nodeGroup } from "./support/node-groups";
 import { switchToPull } from "./support/pull";
 import { meddle, Work } from "./support/work";
-
-async function allEndpoints(): Promise<Endpoint[]> {
-  const files = readdirSync(`${ROOT}/lib/contract`).filter((file) => !file.includes(".test."));
-  const modules = await Promise.all(files.map((file) => import(`${ROOT}/lib/contract/${file}`)));
-  return modules
-    .flatMap((module) => Object.values<Endpoint>(module))
-    .filter((each) => each?.method);
-}
 
 /** A value as itself, and in base64 at each of the three offsets at which it may lie in a longer text. */
 function formsOf(value: string) {

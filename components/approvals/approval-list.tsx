@@ -166,10 +166,15 @@ function SelectionBar({ rows, selection, result, open }: SelectionBarProps): Rea
       >
         {none ? "Select all" : "Clear"}
       </Button>
-      <Button disabled={none} onClick={() => open("reject", revisions)}>
+      <Button needs="approve" disabled={none} onClick={() => open("reject", revisions)}>
         Reject…
       </Button>
-      <Button variant="primary" disabled={none} onClick={() => open("approve", revisions)}>
+      <Button
+        needs="approve"
+        variant="primary"
+        disabled={none}
+        onClick={() => open("approve", revisions)}
+      >
         Approve…
       </Button>
     </ActionBar>

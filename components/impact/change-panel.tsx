@@ -65,10 +65,11 @@ export function ChangePanel({
   useEffect(() => onOpen(), []);
 
   const isIdle = action === "rebalance" && preview?.impact.reach.touched === 0;
+  const note = preview?.forbidden ?? (isIdle ? "No replica would move." : safe);
   const footer = committed ? (
     <ActionBar>{next}</ActionBar>
   ) : (
-    <ActionBar note={flow.committing ? busy : isIdle ? "No replica would move." : safe}>
+    <ActionBar note={flow.committing ? busy : note}>
       <Button onClick={onClose}>Cancel</Button>
       <Button
         variant={action === "delete" ? "danger" : "primary"}

@@ -14,7 +14,12 @@ import { ImpactView } from "./impact-view";
 import { MovesView } from "./moves-view";
 
 export function canCommit(preview: Preview | undefined): boolean {
-  return preview !== undefined && writesAnything(preview) && preview.blockers.length === 0;
+  return (
+    preview !== undefined &&
+    writesAnything(preview) &&
+    preview.blockers.length === 0 &&
+    !preview.forbidden
+  );
 }
 
 /** Whether all that it does to the fleet waits for an approval. */

@@ -62,10 +62,10 @@ export function ObjectPage<T>(props: ObjectPageProps<T>): ReactNode {
   const actions = (
     <>
       {props.actions}
-      <ButtonLink href={urls.edit(object)}>
+      <ButtonLink needs={object} href={urls.edit(object)}>
         <Pencil /> Edit
       </ButtonLink>
-      <Button onClick={() => url.push(DELETE_PANEL)}>
+      <Button needs={object} onClick={() => url.push(DELETE_PANEL)}>
         {props.removal?.label ?? (
           <>
             <Trash2 /> Delete

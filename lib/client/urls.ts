@@ -105,6 +105,7 @@ export function pageOfObject(object: Feed): string {
   if (apiVersion === CLUSTERS) return urls.cluster({ namespace, name });
   if (apiVersion === WORK) return urls.work({ namespace, name });
   if (apiVersion === BERTH && kind === "RolloutPolicy") return urls.rollout({ namespace, name });
+  if (apiVersion === BERTH && kind === "Grant") return urls.edit(object);
   if (apiVersion !== APPS) return urls.feed(object);
   if (kind === "Subscription") return urls.subscription({ namespace, name });
   if (kind === "Globalization" || kind === "Localization") {

@@ -7,6 +7,7 @@ import { isDivisible, replicasIn } from "@/lib/model/workload";
 import { type ImageFit, imageFitFor, type Misfit } from "./architectures/fit";
 import type { ImageQuestion } from "./architectures/questions";
 import { exposureOf, findFeeds, type FoundFeed } from "./feeds";
+import { clusterTestOf, grantOver } from "./grants";
 import {
   type Bound,
   type Counts,
@@ -235,6 +236,7 @@ export function placeFeeds(
   return place({
     spec,
     clusters: fleetOf(state),
+    isGranted: clusterTestOf(grantOver(state, metadata.namespace)),
     totals,
     capacity: capacityWith(state, keyOf(metadata), renderers, images),
     images,

@@ -7,6 +7,8 @@ import {
   helmCharts,
   localizations,
   manifests,
+  rolloutActions,
+  rolloutPolicies,
   subscriptions,
 } from "@/lib/model/resources";
 import { builtInKinds, scopeOf } from "@/lib/model/scope";
@@ -193,6 +195,12 @@ const ofCharts = ofOwnKind(
   ],
 );
 
+const ofRollouts = ofOwnKind(
+  "berth-grant-rollouts",
+  [rule(rolloutPolicies, ["CREATE", "UPDATE"]), rule(rolloutActions, ["CREATE"])],
+  [],
+);
+
 /** A role that is bound in one namespace must not let a team widen its own Grant. */
 const ofGrants: Policy = {
   name: "berth-grant-admins",
@@ -206,5 +214,7 @@ const ofGrants: Policy = {
 };
 
 export function grantPolicies(): Owned[] {
-  return [ofManifests, ofOverrides, ofSubscriptions, ofCharts, ofGrants].flatMap(objectsOf);
+  return [ofManifests, ofOverrides, ofSubscriptions, ofCharts, ofRollouts, ofGrants].flatMap(
+    objectsOf,
+  );
 }

@@ -36,12 +36,12 @@ function whyNotGranted({ teams }: Rights, write: HubWrite): string | undefined {
     if (reasons.every(Boolean)) return sentence(feed, reasons[0] ?? "is under no Grant of yours");
   }
   if (table === "grants") return "Only an admin of the whole hub writes Grants.";
-  if (!after || (table !== "subscriptions" && table !== "charts")) return undefined;
+  if (!after || !["subscriptions", "charts", "rolloutPolicies"].includes(table)) return undefined;
   const terms = own.find(({ team }) => team === subject.namespace);
   if (!terms)
     return `The namespace ${subject.namespace} has no Grant, so only an admin writes there.`;
   if (table === "charts") return sentence(subject, whyNotInstallable(terms, asChart(after)));
-  if (sameJson(before?.spec, after.spec)) return undefined;
+  if (table !== "subscriptions" || sameJson(before?.spec, after.spec)) return undefined;
   return (after.spec as SubscriptionSpec).feeds
     .map((feed) => sentence(feed, whyNotCovered(terms, feed)))
     .find(Boolean);
