@@ -24,7 +24,7 @@ const PAGES = [
   [`${STOREFRONT}/example?${CELL}`, "apiVersion"],
   [`${STOREFRONT}?panel=delete`, "2 removed"],
   [`${STOREFRONT}?tab=revisions`, "Latest"],
-  ["/rollouts/payments/checkout", "healthy on it"],
+  ["/rollouts/payments/checkout", "updated and healthy"],
   [`${RANKER}&step=1`, "env=staging"],
   [`${RANKER}&panel=rebalance`, "Everything would fit"],
   ["/nodes", "general"],

@@ -70,8 +70,7 @@ export function ClusterTable({ rollout }: { rollout: RolloutDetail }): ReactNode
       type: "menu",
       cell: (row) =>
         actions.includes("Skip") &&
-        row.state !== "Healthy" &&
-        row.state !== "Skipped" && (
+        !["Healthy", "Pending", "Skipped"].includes(row.state) && (
           <Button
             needs={objects.rollout(rollout)}
             className="h-7!"

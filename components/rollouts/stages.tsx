@@ -84,7 +84,7 @@ export function Pipeline({ stages }: { stages: StageView[] }): ReactNode {
             </div>
             <p className="flex flex-wrap justify-between gap-x-3 tabular-nums">
               <span>
-                {healthy} of {total} healthy on it
+                {healthy} of {total} updated and healthy
               </span>
               <span className="text-muted">
                 {stage.soaksUntil ? (
@@ -104,7 +104,7 @@ export function Pipeline({ stages }: { stages: StageView[] }): ReactNode {
 
 const ON_FAILURE = {
   Halt: "A failure stops it where it is.",
-  RollBack: "A failure returns every cluster to the revision before.",
+  RollBack: "A failure returns every cluster to the stable revision.",
 };
 
 /** In a preview: the way that a change will take. */

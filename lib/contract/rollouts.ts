@@ -92,6 +92,7 @@ export const rolloutDetail = rolloutRow.extend({
   onFailure: z.enum(["Halt", "RollBack"]),
   progressDeadline: z.string(),
   stable: z.int().optional(),
+  /** Absent for the moment before Berth has recorded the revision. */
   cause: updateCause.optional(),
   startedAt: z.string().optional(),
   failure: z

@@ -2,6 +2,7 @@ import type { AttentionGroup, Overview } from "@/lib/contract/overview";
 import { severity, tallyOf } from "@/lib/engine/delivery/health";
 import { waitingRevisions } from "@/lib/engine/overrides/inbox";
 import { clusterOf } from "@/lib/engine/placement/cluster";
+import { isRolloutReason } from "@/lib/engine/rollout/wording";
 import { groupBy } from "@/lib/model/collections";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -122,7 +123,7 @@ function subscriptionEntry(subscription: Subscription): Entry[] {
   const stored = readyCondition(subscription);
   const ready = stored?.status === "True" ? undefined : stored;
   // Its rollout has an entry of its own.
-  if (ready?.reason.startsWith("Roll")) return [];
+  if (isRolloutReason(ready?.reason)) return [];
   const subject = { type: "subscription", ...named(subscription) } as const;
   const cause = CAUSES.get(ready?.reason ?? "") ?? "A change is rolling out";
   return [

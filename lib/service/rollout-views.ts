@@ -120,14 +120,16 @@ export function clusterViews(
       const place = places.get(member.key);
       const since = clocks.get(member.key);
       const skip = isWithdrawn(status.phase) ? undefined : skips.get(member.key);
+      const own = skip
+        ? { state: "Skipped" as const, message: `Skipped by ${skip.user}: ${skip.reason}` }
+        : stateOf(rollout, member);
+      const isHeld = own.state === "Pending" || own.state === "Paused";
       return {
         ...namedBy(member.key),
         stage: stages[member.stage]?.name ?? "",
         revision: place && revisionOn(state, plan, place),
-        ...(skip
-          ? { state: "Skipped" as const, message: `Skipped by ${skip.user}: ${skip.reason}` }
-          : stateOf(rollout, member)),
-        since,
+        ...own,
+        since: since ?? (isHeld ? status.since : undefined),
         deadline: since && after(since, policy.spec.progressDeadline),
         blocks: blockers.has(member.key) || (waits && status.failure?.cluster === member.key),
       };

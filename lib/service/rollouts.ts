@@ -115,7 +115,7 @@ export function getRollout(
     onFailure: policy.spec.onFailure,
     progressDeadline: policy.spec.progressDeadline,
     stable: status?.stable,
-    cause: rollout?.revision.spec.cause,
+    cause: plan?.revision?.isNew ? undefined : rollout?.revision.spec.cause,
     startedAt: status?.startedAt,
     failure: status?.failure && { ...status.failure, cluster: namedBy(status.failure.cluster) },
     obstacle: plan?.held ? (plan.problems[0] ?? plan.warnings.find(isWait))?.message : undefined,

@@ -52,7 +52,9 @@ export class RolloutHub extends MemoryHub {
   }
 
   join(name: string, label: string, ready = "True") {
-    this.put(cluster(name, { ring: label }, [], ready));
+    const stored = cluster(name, { ring: label }, [], ready);
+    const allocatable = { cpu: "8", memory: "8Gi", pods: "100" };
+    this.put({ ...stored, status: { ...stored.status, allocatable } });
   }
 
   silence(name: string, silent = true) {
@@ -169,14 +171,7 @@ export class RolloutHub extends MemoryHub {
       () => {
         for (const old of expiredSubscriptionRevisions(this.state, APP))
           this.state.subscriptionRevisions.drop(keyOf(old.metadata));
-        this.record(
-          {
-            ...plan,
-            revision: revision && { ...revision },
-            deliveries: deliveriesFor(this.state, APP),
-          },
-          this.now,
-        );
+        this.record({ ...plan, deliveries: deliveriesFor(this.state, APP) }, this.now);
       },
     ];
     for (const write of writes.slice(0, survives)) write();

@@ -39,7 +39,7 @@ const stage = (label: string) =>
 const setups = fc.record({
   stages: fc.tuple(...RINGS.slice(0, 3).map(stage)),
   onFailure: fc.constantFrom("Halt", "RollBack"),
-  divided: fc.boolean(),
+  divided: fc.constantFrom(undefined, "Static", "Dynamic"),
 });
 
 /** What may ship, worked out from images and reports alone. It never reads the rollout's status. */
@@ -131,7 +131,11 @@ test("whatever happens, no cluster gets a revision before the stages ahead have 
       })),
     };
     const spec = divided
-      ? { schedulingStrategy: "Dividing", subscribers: [{ clusterAffinity: {}, weight: 1 }] }
+      ? {
+          schedulingStrategy: "Dividing",
+          dividingScheduling: { type: divided },
+          subscribers: [{ clusterAffinity: {}, weight: 1 }],
+        }
       : {};
     const hub = new RolloutHub(
       { a: "canary", b: "mid", c: "prod", d: "prod" },

@@ -1,7 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { feedOf } from "@/lib/model/feed";
 import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
 import { HUB_NAME, hubs } from "@/lib/model/resources";
+import { imagesOf } from "@/lib/model/workload";
+import { manifest } from "@/test/support/memory-hub";
+import { autoscaler, deployment } from "@/test/support/objects";
 import { ring, RolloutHub } from "@/test/support/rollout-hub";
 import { concurrencyOf } from "./policy";
 
@@ -267,6 +271,31 @@ describe("placement", () => {
       c: { replicas: 6 },
       p1: { image: "v1", replicas: 6 },
     });
+  });
+
+  test("a drain at a gate moves replicas on the old revision, with a floor for their autoscaler", () => {
+    const hub = new RolloutHub(RINGS, GATED, weighted({ p1: 1, p2: 1 }), 12);
+    const scaler = autoscaler(deployment("default", "web", 0), 1, 20);
+    const { feeds } = hub.revisions[0].spec.content;
+    hub.put(manifest(scaler));
+    hub.subscribe({ feeds: [...feeds, feedOf(scaler)] });
+    hub.run().decide("prod");
+    hub.run().edit("v2", 12);
+    const drained = hub.run().state.clusters.get("p2/p2")!;
+    hub.put({
+      ...drained,
+      metadata: { ...drained.metadata, annotations: { [ANNOTATION.maintenance]: "draining" } },
+    });
+
+    const [workload, floor] = hub.step().targets[0].objects!.map(({ object }) => object);
+    expect([imagesOf(workload), workload.spec.replicas, floor.spec.minReplicas]).toEqual([
+      ["v1"],
+      12,
+      12,
+    ]);
+    expect(hub.each("replicas")).toEqual({ p1: 12, p2: 6 });
+    expect(hub.run().each("replicas")).toEqual({ p1: 12, p2: 0 });
+    expect(hub.status.phase).toBe("AwaitingApproval");
   });
 
   test("an edit that drops or adds a cluster waits for that cluster's stage", () => {

@@ -104,6 +104,11 @@ const VERDICTS: Partial<Record<RolloutPhase, [typeof failed, string]>> = {
   Progressing: [progressing, "RollingOut"],
 };
 
+/** Whether the reason of a Subscription's condition is its rollout. */
+export function isRolloutReason(reason: string | undefined): boolean {
+  return Object.values(VERDICTS).some(([, each]) => each === reason);
+}
+
 /** What an unfinished rollout means for its Subscription's health. */
 export function verdictOn({ rollout }: Plan): (State & { reason: string }) | undefined {
   const [stateOf, reason] = (rollout && VERDICTS[rollout.status.phase]) ?? [];
