@@ -3,8 +3,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import Image from "next/image";
+import { redirect, usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useUnappliedWarning } from "@/components/editor/draft";
+import { KindNavigation } from "@/components/foreign/kind-navigation";
 import { Kbd, useModifierKey } from "@/components/ui/kbd";
 import { Link } from "@/components/ui/link";
 import { useIsStale } from "@/lib/client/freshness";
@@ -20,10 +22,12 @@ import { UserMenu } from "./user-menu";
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const { data: session } = useQuery(queries.session);
   const stale = useIsStale();
+  const pathname = usePathname();
   const [overlay, setOverlay] = useState<"palette" | "help">();
   const close = (): void => setOverlay(undefined);
   useShortcuts(setOverlay);
   useUnappliedWarning();
+  if (session?.guest && pathname !== urls.foreign()) redirect(urls.foreign());
 
   return (
     <div className="flex h-dvh flex-col lg:flex-row">
@@ -34,12 +38,21 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         aria-label="Berth"
         className="flex shrink-0 flex-wrap items-center gap-x-2 bg-subtle px-3 max-lg:border-b lg:w-52 lg:flex-col lg:flex-nowrap lg:items-stretch lg:border-r lg:pb-3"
       >
-        <Link href={urls.overview} className="flex h-12 items-center gap-2 px-1 lg:h-14">
+        <Link
+          href={session?.guest ? urls.foreign() : urls.overview}
+          className="flex h-12 items-center gap-2 px-1 lg:h-14"
+        >
           <Image src="/logo.svg" alt="" width={24} height={24} unoptimized />
           <span className="text-base font-strong tracking-tight">Berth</span>
         </Link>
-        <SearchButton onClick={() => setOverlay("palette")} />
-        <Navigation waiting={session?.waiting} />
+        {session?.guest ? (
+          <KindNavigation />
+        ) : (
+          <>
+            <SearchButton onClick={() => setOverlay("palette")} />
+            <Navigation waiting={session?.waiting} />
+          </>
+        )}
         {session?.simulated && <SimulationNote />}
         <ConnectionState />
         <UserMenu session={session} onHelp={() => setOverlay("help")} />
@@ -53,7 +66,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         <StaleBanners stale={session?.stale ?? []} />
         {children}
       </main>
-      {overlay === "palette" && <Palette onClose={close} />}
+      {overlay === "palette" && !session?.guest && <Palette onClose={close} />}
       {overlay === "help" && <ShortcutHelp onClose={close} />}
     </div>
   );

@@ -72,9 +72,12 @@ export function WorkList(): ReactNode {
       filters={<HealthFilter />}
       empty={
         query.data?.foreign ? (
-          <Empty title="Another system looks after them">
-            Berth did not install the ManifestWork kind on this hub, so it neither reads nor writes
-            any.
+          <Empty
+            title="Another system looks after them"
+            action={<ButtonLink href={urls.foreign()}>View them, read-only</ButtonLink>}
+          >
+            Berth did not install the ManifestWork kind on this hub, so it runs no controller for it
+            and writes none.
           </Empty>
         ) : (
           <Empty title="No ManifestWorks yet" action={start}>

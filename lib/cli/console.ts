@@ -101,3 +101,12 @@ export async function startHub(
   await unlessStopped(signal, startControllers({ fleet, helm, log, signal, settings }));
   return { fleet, helm };
 }
+
+/** For a hub that another system runs. Nothing is watched, and no controller starts. */
+export function asGuest({ signal }: Lifetime, hub: KubeClient, log: Logger): RunningHub {
+  return {
+    fleet: new Fleet(hub),
+    helm: newHelm((message) => log.info(message), signal),
+    isGuest: true,
+  };
+}

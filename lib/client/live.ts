@@ -1,6 +1,7 @@
 import type { UseQueryOptions } from "@tanstack/react-query";
 import type { Feed, Named } from "@/lib/contract/common";
 import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
+import { getForeignObject, listForeignKinds, listForeignObjects } from "@/lib/contract/foreign";
 import { getLiveObject, listLiveEvents, listLiveKinds, listLiveObjects } from "@/lib/contract/live";
 import { getPodTrail } from "@/lib/contract/pod-rules";
 import { type ArgumentsOf, call } from "./call";
@@ -26,6 +27,12 @@ export const liveQueries = {
   object: polled(getLiveObject, 5000),
   trail: polled(getPodTrail, 5000),
   events: polled(listLiveEvents, 5000),
+};
+
+export const foreignQueries = {
+  kinds: polled(listForeignKinds, 60_000),
+  objects: polled(listForeignObjects, 5000),
+  object: polled(getForeignObject, 5000),
 };
 
 /** A member's live object, over the list of its kind and namespace. */

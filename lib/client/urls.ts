@@ -1,4 +1,5 @@
 import type { Feed, Named, OverrideName } from "@/lib/contract/common";
+import type { ForeignScope } from "@/lib/contract/foreign";
 import type { Place } from "@/lib/contract/provenance";
 import { feedKey, pickFeed } from "@/lib/model/feed";
 import { APPS, BERTH, CLUSTERS, WORK } from "@/lib/model/kinds/define";
@@ -42,6 +43,7 @@ export const urls = {
   feeds: "/feeds",
   overrides: "/overrides",
   approvals: "/approvals",
+  activity: "/activity",
   whatIf: "/what-if",
   editor: "/editor",
 
@@ -65,6 +67,7 @@ export const urls = {
     withParams(urls.subscription(subscription), cellParams(cluster, feed)),
   example: ({ subscription, cluster }: Place, feed: Feed): string =>
     withParams(`${urls.subscription(subscription)}/example`, cellParams(cluster, feed)),
+  foreign: (scope?: ForeignScope): string => withParams("/foreign", { ...scope }),
   approval: (revision: string): string => path("approvals", revision),
   edit: (object: Feed): string => withParams("/editor", pickFeed(object)),
   /** An override's template aims at `feed`, if one is given. */

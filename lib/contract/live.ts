@@ -6,7 +6,7 @@ import { get } from "./endpoint";
 export const outOfReach = z.object({ outOfReach: z.string() });
 export type OutOfReach = z.output<typeof outOfReach>;
 
-const segment = z
+export const segment = z
   .string()
   .max(253)
   .regex(/^(?!\.\.?$)[^/%]+$/, "is not a valid name");

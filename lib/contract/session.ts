@@ -10,6 +10,8 @@ export const session = z.object({
   hub: z.string(),
   /** Under Required, no override ships until somebody other than its author approves it. */
   policy: approvalPolicy.optional(),
+  /** Another system runs this hub, and Berth only shows its objects. */
+  guest: z.boolean(),
   /** Some members have simulated kubelets. */
   simulated: z.boolean(),
   /** Kinds that cannot be read from the hub now. Pages show what was last seen of them. */

@@ -1,6 +1,7 @@
 import { events } from "@/lib/model/core-resources";
-import type { KubeObject, ObjectMeta, Resource } from "@/lib/model/object";
+import type { AnyObject, KubeObject, ObjectMeta, Resource } from "@/lib/model/object";
 import { apiPath, type KubeClient } from "./client";
+import type { Call } from "./transport";
 
 const DISCOVERY = ["v2", "v2beta1"]
   .map((version) => `application/json;g=apidiscovery.k8s.io;v=${version};as=APIGroupDiscoveryList`)
@@ -52,14 +53,33 @@ export interface ServerTable {
   metadata: { continue?: string };
 }
 
+interface PageWanted {
+  namespace?: string;
+  selector?: string;
+  size: number;
+  after?: string;
+}
+
+function callFor(resource: Resource, { namespace, selector, size, after }: PageWanted): Call {
+  const query = { labelSelector: selector, limit: String(size), continue: after };
+  return { path: listPath(resource, namespace), query };
+}
+
 /** One page of what `kubectl get` shows. */
 export function readTable(
   client: KubeClient,
   resource: Resource,
-  page: { namespace?: string; size: number; after?: string },
+  page: PageWanted,
 ): Promise<ServerTable> {
-  const query = { limit: String(page.size), continue: page.after };
-  return client.json({ path: listPath(resource, page.namespace), query, accept: TABLE });
+  return client.json({ ...callFor(resource, page), accept: TABLE });
+}
+
+export function readPage(
+  client: KubeClient,
+  resource: Resource,
+  page: PageWanted,
+): Promise<{ items: AnyObject[] | null; metadata: { continue?: string } }> {
+  return client.json(callFor(resource, page));
 }
 
 export interface KubeEvent extends KubeObject {

@@ -16,6 +16,8 @@ export interface Context {
   /** As much of the hub as the caller may read. Its `hub` is Berth's own client. */
   fleet: Fleet;
   helm: Helm;
+  /** Another system runs the hub. `fleet` is never filled, and no rule but "signedIn" is met. */
+  isGuest?: boolean;
   caller: Caller;
 }
 

@@ -42,3 +42,11 @@ export function toApiError(error: unknown): ApiError {
     return { code: "Unavailable", message: `Secret data is out of reach: ${error.message}.` };
   return { code: "Internal", message: messageOf(error) };
 }
+
+/** For a page that an API server has cut. `after` is its token for that page. */
+export function orExpired<T>(after: string | undefined, reading: Promise<T>): Promise<T> {
+  return reading.catch((error: unknown) => {
+    const isExpired = after && isKubeError(error, 400, 410);
+    throw isExpired ? refusal("Stale", "This page has expired. Go to the first one.") : error;
+  });
+}

@@ -9,7 +9,7 @@ import { LABEL } from "@/lib/model/labels";
 import { byText, compareText, keyOf } from "@/lib/model/object";
 import { toYaml } from "@/lib/model/yaml-write";
 import type { Context } from "./context";
-import { found, refusal } from "./failures";
+import { found, orExpired, refusal } from "./failures";
 import { pageOf } from "./lists";
 import { askMember } from "./member-access";
 
@@ -38,12 +38,8 @@ export function listLiveObjects(
       await new Discovery(member).find(input),
       `The kind ${input.kind} of ${input.apiVersion}`,
     );
-    const table = await readTable(member, resource, { ...input, namespace: input.in }).catch(
-      (error: unknown) => {
-        const isExpired = input.after && isKubeError(error, 400, 410);
-        throw isExpired ? refusal("Stale", "This page has expired. Go to the first one.") : error;
-      },
-    );
+    const page = { ...input, namespace: input.in };
+    const table = await orExpired(input.after, readTable(member, resource, page));
     const columns = [...table.columnDefinitions.entries()].filter(
       ([, { name, priority }]) => priority === 0 && !OWN_COLUMNS.includes(name),
     );

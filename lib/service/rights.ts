@@ -3,6 +3,7 @@ import { grantOver, termsOfGrant } from "@/lib/engine/grants";
 import type { Fleet } from "@/lib/fleet/fleet";
 import type { Act } from "@/lib/kube/identity";
 import { secrets } from "@/lib/model/core-resources";
+import { GUEST } from "@/lib/model/foreign";
 import { TABLE_NAMES } from "@/lib/model/hub-state";
 import { PUSH_SECRET, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { byText } from "@/lib/model/object";
@@ -95,8 +96,14 @@ export async function askRights(fleet: Fleet, may: May): Promise<Rights> {
   return { denied: Object.fromEntries(denied), unbound, teams };
 }
 
-export function rightsOf({ caller }: Context): Rights {
-  return caller.access?.rights ?? ALL_RIGHTS;
+const GUEST_RIGHTS: Rights = {
+  denied: Object.fromEntries(Object.keys(WHY_NOT).map((rule) => [rule, GUEST])),
+  unbound: false,
+  teams: [],
+};
+
+export function rightsOf({ caller, isGuest }: Context): Rights {
+  return isGuest ? GUEST_RIGHTS : (caller.access?.rights ?? ALL_RIGHTS);
 }
 
 export function meets(context: Context, rule: Rule): boolean {

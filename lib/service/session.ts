@@ -8,12 +8,13 @@ import { staleKinds } from "./hub-view";
 import { rightsOf } from "./rights";
 
 export function getSession(context: Context): Session {
-  const { fleet, caller } = context;
-  const stale = staleKinds(fleet);
+  const { fleet, caller, isGuest = false } = context;
+  const stale = isGuest ? [] : staleKinds(fleet);
   return {
     user: caller.name,
     rights: rightsOf(context),
     hub: fleet.hub.server,
+    guest: isGuest,
     policy: fleet.state.hubs.loaded ? policyOf(fleet.state) : undefined,
     simulated: fleet.state.clusters
       .all()

@@ -1,5 +1,8 @@
+import { isForeignHub } from "@/lib/kube/foreign";
 import { upgradeHub } from "@/lib/kube/upgrade";
+import { GUEST } from "@/lib/model/foreign";
 import {
+  asGuest,
   doorForTeam,
   doorForTokens,
   newToken,
@@ -27,13 +30,17 @@ export function serve(
     const log = createLog(process.stderr);
     const { client: hub } = await openHub(flags);
     life.defer(() => hub.close());
-    for (const { action, kind, name } of await unlessStopped(life.signal, upgradeHub(hub)))
-      log.info(`${action} ${kind} ${name}.`);
+    const isGuest = await unlessStopped(life.signal, isForeignHub(hub));
+    if (isGuest && team) throw new Error(`${GUEST} Team mode would keep its sessions there.`);
+    if (isGuest) log.info(GUEST);
+    else
+      for (const { action, kind, name } of await unlessStopped(life.signal, upgradeHub(hub)))
+        log.info(`${action} ${kind} ${name}.`);
 
     // Whatever leads to a public address has been set up for one port, so the default does not give way.
     const port = flags.port ?? (team?.publicUrl && DEFAULT_PORT);
     const site = await prepareConsole(life, { port }, listening);
-    const running = await startHub(life, hub, log, settings);
+    const running = isGuest ? asGuest(life, hub, log) : await startHub(life, hub, log, settings);
     const publicUrl = team?.publicUrl ?? new URL(site.url);
     const door = team
       ? doorForTeam(running, { ...team, publicUrl }, life.signal)

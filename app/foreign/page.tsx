@@ -1,0 +1,1 @@
+export { ForeignPage as default } from "@/components/foreign/foreign-page";
