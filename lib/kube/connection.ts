@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { RequestOptions } from "node:https";
+import { isLoopback } from "@/lib/model/address";
 
 export interface Credentials {
   headers: Record<string, string | string[]>;
@@ -65,6 +66,10 @@ export async function kubeconfigConnection(
   const context = config.getContextObject(name);
   const cluster = config.getCurrentCluster();
   if (!context || !cluster) throw new Error(`The kubeconfig has no context "${name ?? ""}".`);
+  // The package refuses plain HTTP without this. On loopback, as behind `kubectl proxy`, nobody can listen in.
+  const address = URL.parse(cluster.server);
+  if (address?.protocol === "http:" && isLoopback(address.hostname))
+    Object.assign(cluster, { skipTLSVerify: true });
 
   return {
     server: cluster.server,

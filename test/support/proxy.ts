@@ -107,8 +107,7 @@ function kubeconfigFor({ server, token }: ClusterAccess) {
   return JSON.stringify({
     apiVersion: "v1",
     kind: "Config",
-    // The Kubernetes client speaks plain HTTP only with this setting.
-    clusters: [{ name: "proxy", cluster: { server, "insecure-skip-tls-verify": true } }],
+    clusters: [{ name: "proxy", cluster: { server } }],
     users: [{ name: "proxy", user: { token } }],
     contexts: [{ name: "proxy", context: { cluster: "proxy", user: "proxy" } }],
     "current-context": "proxy",
