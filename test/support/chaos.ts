@@ -52,13 +52,21 @@ export class Chaos {
     return chaos;
   }
 
+  /** A server that finds no hub as it starts says so and exits, and its supervisor starts it again. */
   private startServer() {
-    this.server = berth(["serve", "--kubeconfig", this.kubeconfig, "--port", "0"]);
+    const server = berth(["serve", "--kubeconfig", this.kubeconfig, "--port", "0"]);
+    this.server = server;
+    void server.then(({ exitCode, stdout }) => {
+      if (exitCode === 1 && !stdout.includes("Berth is serving") && this.server === server)
+        this.startServer();
+    });
   }
 
   private async killServer() {
-    this.server?.kill("SIGKILL");
-    await this.server;
+    const { server } = this;
+    this.server = undefined;
+    server?.kill("SIGKILL");
+    await server;
   }
 
   /** Strikes at Berth's nth write from now, while `changes` are under way. */
