@@ -213,7 +213,11 @@ function Mode({ cluster: { name, syncMode } }: { cluster: ClusterDetail }): Reac
   const url = useUrlState();
   return (
     <>
-      {syncMode} · <TextLink href={url.href(JOIN_PANEL)}>Join again…</TextLink>
+      {syncMode}
+      <OnlyWith rule="manageClusters">
+        {" · "}
+        <TextLink href={url.href(JOIN_PANEL)}>Join again…</TextLink>
+      </OnlyWith>
       {url.get("panel") === JOIN_PANEL.panel && (
         <JoinPanel again={{ name, mode: syncMode }} onClose={() => url.push({ panel: "" })} />
       )}

@@ -10,6 +10,7 @@ import { Pager } from "@/components/ui/pager";
 import { RowsSkeleton } from "@/components/ui/skeleton";
 import { type Column, Table } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
+import { useDenied } from "@/lib/client/rights";
 import { usePageNumber } from "@/lib/client/url-state";
 import { cellParams } from "@/lib/client/urls";
 import { shortImage } from "@/lib/client/wording";
@@ -41,12 +42,13 @@ function placementColumns(cluster: Named): Column<PlacementRow>[] {
 
 export function Placements({ cluster }: { cluster: Named }): ReactNode {
   const query = useQuery(queries.placements({ ...cluster, page: usePageNumber("apps") }));
+  const whose = useDenied("readFleet") ? "None of your Subscriptions" : "No Subscription";
   return (
     <Section title="Placed here" aside={query.data && <Pager of={query.data} param="apps" />}>
       <Loaded query={query} what="what is placed here" skeleton={<RowsSkeleton />}>
         {({ items, total }) =>
           total === 0 ? (
-            <EmptyLine>No Subscription places anything on this cluster.</EmptyLine>
+            <EmptyLine>{whose} places anything on this cluster.</EmptyLine>
           ) : (
             <Table
               label="Placed here"

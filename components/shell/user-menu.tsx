@@ -20,8 +20,11 @@ function inWords({ denied, unbound, teams }: Rights): string {
   if (denied.read) return "You have no rights here.";
   const list = (names: string[]): string => new Intl.ListFormat("en").format(names);
   const edited = teams.filter(({ edits }) => edits).map(({ team }) => team);
+  const onlyRead = denied.readFleet
+    ? teams.filter(({ edits }) => !edits).map(({ team }) => team)
+    : ["the whole hub"];
   const rights = [
-    `read ${denied.readFleet ? list(teams.map(({ team }) => team)) : "the whole hub"}`,
+    onlyRead.length > 0 && `read ${list(onlyRead)}`,
     unbound ? "write without a Grant" : edited.length > 0 && `edit ${list(edited)}`,
     !denied.approve && "approve",
   ];
@@ -43,6 +46,7 @@ export function UserMenu(props: { session?: Session; onHelp: () => void }): Reac
   return (
     <>
       <Menu trigger={trigger}>
+        <p className="max-w-72 px-2 pt-1.5 font-strong wrap-anywhere">{session?.user}</p>
         <p className="px-2 py-1.5 text-xs text-muted">
           Hub <code className="ml-1">{session?.hub ?? "unknown"}</code>
         </p>

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { deletionSignature, HUB_NOTES, signed, writtenPart } from "@/lib/engine/authorship";
 import { type HubWrite, isOverrideTable, turnOf } from "@/lib/engine/intent/writes";
@@ -16,7 +17,8 @@ import { issuesOf } from "./feed-check";
 import { whileHeld } from "./holding";
 
 const PARALLEL_WRITES = 16;
-const MOST_TRIES = 8;
+const MOST_TRIES = 12;
+const RETRY_STEP_MS = 50;
 
 /** Brings the objects that some writes are about up to date in the cache, which may lag the hub. */
 export async function refresh({ fleet }: Context, writes: HubWrite[]): Promise<void> {
@@ -226,6 +228,8 @@ async function unlessEdited<T>(
       if (tries === MOST_TRIES)
         throw refusal("Stale", `${describe(subject)} keeps changing: ${messageOf(error)}`);
     }
+    // While an app rolls out, its status changes in bursts that can outlast several quick tries.
+    await sleep((tries - 1) * RETRY_STEP_MS);
     const latest = await fleet.hub.get(TABLES[table].resource as Resource, before.metadata);
     if (!latest || !sameJson(writtenPart(latest), writtenPart(before))) {
       throw refusal("Stale", `${describe(subject)} was changed by someone else just now.`);

@@ -104,7 +104,8 @@ function narrowed(cache: Cache, sight: ((row: KubeObject) => boolean) | "ByKey")
   };
   return new Proxy(cache, {
     get(target, name) {
-      const value: unknown = Reflect.get(Object.hasOwn(reads, name) ? reads : target, name);
+      if (Object.hasOwn(reads, name)) return reads[name as keyof typeof reads];
+      const value: unknown = Reflect.get(target, name);
       return typeof value === "function" ? value.bind(target) : value;
     },
   });
