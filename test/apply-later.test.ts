@@ -96,11 +96,12 @@ test("a rejected revision never ships, and the one released before it stays", as
   const { app, settings, values, updateFeed } = await deliverSettings({ subscribers: [on(1, 2)] });
   const patch = await override(settings, from("good"));
   await patch.approve();
+  await app.ready({ revision: 2 });
   await patch.edit(from("bad"));
   await patch.reject();
 
   await updateFeed();
-  await app.ready({ revision: 2 });
+  await app.ready({ revision: 3 });
   await app.edit({ subscribers: [on(1, 2, 3)] });
   await app.ready();
   expect(await values()).toEqual(everywhere("good"));
@@ -130,6 +131,6 @@ test("a waiting deletion ships with its feed's update in every Subscription", as
   await patch.recorded();
 
   await updateFeed();
-  await Promise.all([app, second].map((each) => each.ready({ revision: 2 })));
+  await Promise.all([app, second].map((each) => each.ready({ revision: 3 })));
   expect(await values()).toEqual(everywhere("feed"));
 });

@@ -82,7 +82,7 @@ test("a patch that fails on one cluster holds that one only", async () => {
   expect(message).toMatch(new RegExp(`^member-3: .*${patch.name}.*replace /data/absent`));
 
   await store(configMap(app.space, "settings", { from: "update" }));
-  await app.until({ revision: 2, completedReleases: 2, clusters: { Ready: 2, Failed: 1 } });
+  await app.until({ revision: 3, completedReleases: 2, clusters: { Ready: 2, Failed: 1 } });
   expect(await values()).toEqual(["update", "update", "feed"]);
 
   await patch.delete();

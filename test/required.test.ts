@@ -147,7 +147,7 @@ test("only an admin changes the policy, and that ships nothing by itself", async
   await choose("OnUpdate");
   expect(await settled()).toEqual(everywhere("feed"));
   await updateFeed();
-  await app.ready({ revision: 2 });
+  await app.ready({ revision: 3 });
   expect(await values()).toEqual(everywhere("earlier"));
 });
 
