@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test, vi } from "vitest";
+import { editRevision } from "@/lib/kube/helm/storage";
 import { previewChange } from "@/lib/service/changes";
 import { secrets } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
@@ -278,6 +279,23 @@ describe.concurrent("the engine", () => {
       [expect.stringMatching(/lookup.*forbidden/s), undefined],
     ]);
     expect(await live(1, configMap(space, "planted"))).toBeUndefined();
+  });
+
+  test("repairs nothing outside the Grant on the word of a forged Helm record", async () => {
+    const { space, release } = await deliver("app", {});
+    await release.ready();
+    const forged = configMap(await createNamespace(clientOf(1)), "forged");
+    const record = await live(1, secret(space, "sh.helm.release.v1.shop.v1", {}));
+    const added = [forged, configMap(space, "witness")].map(
+      (each) => `---\n${JSON.stringify(each)}\n`,
+    );
+    await editRevision(clientOf(1), record, (revision) => ({
+      ...revision,
+      manifest: revision.manifest + added.join(""),
+    }));
+    await vi.waitUntil(() => live(1, configMap(space, "witness")));
+    await release.ready();
+    expect(await live(1, forged)).toBeUndefined();
   });
 
   test("sends no login of another namespace to a repository, not even by an override", async () => {

@@ -1,5 +1,5 @@
 import { remember, sum } from "@/lib/model/collections";
-import type { Taint, Toleration } from "@/lib/model/kinds/fields";
+import type { Toleration } from "@/lib/model/kinds/fields";
 import { evacuates } from "@/lib/model/maintenance";
 import type { SubscriptionSpec } from "@/lib/model/resources";
 import { firstMiss, labelOf, type Requirement } from "@/lib/model/selector";
