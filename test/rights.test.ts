@@ -100,6 +100,10 @@ describe("every route", () => {
         .sort();
     expect(pathsWith(({ rule }) => rule === "signedIn")).toEqual([
       "/api/events",
+      // These three ask the hub itself, as the caller.
+      "/api/foreign/kinds",
+      "/api/foreign/object",
+      "/api/foreign/objects",
       "/api/session",
       "/api/signout",
     ]);
