@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { execaNode } from "execa";
 import { buildWorkers } from "./monaco-workers";
+import { buildOpenApi, OPENAPI_FOLDER } from "./openapi";
 
 export const ROOT = join(import.meta.dirname, "..");
 
@@ -101,6 +102,14 @@ export const TARGETS: Target[] = [
     skips: [],
     output: "public/monaco",
     build: buildWorkers,
+  },
+  {
+    name: "openapi",
+    description: "the OpenAPI document",
+    inputs: [...COMMON, "package.json", "scripts/openapi.ts", "lib/contract", "lib/model"],
+    skips: [],
+    output: OPENAPI_FOLDER,
+    build: buildOpenApi,
   },
   {
     name: "pages",
