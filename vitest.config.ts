@@ -9,6 +9,8 @@ export const shared = {
     testTimeout: 120_000,
     // Loading the same modules again for each file took longer than most of the tests.
     isolate: false,
+    // A server that a test starts takes the Lease of one that was killed, without waiting for it.
+    env: { BERTH_REPLICA: "test" },
   },
 };
 

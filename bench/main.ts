@@ -5,6 +5,7 @@ import { benchImages } from "./images";
 import { benchNodeGroups } from "./node-groups";
 import { benchPlacement } from "./placement";
 import { benchSandbox } from "./sandbox";
+import { benchTakeover } from "./takeover";
 import { benchWebhook } from "./webhook";
 
 const BENCHMARKS: Record<string, () => Promise<void> | void> = {
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, () => Promise<void> | void> = {
   images: benchImages,
   groups: benchNodeGroups,
   webhook: benchWebhook,
+  takeover: benchTakeover,
 };
 
 const asked = process.argv.slice(2);

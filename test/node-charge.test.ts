@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest
 import { residentMegabytes } from "@/bench/figures";
 import { joining } from "@/lib/contract/membership";
 import { storePushAccess } from "@/lib/kube/credentials";
-import { CHARGE, leases } from "@/lib/kube/node-lease";
+import { CHARGE, leases } from "@/lib/kube/lease";
 import { pushAccessIn } from "@/lib/kube/push-access";
 import { customResourceDefinitions, pods, secrets } from "@/lib/model/core-resources";
 import { LABEL, PUSH_SECRET } from "@/lib/model/labels";

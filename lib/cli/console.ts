@@ -15,7 +15,9 @@ import { SessionStore } from "@/lib/service/session-store";
 import { DEFAULT_PORT } from "./flags";
 import { newHelm } from "./helm";
 import { callerOf } from "./hub";
+import { whenLeading } from "./leadership";
 import { type Lifetime, unlessStopped } from "./lifetime";
+import type { ReplicaFlags } from "./operation-flags";
 import { PACKAGE_ROOT } from "./package";
 
 /** A launch token, and the client with which its holder acts on the hub. */
@@ -26,6 +28,7 @@ export interface User {
 
 export interface PendingConsole {
   url: string;
+  port: number;
   /** Starts to answer. */
   open(door: Door, log: Logger): Promise<void>;
 }
@@ -70,9 +73,11 @@ export async function prepareConsole(
 
   return {
     url: server.url,
+    port: server.port,
     async open(door, log) {
       const onError = (err: unknown): void => log.error({ err }, "a request failed");
       server.open(await unlessStopped(life.signal, loading), { door, onError });
+      life.defer(() => server.finish());
     },
   };
 }
@@ -88,17 +93,20 @@ async function listen(server: ConsoleServer, port: number | undefined): Promise<
   }
 }
 
-/** Watches the hub, and runs the controllers on what it sees. */
+/** Watches the hub, and runs the controllers on what it sees once this process leads. */
 export async function startHub(
-  { signal }: Lifetime,
+  life: Lifetime,
   hub: KubeClient,
   log: Logger,
+  replica: ReplicaFlags,
   settings?: Partial<Settings>,
 ): Promise<RunningHub> {
+  const { signal } = life;
   const fleet = new Fleet(hub);
   const helm = newHelm((message) => log.info(message), signal);
   await unlessStopped(signal, fleet.start(signal));
-  await unlessStopped(signal, startControllers({ fleet, helm, log, signal, settings }));
+  const lead = (): Promise<void> => startControllers({ fleet, helm, log, signal, settings });
+  await unlessStopped(signal, whenLeading(life, fleet, log, replica, lead));
   return { fleet, helm };
 }
 

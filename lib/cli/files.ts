@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { isBackup, LARGEST_BACKUP } from "@/lib/model/backup";
 import { messageOf } from "@/lib/model/errors";
 import { LIMITS, PAST_LIMIT } from "@/lib/model/limits";
 import { byText } from "@/lib/model/object";
@@ -55,8 +56,10 @@ async function readAtMost(path: string, room: number): Promise<Buffer> {
   const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
   for await (const chunk of stream as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > room) throw new Error(PAST_LIMIT.inputBytes);
     chunks.push(chunk);
+    if (size <= room) continue;
+    if (!isBackup(String(chunks[0]))) throw new Error(PAST_LIMIT.inputBytes);
+    if (size > LARGEST_BACKUP) throw new Error("The backup is larger than the limit of 500 MiB.");
   }
   return Buffer.concat(chunks);
 }

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { confirming, runs } from "./command";
 import { wholeNumber, withHubOptions } from "./flags";
+import { withMetricsOption } from "./operation-flags";
 import { withWebhookOptions } from "./webhook-flags";
 
 function withMemberOptions(command: Command): Command {
@@ -94,7 +95,9 @@ export function addAgent(program: Command): void {
       wholeNumber(1, 3600),
       20,
     );
-  runs(withWebhookOptions(command), async () => (await import("./commands/agent")).agent, [
-    "berth agent --kubeconfig oslo-agent.kubeconfig --member-kubeconfig ~/.kube/config",
-  ]);
+  runs(
+    withMetricsOption(withWebhookOptions(command)),
+    async () => (await import("./commands/agent")).agent,
+    ["berth agent --kubeconfig oslo-agent.kubeconfig --member-kubeconfig ~/.kube/config"],
+  );
 }

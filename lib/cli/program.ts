@@ -10,6 +10,7 @@ import {
   wholeNumber,
   withHubOptions,
 } from "./flags";
+import { withMetricsOption, withReplicaOptions } from "./operation-flags";
 import { packageVersion } from "./package";
 import { addAgent, addJoin, addLeave } from "./program-clusters";
 import { addMaintenance, withFailoverOptions } from "./program-maintenance";
@@ -37,7 +38,7 @@ export function createProgram(): Command {
   for (const option of hubOptions()) program.addOption(option.hideHelp());
 
   program.commandsGroup("Run Berth:");
-  for (const add of [addSandbox, addInstall, addServe, addAgent]) add(program);
+  for (const add of [addSandbox, addInstall, addServe, addAgent, addExport]) add(program);
   program.commandsGroup("Clusters:");
   for (const add of [addJoin, addLeave, addMaintenance]) add(program);
   program.commandsGroup("Work with a fleet:");
@@ -84,7 +85,7 @@ function addInstall(program: Command): void {
 }
 
 function addServe(program: Command): void {
-  const command = withFailoverOptions(withHubOptions(program.command("serve")))
+  const command = withHubOptions(program.command("serve"))
     .summary("Run the console and the controllers for a hub")
     .description(
       "Runs the controllers, and the console on loopback. It prints an address with a launch " +
@@ -92,6 +93,7 @@ function addServe(program: Command): void {
         "With --team, users sign in as themselves instead.",
     )
     .addOption(portOption());
+  for (const add of [withFailoverOptions, withReplicaOptions, withMetricsOption]) add(command);
   runs(
     withTeamOptions(withWebhookOptions(command)),
     async () => (await import("./commands/serve")).serve,
@@ -157,5 +159,20 @@ function addStatus(program: Command): void {
     "berth status",
     "berth status storefront -n shop -o json",
     "berth status work/edge-cache -n member-1",
+  ]);
+}
+
+function addExport(program: Command): void {
+  const command = withHubOptions(program.command("export"))
+    .summary("Back the hub up, or print what users wrote")
+    .description(
+      "Prints all that the hub stores, Secrets included. " +
+        "Given that, berth apply rebuilds the hub on an empty cluster, and writes to no workload.",
+    )
+    .option("--to <file>", "write to this file, which only you can read")
+    .option("--written", "only what users wrote, with Secret values masked");
+  runs(command, async () => (await import("./commands/export")).exportCommand, [
+    "berth export --to hub-backup.yaml",
+    "berth export --written > apps.yaml",
   ]);
 }

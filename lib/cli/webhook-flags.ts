@@ -10,7 +10,7 @@ export interface WebhookFlags {
   rulesOptIn?: boolean;
 }
 
-function listenAddress(text: string): WebhookFlags["webhookListen"] {
+export function listenAddress(text: string): WebhookFlags["webhookListen"] {
   const [, v6, host = v6, port] = /^(?:\[([\da-f:]+)\]|([\w.-]+)):(\d{1,5})$/i.exec(text) ?? [];
   if (host && Number(port) <= 65535) return { host, port: Number(port) };
   throw new InvalidArgumentError("It must be HOST:PORT, such as 0.0.0.0:8443.");

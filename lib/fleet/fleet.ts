@@ -15,6 +15,7 @@ import {
   foreignKindsOf,
   INSTALL_LEVEL,
   installLevelOf,
+  isRestoring,
   OUTDATED_HUB,
 } from "@/lib/model/installation";
 import { ANNOTATION, LABEL } from "@/lib/model/labels";
@@ -104,12 +105,48 @@ export class HubCaches<Name extends TableName> {
 
 /** The whole hub. */
 export class Fleet extends HubCaches<TableName> {
+  /** Where several processes compete to run the controllers. */
+  election?: { readonly holds: boolean };
+  private readonly resyncs = new Set<() => void>();
+  /** From the first sight of a restore until every cache has all that it wrote. */
+  private restore?: object;
+
   constructor(hub: KubeClient) {
     super(hub, TABLE_NAMES, async () => {
       const stored = await hub.get(hubs, { name: HUB_NAME });
       if (stored && installLevelOf(stored) >= INSTALL_LEVEL) return stored;
       throw new Error(stored ? OUTDATED_HUB : 'The hub has no Hub object. Run "berth install".');
     });
+    this.state.hubs.onChange((now) => {
+      if (isRestoring(now)) this.restore = {};
+      else if (now && this.restore) void this.endRestore(this.restore);
+    });
+  }
+
+  /** Controllers decide nothing on half a hub, or while another process may be leading. */
+  override get fresh(): boolean {
+    return super.fresh && !this.restore && (this.election?.holds ?? true);
+  }
+
+  override onHealthChange(listener: () => void): () => void {
+    this.resyncs.add(listener);
+    return all([super.onHealthChange(listener), () => this.resyncs.delete(listener)]);
+  }
+
+  /** For when `fresh` has changed though no cache has. */
+  resync(): void {
+    for (const listener of this.resyncs) listener();
+  }
+
+  private async endRestore(restore: object): Promise<void> {
+    try {
+      await Promise.all(TABLE_NAMES.map((name) => this.cache(name).catchUp()));
+    } catch {
+      return void setTimeout(() => void this.endRestore(restore), 1000).unref();
+    }
+    if (this.restore !== restore) return;
+    this.restore = undefined;
+    this.resync();
   }
 }
 

@@ -9,6 +9,8 @@ import {
 import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { EVENTS_PATH } from "@/lib/contract/session";
 import { type Door, reportError, share, type Shared } from "./door";
 import { gate } from "./gate";
 import { CONTENT_POLICY, contentPolicy, FIXED_HEADERS } from "./security-headers";
@@ -20,6 +22,7 @@ export interface Listening {
 }
 
 const TLS_RELOAD_MS = 60_000;
+const FINISH_MS = 5000;
 
 function serverFor({ tls }: Listening): Server {
   if (!tls) return createServer();
@@ -42,6 +45,7 @@ export interface Pages {
 /** The console's HTTP server. The gate sees every request. */
 export class ConsoleServer {
   private readonly server: Server;
+  private readonly unfinished = new Set<Promise<unknown>>();
   private readonly opened: Promise<{ pages: Pages; door: Door }>;
   private admit: (site: { pages: Pages; door: Door }) => void = () => undefined;
 
@@ -56,6 +60,7 @@ export class ConsoleServer {
       // Next takes the nonce for its own scripts from the request.
       const policy = (request.headers[CONTENT_POLICY] = contentPolicy(dev));
       response.setHeaders(FIXED_HEADERS).setHeader(CONTENT_POLICY, policy);
+      if (!request.url?.startsWith(EVENTS_PATH)) this.follow(response);
       this.answer(request, response).catch((error: unknown) => {
         reportError(error);
         response.destroy();
@@ -87,10 +92,22 @@ export class ConsoleServer {
     this.admit({ pages, door: shared.door });
   }
 
+  /** Takes no new connection, and waits a while for the answers that are under way. */
+  async finish(): Promise<void> {
+    this.server.close();
+    await Promise.race([Promise.all(this.unfinished), sleep(FINISH_MS, undefined, { ref: false })]);
+  }
+
   /** Event streams never end by themselves, so connections are cut. */
   close(): void {
     this.server.close();
     this.server.closeAllConnections();
+  }
+
+  private follow(response: ServerResponse): void {
+    const ended = new Promise((resolve) => response.once("close", resolve));
+    this.unfinished.add(ended);
+    void ended.then(() => this.unfinished.delete(ended));
   }
 
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -102,16 +102,25 @@ export class KubeClient {
 
   async list<T extends KubeObject>(
     resource: Resource<T>,
-    options: Selection & { metadataOnly?: boolean; signal?: AbortSignal } = {},
+    /** `asOf` is a resource version of the last few minutes. */
+    options: Selection & { metadataOnly?: boolean; asOf?: string; signal?: AbortSignal } = {},
   ): Promise<List<T>> {
     const { namespace, labelSelector, fieldSelector, signal } = options;
     const { apiVersion, kind } = resource;
     const items: T[] = [];
     let page: ListPage<T> | undefined;
     do {
+      const moment = !page &&
+        options.asOf && { resourceVersion: options.asOf, resourceVersionMatch: "Exact" };
       page = await this.json<ListPage<T>>({
         path: pathOf(resource, { namespace }),
-        query: { labelSelector, fieldSelector, limit: "500", continue: page?.metadata.continue },
+        query: {
+          labelSelector,
+          fieldSelector,
+          limit: "500",
+          continue: page?.metadata.continue,
+          ...moment,
+        },
         accept: options.metadataOnly ? ONLY_METADATA_LIST : undefined,
         signal,
       });

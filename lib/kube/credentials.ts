@@ -6,7 +6,7 @@ import type { AnyObject, KubeObject, ObjectMeta, OwnerReference } from "@/lib/mo
 import { managedClusters } from "@/lib/model/resources";
 import { KubeClient } from "./client";
 import { tokenConnection } from "./connection";
-import { CHARGE, leases } from "./node-lease";
+import { CHARGE, leases } from "./lease";
 import { type PushAccess, pushAccessIn } from "./push-access";
 import { until } from "./until";
 

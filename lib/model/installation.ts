@@ -14,5 +14,9 @@ export function foreignKindsOf({ metadata }: KubeObject): string[] {
   return metadata.annotations?.[ANNOTATION.foreignKinds]?.split(",") ?? [];
 }
 
+export function isRestoring(hub: KubeObject | undefined): boolean {
+  return hub?.metadata.annotations?.[ANNOTATION.restoring] !== undefined;
+}
+
 export const OUTDATED_HUB =
   'An earlier Berth installed this hub. Run "berth install" as a cluster admin to upgrade it.';

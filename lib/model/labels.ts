@@ -28,6 +28,8 @@ export const LABEL = {
   sealed: "berth.dev/sealed",
   /** On delivered objects, so that an agent watches only those. */
   delivered: "berth.dev/delivered",
+  /** On the pod of the replica that runs the controllers, for a Service that must reach only it. */
+  leader: "berth.dev/leader",
   /** On the CRDs and policies that `berth install` owns. */
   managedBy: "app.kubernetes.io/managed-by",
 } as const;
@@ -69,6 +71,8 @@ export const ANNOTATION = {
   leaving: "berth.dev/leaving",
   /** On the Hub: which release's CRDs, roles and policies are installed. */
   installLevel: "berth.dev/install-level",
+  /** On the Hub: a restore is under way, and no controller may act. */
+  restoring: "berth.dev/restoring",
   /** On the Hub, and copied for Pull agents: the kinds that another system serves there. */
   foreignKinds: "berth.dev/foreign-kinds",
   /** On a ManagedCluster: which of its parts are simulated. */

@@ -1,3 +1,4 @@
+import { channel } from "node:diagnostics_channel";
 import type { Logger } from "pino";
 import type { Side } from "@/lib/engine/duty";
 import { GRACE_MS } from "@/lib/engine/placement/place";
@@ -73,6 +74,20 @@ export interface AgentRuntime extends Omit<Runtime, "fleet"> {
 /** Asks for another try, with backoff. Its cause is already in a status, so it is not logged. */
 export class NotYet extends Error {}
 
+/** The diagnostics channel on which each run of a controller is told. */
+export const RECONCILED = "berth.reconciled";
+export interface Reconciled {
+  controller: string;
+  result: "done" | "retry" | "error";
+  seconds: number;
+}
+const reconciled = channel(RECONCILED);
+
+/** A conflict only says that a cache was behind. The next run sees the newer object. */
+function isRoutine(error: unknown): boolean {
+  return isKubeError(error, 409) || error instanceof NotYet;
+}
+
 /** A queue whose failures are logged once each, however often they repeat. */
 export function queueFor(
   { log, signal }: Pick<Runtime, "log" | "signal">,
@@ -82,16 +97,23 @@ export function queueFor(
 ): WorkQueue {
   const logged = new Map<string, string>();
   const onError = (key: string, error: unknown): void => {
-    // A conflict only says that a cache was behind. The next run sees the newer object.
-    if (isKubeError(error, 409) || error instanceof NotYet || logged.get(key) === messageOf(error))
-      return;
+    if (isRoutine(error) || logged.get(key) === messageOf(error)) return;
     logged.set(key, messageOf(error));
     log.warn({ controller, key }, messageOf(error));
   };
   const runAndForget = async (key: string): Promise<Next | void> => {
-    const next = await run(key);
-    logged.delete(key);
-    return next;
+    const began = performance.now();
+    let result: Reconciled["result"] = "done";
+    try {
+      const next = await run(key);
+      logged.delete(key);
+      return next;
+    } catch (error) {
+      result = isRoutine(error) ? "retry" : "error";
+      throw error;
+    } finally {
+      reconciled.publish({ controller, result, seconds: (performance.now() - began) / 1000 });
+    }
   };
   return new WorkQueue(runAndForget, { ...options, signal, onError });
 }

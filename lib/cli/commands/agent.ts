@@ -9,9 +9,11 @@ import { newHelm } from "../helm";
 import { openKubeconfig } from "../kubeconfig";
 import { runUntilStopped, unlessStopped } from "../lifetime";
 import { createLog } from "../log";
+import type { MetricsFlags } from "../operation-flags";
+import { serveProbes } from "../probes";
 import { type WebhookFlags, webhookSettingsOf } from "../webhook-flags";
 
-interface AgentFlags extends HubFlags, MemberFlags, WebhookFlags {
+interface AgentFlags extends HubFlags, MemberFlags, WebhookFlags, MetricsFlags {
   heartbeat: number;
 }
 
@@ -25,18 +27,21 @@ export function agent(flags: AgentFlags): Promise<never> {
     setFlagsFromString(flag);
 
   const settings = { heartbeatMs: flags.heartbeat * 1000, ...webhookSettingsOf(flags) };
-  return runUntilStopped(async ({ signal, defer }) => {
+  return runUntilStopped(async (life) => {
+    const { signal, defer } = life;
     const connection = await openKubeconfig(flags);
     const member = await memberOf(flags);
     const hub = new KubeClient(connection);
     defer(() => hub.close());
 
     const log = createLog(process.stderr);
+    const probes = await serveProbes(life, flags, log);
     const fleet = new ClusterCaches(hub, flags.namespace ?? connection.namespace);
     log.info(`The hub is ${hub.server}, and the member ${member.server}.`);
     await unlessStopped(signal, fleet.start(signal));
     const helm = newHelm((message) => log.info(message), signal);
     startPullAgent({ fleet, member, helm, log, signal, settings });
+    probes?.ready(fleet);
   });
 }
 

@@ -1,6 +1,7 @@
 import { type Change, type HubChange, type Preview, writesAnything } from "@/lib/contract/changes";
 import { isRefusal } from "@/lib/contract/errors";
 import type { KubeClient } from "@/lib/kube/client";
+import { isBackup } from "@/lib/model/backup";
 import { pickFeed } from "@/lib/model/feed";
 import { subscriptions } from "@/lib/model/resources";
 import { commitChange, previewChange } from "@/lib/service/changes";
@@ -41,6 +42,8 @@ const QUESTIONS = {
 
 export async function apply(flags: ChangeFlags): Promise<Exit> {
   const files = await readFiles(flags.filename ?? []);
+  if (files.some(({ text }) => isBackup(text)))
+    return (await import("./export")).restore(flags, files);
   return withHub(flags, async ({ client, namespace }) => {
     const change: Change = { action: "apply", files, objects: [], namespace };
     return finish(client, await carryOut(client, change, flags), flags);

@@ -1,4 +1,5 @@
 import type { Change } from "@/lib/contract/changes";
+import { isBackup } from "@/lib/model/backup";
 import { hasProblems, planOffline, planOnline, summarize } from "@/lib/service/plan";
 import { EXIT, type Exit } from "../exit";
 import { readFiles } from "../files";
@@ -15,6 +16,8 @@ type Plan = Awaited<ReturnType<typeof planOnline>>;
 
 export async function plan(flags: PlanFlags): Promise<Exit> {
   const files = await readFiles(flags.filename ?? []);
+  if (!flags.offline && files.some(({ text }) => isBackup(text)))
+    return (await import("./export")).restore(flags, files, false);
   const change: Change = {
     action: "apply",
     files,

@@ -69,7 +69,8 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
   const charts = await serveOwnCharts(folder, join(PACKAGE_ROOT, "examples", "charts"), hub);
   life.defer(() => charts.close());
 
-  const running = await startHub(life, hub, log, failoverSettingsOf(flags));
+  // One process at a time has the folder, so the name is safe.
+  const running = await startHub(life, hub, log, { replica: "sandbox" }, failoverSettingsOf(flags));
   await startSandboxAgent(life, hub, clusters, folder);
   const users = [
     { token, hub },

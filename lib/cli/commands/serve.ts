@@ -15,19 +15,25 @@ import { DEFAULT_PORT, type HubFlags } from "../flags";
 import { openHub } from "../hub";
 import { runUntilStopped, unlessStopped } from "../lifetime";
 import { createLog } from "../log";
+import type { MetricsFlags, ReplicaFlags } from "../operation-flags";
 import { print, strong } from "../output/terminal";
+import { serveProbes } from "../probes";
 import { type TeamFlags, teamSettingsOf } from "../team-flags";
 import { type FailoverFlags, failoverSettingsOf } from "../program-maintenance";
 import { type WebhookFlags, webhookSettingsOf } from "../webhook-flags";
 
-export function serve(
-  flags: HubFlags & TeamFlags & WebhookFlags & FailoverFlags & { port?: number },
-): Promise<never> {
+interface ServeFlags
+  extends HubFlags, TeamFlags, WebhookFlags, FailoverFlags, MetricsFlags, ReplicaFlags {
+  port?: number;
+}
+
+export function serve(flags: ServeFlags): Promise<never> {
   const { team, listening } = teamSettingsOf(flags);
   const token = launchToken();
   const settings = { ...webhookSettingsOf(flags), ...failoverSettingsOf(flags) };
   return runUntilStopped(async (life) => {
     const log = createLog(process.stderr);
+    const probes = await serveProbes(life, flags, log);
     const { client: hub } = await openHub(flags);
     life.defer(() => hub.close());
     const isGuest = await unlessStopped(life.signal, isForeignHub(hub));
@@ -40,12 +46,15 @@ export function serve(
     // Whatever leads to a public address has been set up for one port, so the default does not give way.
     const port = flags.port ?? (team?.publicUrl && DEFAULT_PORT);
     const site = await prepareConsole(life, { port }, listening);
-    const running = isGuest ? asGuest(life, hub, log) : await startHub(life, hub, log, settings);
+    const running = isGuest
+      ? asGuest(life, hub, log)
+      : await startHub(life, hub, log, flags, settings);
     const publicUrl = team?.publicUrl ?? new URL(site.url);
     const door = team
       ? doorForTeam(running, { ...team, publicUrl }, life.signal)
       : doorForTokens(running, [{ token, hub }]);
     await site.open(await door, log);
+    probes?.ready(running.fleet, site.port);
     const address = team ? publicUrl.href : signInAddress(site.url, token);
     print([[`Berth is serving ${hub.server} at `, strong(address)]]);
   });

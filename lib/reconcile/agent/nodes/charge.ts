@@ -3,7 +3,7 @@ import { ruleOf } from "@/lib/engine/nodes/rules";
 import { reportRules } from "@/lib/engine/nodes/rules-report";
 import { pushAccountOn } from "@/lib/kube/credentials";
 import { Informer } from "@/lib/kube/informer";
-import { CHARGE, type Lease, leases } from "@/lib/kube/node-lease";
+import { CHARGE, holdLease, type Lease, leases, releaseLease } from "@/lib/kube/lease";
 import { sharedCall } from "@/lib/kube/shared-call";
 import type { Next, WorkQueue } from "@/lib/kube/work-queue";
 import { digest, sha256 } from "@/lib/model/digest";
@@ -133,12 +133,9 @@ export class NodeCharge {
   /** After the runtime's signal: takes from the member what only a running agent gives meaning to. */
   async resign(): Promise<void> {
     const { client } = this.agent.member;
-    const lease = await client.get(leases, CHARGE);
-    if (lease?.spec.holderIdentity !== this.identity) return;
-    await removeConfiguration(client);
-    await Promise.allSettled([abandonPlacement(client), abandonPacking(client)]);
-    await client.delete(leases, CHARGE, {
-      preconditions: { resourceVersion: lease.metadata.resourceVersion },
+    await releaseLease(client, CHARGE, this.identity, async () => {
+      await removeConfiguration(client);
+      await Promise.allSettled([abandonPlacement(client), abandonPacking(client)]);
     });
   }
 
@@ -213,15 +210,7 @@ export class NodeCharge {
         ownerReferences,
       } as Lease["metadata"];
     }
-    const spec = {
-      holderIdentity: this.identity,
-      renewTime: new Date().toISOString().replace("Z", "000Z"),
-      leaseDurationSeconds: Math.ceil((3 * heartbeatMs) / 1000),
-    };
-    const wanted = { apiVersion: leases.apiVersion, kind: leases.kind, metadata, spec };
-    this.leases.observe(
-      await (lease ? member.client.replace(leases, wanted) : member.client.create(leases, wanted)),
-    );
+    this.leases.observe(await holdLease(member.client, metadata, this.identity, 3 * heartbeatMs));
     return undefined;
   }
 
