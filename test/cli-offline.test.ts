@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { berth, ROOT } from "./support/cli";
+import { OUTSIZED } from "./support/outsized";
 
 const CLUSTERS = "examples/offline/clusters.yaml";
 const APP = "examples/quickstart/app.yaml";
@@ -149,4 +150,12 @@ test("control characters in a file never reach the terminal", async () => {
     const { stdout } = await plan(["-f", "-", "-o", format], { input });
     expect(stdout).toContain("a\\u001b[2J\\u009b\\u202eb");
   }
+});
+
+test.each(OUTSIZED)("%s: refused within a heap of 512 MB", async (_, text, message) => {
+  const env = { NODE_OPTIONS: "--max-old-space-size=512" };
+  const { exitCode, stderr } = await berth(["plan", "--offline", "-f", file("big.yaml", text())], {
+    env,
+  });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
 });

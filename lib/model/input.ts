@@ -13,7 +13,13 @@ import {
   type Position,
   type SourceFile,
 } from "./source";
-import { isYamlError, newAliasBudget, splitDocuments, type YamlDocument } from "./yaml-read";
+import {
+  countLines,
+  isYamlError,
+  newAliasBudget,
+  splitDocuments,
+  type YamlDocument,
+} from "./yaml-read";
 
 const MOST_ISSUES = 50;
 
@@ -43,10 +49,12 @@ class Reading {
 
   /** The limits on the whole input are checked before any of it is parsed. */
   split(files: SourceFile[]): { file: string; document: YamlDocument }[] {
-    let bytes = 0;
+    let [bytes, lines] = [0, 0];
     for (const { name, text } of files) {
       bytes += utf8Length(text);
       if (bytes > LIMITS.inputBytes) this.stop(startOf(name), PAST_LIMIT.inputBytes);
+      lines += Math.max(countLines(text), countLines(text, "\r"));
+      if (lines > LIMITS.lines) this.stop(startOf(name), PAST_LIMIT.lines);
     }
     const all = files.flatMap(({ name, text }) =>
       splitDocuments(text).map((document) => ({ file: name, document })),

@@ -4,6 +4,8 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   inputBytes: 32 * MIB,
   documents: 50_000,
+  /** Each costs memory, however short it is. */
+  lines: 4_000_000,
   objectBytes: MIB,
   depth: 100,
   /** What aliases may add to one request, in all. */
@@ -16,6 +18,7 @@ export const LIMITS = {
 export const PAST_LIMIT: Record<keyof typeof LIMITS, string> = {
   inputBytes: "The input is larger than the limit of 32 MiB.",
   documents: "The input has more than the limit of 50,000 documents.",
+  lines: "The input has more than the limit of 4,000,000 lines.",
   objectBytes: "The object is larger than the limit of 1 MiB.",
   depth: "The nesting is deeper than the limit of 100 levels.",
   aliasBytes: "YAML aliases expand to more than the limit of 8 MiB.",

@@ -1,7 +1,7 @@
 import { isMap, isScalar, isSeq, type ParsedNode } from "yaml";
 import { LIMITS, PAST_LIMIT } from "./limits";
 import type { Path } from "./source";
-import { parseTree, YamlMistake } from "./yaml-syntax";
+import { isPlainlyTooLarge, parseTree, YamlMistake } from "./yaml-syntax";
 import { type AliasBudget, keyName, toValue } from "./yaml-value";
 
 export type { AliasBudget };
@@ -39,7 +39,9 @@ export class YamlDocument {
 
   read(budget: AliasBudget): unknown {
     try {
-      if (isPlainlyTooLarge(this.text)) throw new YamlMistake(PAST_LIMIT.objectBytes, 0);
+      const mayBeList = /\bitems["']?[ \t]*:/.test(this.text);
+      if (!mayBeList && isPlainlyTooLarge(this.text))
+        throw new YamlMistake(PAST_LIMIT.objectBytes, 0);
       return toValue(parseTree(this.text), budget);
     } catch (error) {
       if (!(error instanceof YamlMistake)) throw error;
@@ -109,13 +111,6 @@ export function parseValue(text: string): unknown {
   return document ? document.read(newAliasBudget()) : null;
 }
 
-/** Spares parsing what no comments, indentation or server fields could bring under the limit. */
-function isPlainlyTooLarge(text: string): boolean {
-  const most = 3 * LIMITS.objectBytes;
-  if (text.length <= most || /\bitems["']?[ \t]*:/.test(text)) return false;
-  return text.replace(/^[ \t]+(#.*)?|^#.*/gm, "").length > most;
-}
-
 function childOf(
   node: ParsedNode | null,
   step: string | number,
@@ -129,8 +124,8 @@ function childOf(
   return pair && { node: pair.value, offset: pair.key.range[0] };
 }
 
-function countLines(text: string): number {
+export function countLines(text: string, ending = "\n"): number {
   let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  for (let at = text.indexOf(ending); at >= 0; at = text.indexOf(ending, at + 1)) count++;
   return count;
 }

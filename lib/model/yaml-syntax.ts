@@ -1,4 +1,4 @@
-import { Composer, type CST, type ErrorCode, Lexer, type ParsedNode, Parser } from "yaml";
+import { Composer, type CST, type ErrorCode, Lexer, type ParsedNode, Parser, Schema } from "yaml";
 import { LIMITS, PAST_LIMIT } from "./limits";
 
 /** A mistake at an offset into one document's text. The message quotes no value. */
@@ -43,6 +43,12 @@ const QUOTES_NOTHING: ErrorCode[] = [
 // eslint-disable-next-line no-control-regex
 const CONTROL_CHARACTER = /[\x00-\x08\x0b\x0c\x0e-\x1f]/;
 
+// The library builds a text piece by piece, and V8 keeps the pieces, at 32 bytes each, until something
+// reads the text whole. A List in JSON would take thirty times its size.
+for (const tag of new Schema({ schema: "failsafe" }).tags) {
+  if (tag.tag.endsWith(":str")) tag.resolve = (text: string): string => (void Number(text), text);
+}
+
 /** The syntax tree of one document. Every scalar in it is still text. */
 export function parseTree(text: string): ParsedNode | null {
   const control = text.search(CONTROL_CHARACTER);
@@ -51,6 +57,7 @@ export function parseTree(text: string): ParsedNode | null {
   }
   // The library's own check for repeated keys takes quadratic time.
   const composer = new Composer({ schema: "failsafe", uniqueKeys: false });
+  keepFirstError(composer);
   const [document, second] = composer.compose(boundedTokens(text), true, text.length);
   const error = document?.errors[0];
   if (error) {
@@ -62,6 +69,19 @@ export function parseTree(text: string): ParsedNode | null {
   return document?.contents ?? null;
 }
 
+/** The library has no option for this. It would keep an Error, with its stack, for each of a million stray commas. */
+function keepFirstError(composer: Composer): void {
+  type Report = (source: unknown, code: string, message: string, isWarning?: boolean) => void;
+  const hooks = composer as unknown as { onError: Report };
+  const report = hooks.onError;
+  let isFirst = true;
+  hooks.onError = (source, code, message, isWarning) => {
+    if (isWarning || !isFirst) return;
+    isFirst = false;
+    report(source, code, message);
+  };
+}
+
 /** What pasting from a web page or a chat leaves on a line, where the eye does not catch it. */
 function pastingCause(text: string, offset: number): string | undefined {
   const [line = ""] = text.slice(text.lastIndexOf("\n", offset) + 1).split("\n", 1);
@@ -69,16 +89,29 @@ function pastingCause(text: string, offset: number): string | undefined {
   return line.startsWith("```") ? "Remove the Markdown fences (```) around the YAML." : undefined;
 }
 
+/** Spares parsing what no comments, indentation or server fields could bring under one object's limit. */
+export function isPlainlyTooLarge(text: string): boolean {
+  const most = 3 * LIMITS.objectBytes;
+  let length = text.length;
+  if (length <= most) return false;
+  for (const [blank] of text.matchAll(/^[ \t]+(#.*)?|^#.*/gm)) length -= blank.length;
+  return length > most;
+}
+
+/** With its indentation and punctuation, a value takes about four. Blank lines and comments count too. */
+const MOST_LEXEMES = 5 * LIMITS.documentValues;
+
 /** Stops at a limit while parsing, before the tree has used up the stack or the memory. */
 function* boundedTokens(text: string): Generator<CST.Token> {
   const parser = new Parser();
-  let values = 0;
+  let [values, lexemes] = [0, 0];
   for (const lexeme of new Lexer().lex(text)) {
+    if (isPlainlyTooLarge(lexeme)) throw new YamlMistake(PAST_LIMIT.objectBytes, parser.offset);
     for (const token of parser.next(lexeme)) {
       yield token;
       if (token.type === "error") return;
     }
-    if (startsValue(lexeme) && ++values > LIMITS.documentValues) {
+    if ((startsValue(lexeme) && ++values > LIMITS.documentValues) || ++lexemes > MOST_LEXEMES) {
       throw new YamlMistake(PAST_LIMIT.documentValues, parser.offset);
     }
     // Besides collections, the stack holds the document and a scalar.
