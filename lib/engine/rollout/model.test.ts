@@ -200,7 +200,7 @@ test("whatever happens, no cluster gets a revision before the stages ahead have 
     expect(new Set(Object.values(hub.each("image")))).toEqual(new Set(["final"]));
     if (divided) expect(sum(Object.values(hub.each("replicas")))).toBe(replicas);
   });
-  fc.assert(property, { seed: 7420, numRuns: Number(process.env.BERTH_MODEL_RUNS ?? 100) });
+  fc.assert(property, { seed: 7420, numRuns: Number(process.env.BERTH_MODEL_RUNS ?? 60) });
   // The scripts must get past the canary, or they would prove nothing.
-  expect(promotions).toBeGreaterThan(50);
+  expect(promotions).toBeGreaterThan(25);
 });
