@@ -1,7 +1,7 @@
 // Installs Berth outside the checkout, and has it deliver an app: check-package.ts [tarball] [git]
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -9,16 +9,18 @@ import { execa } from "execa";
 import { until } from "@/lib/kube/until";
 import { ROOT } from "./build-targets";
 
-/** Each gives the arguments with which npm installs the package. */
+/** Each gives the arguments with which npm, in a folder, installs the package. */
 const SOURCES: Record<string, (dir: string) => Promise<string[]>> = {
   async tarball(dir) {
-    const { stdout } = await execa("npm", ["pack", "--pack-destination", dir], { cwd: ROOT });
-    return [join(dir, stdout.trim().split("\n").at(-1) ?? "")];
+    await execa("npm", ["pack", "--pack-destination", dir], { cwd: ROOT });
+    const [tarball = ""] = await readdir(dir);
+    return ["--global", "--prefix", dir, join(dir, tarball)];
   },
-  /** The last commit, not the working tree. */
-  async git() {
+  /** The last commit, not the working tree. Under --global, npm would install the clone over itself. */
+  async git(dir) {
+    await writeFile(join(dir, "package.json"), "{}");
     const { stdout: commit } = await execa("git", ["rev-parse", "HEAD"], { cwd: ROOT });
-    return ["--install-links", `git+${pathToFileURL(ROOT).href}#${commit}`];
+    return [`git+${pathToFileURL(ROOT).href}#${commit}`];
   },
 };
 
@@ -38,10 +40,10 @@ const env = {
 
 async function check(dir: string, source: string[]): Promise<void> {
   const run = execa({ cwd: dir, env, extendEnv: false });
-  const flags = ["--global", "--prefix", dir, "--prefer-offline", "--no-audit", "--no-fund"];
+  const flags = ["--prefer-offline", "--no-audit", "--no-fund", "--loglevel=error"];
   await run("npm", ["install", ...flags, ...source]);
-  const berth = join(dir, "bin", "berth");
-  const examples = join(dir, "lib", "node_modules", "berth-console", "examples");
+  const berth = join(dir, source.includes("--global") ? "bin" : "node_modules/.bin", "berth");
+  const examples = join(await realpath(berth), "..", "..", "examples");
   const state = join(dir, "fleet");
   const sandbox = run(
     berth,

@@ -157,7 +157,7 @@ export class Explainer {
     const count = target.replicas.get(key) ?? 0;
     const share = `${count} of the ${replicasOf(object)} replicas of ${feed.name}`;
     if (target.closed && isMoving(target, key))
-      return `It ${count > 0 ? `keeps ${share}, which have no other place` : `has no replica of ${feed.name}`}. ${explainExclusion(target.cluster, target.closed)}`;
+      return `It ${count > 0 ? `keeps ${share}, which have no other place` : `gets no replica of ${feed.name}`}. ${explainExclusion(target.cluster, target.closed)}`;
     if (strategyOf(this.spec) === "Static") {
       return this.totalWeight > 0
         ? `A weight of ${target.weight} in ${this.totalWeight} gives it ${share}.`

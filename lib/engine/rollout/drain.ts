@@ -68,7 +68,12 @@ function stepOf(
   }
   const isAway = cluster.taints.some(isUnreachable) || cluster.health === "Unknown";
   if (isAway && delivery)
-    return rest ?? { state: "Moved", message: "Its replicas here stop when the cluster is back." };
+    return (
+      rest ?? {
+        state: "Moved",
+        message: "They run elsewhere. Those here are kept until it is back.",
+      }
+    );
   return { state: "Moving", message: "Its replicas here are stopping." };
 }
 
