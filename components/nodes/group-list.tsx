@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
+import { TemplateButton } from "@/components/editor/template-button";
 import { messageColumn, statusColumn } from "@/components/objects/columns";
 import { ClusterLink, NameLink } from "@/components/objects/links";
 import { HealthFilter } from "@/components/status/counts";
@@ -85,11 +86,6 @@ function Unserved({
 export function GroupList(): ReactNode {
   const input = useUrlQuery(listGroups.input);
   const query = useQuery(queries.groups(input));
-  const start = (
-    <ButtonLink needs="edit" variant="primary" href={urls.template("group")}>
-      Start from a template
-    </ButtonLink>
-  );
   return (
     <ListPage
       title="Nodes"
@@ -105,7 +101,7 @@ export function GroupList(): ReactNode {
         </>
       }
       empty={
-        <Empty title="No node groups yet" action={start}>
+        <Empty title="No node groups yet" action={<TemplateButton template="group" />}>
           A NodeAssignmentGroup labels and taints shares of a cluster&apos;s nodes, and can pack
           pods onto the fullest.
         </Empty>

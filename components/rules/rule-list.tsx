@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { FlaskConical, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { TemplateButton } from "@/components/editor/template-button";
 import { NodeTabs } from "@/components/nodes/node-tabs";
 import { PolicyPanel } from "@/components/nodes/policy-panel";
 import { ClusterLink, FeedLink, Few, Name } from "@/components/objects/links";
@@ -98,11 +99,6 @@ export function RuleList(): ReactNode {
   const input = useUrlQuery(listRules.input);
   const query = useQuery(queries.rules(input));
   const only = input.cluster ? ({ namespace: "", ...parseKey(input.cluster) } as Named) : undefined;
-  const start = (
-    <ButtonLink needs="edit" variant="primary" href={urls.template("rule")}>
-      Start from a template
-    </ButtonLink>
-  );
   return (
     <ListPage
       title="Nodes"
@@ -127,7 +123,10 @@ export function RuleList(): ReactNode {
         </>
       }
       empty={
-        <Empty title={only ? `No pod rules on ${only.name}` : "No pod rules yet"} action={start}>
+        <Empty
+          title={only ? `No pod rules on ${only.name}` : "No pod rules yet"}
+          action={<TemplateButton template="rule" />}
+        >
           A rule gives new pods a node selector, affinity or tolerations, by their labels.
         </Empty>
       }

@@ -3,6 +3,7 @@ import {
   Cpu,
   FileCode,
   Split,
+  History,
   Inbox,
   Layers,
   Package,
@@ -24,6 +25,7 @@ export const PAGES = {
   feeds: { label: "Feeds", href: urls.feeds, icon: FileCode },
   overrides: { label: "Overrides", href: urls.overrides, icon: Layers },
   approvals: { label: "Approvals", href: urls.approvals, icon: Inbox },
+  activity: { label: "Activity", href: urls.activity, icon: History },
   whatIf: { label: "What if", href: urls.whatIf, icon: Split },
   editor: { label: "Editor", href: urls.editor, icon: SquarePen },
 };

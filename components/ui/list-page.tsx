@@ -24,12 +24,14 @@ interface ListPageProps<Row> extends ListFrame {
   /** One row, as in "3 clusters". */
   noun: string;
   query: UseQueryResult<PageOf<Row>>;
-  input: Sorting & { q: string; page: number; health?: string };
+  input: Sorting & { q: string; page: number };
   columns: Column<Row>[];
   keyOf: (row: Row) => string;
   /** Shown when there is nothing to list, as opposed to nothing that matches. */
   empty: ReactNode;
   filters?: ReactNode;
+  /** The parameters that `filters` set. */
+  filterParams?: readonly string[];
   footer?: ReactNode;
 }
 
@@ -72,11 +74,18 @@ export function ListPage<Row>(props: ListPageProps<Row>): ReactNode {
   );
 }
 
-function NoRows<Row>({ noun, input, empty }: ListPageProps<Row>): ReactNode {
+function NoRows<Row>({
+  noun,
+  input,
+  empty,
+  filterParams = ["health"],
+}: ListPageProps<Row>): ReactNode {
   const url = useUrlState();
   const stale = useIsStale();
-  if (input.q || input.health || input.page > 1) {
-    const clear = (): void => url.push({ q: "", health: "", page: "" });
+  const params = ["q", ...filterParams];
+  if (params.some(url.get) || input.page > 1) {
+    const clear = (): void =>
+      url.push(Object.fromEntries([...params, "page"].map((name) => [name, ""])));
     return (
       <Empty title="No matches" action={<Button onClick={clear}>Clear filters</Button>}>
         No {noun} fits these filters.

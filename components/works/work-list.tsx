@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
+import { TemplateButton } from "@/components/editor/template-button";
 import { actionsColumn, messageColumn, statusColumn } from "@/components/objects/columns";
 import { ClusterLink, NameLink } from "@/components/objects/links";
 import { HealthFilter } from "@/components/status/counts";
@@ -56,11 +57,6 @@ const COLUMNS: Column<WorkRow>[] = [
 export function WorkList(): ReactNode {
   const input = useUrlQuery(listWorks.input);
   const query = useQuery(queries.works(input));
-  const start = (
-    <ButtonLink needs="editWorks" variant="primary" href={urls.template("work")}>
-      Start from a template
-    </ButtonLink>
-  );
   return (
     <ListPage
       title="ManifestWorks"
@@ -80,7 +76,10 @@ export function WorkList(): ReactNode {
             and writes none.
           </Empty>
         ) : (
-          <Empty title="No ManifestWorks yet" action={start}>
+          <Empty
+            title="No ManifestWorks yet"
+            action={<TemplateButton template="work" needs="editWorks" />}
+          >
             A ManifestWork holds whole objects for one cluster, with options for how each is written
             and deleted.
           </Empty>

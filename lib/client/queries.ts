@@ -1,4 +1,5 @@
 import { keepPreviousData, queryOptions, type UseQueryOptions } from "@tanstack/react-query";
+import { listActivity } from "@/lib/contract/activity";
 import { getEditorSchema } from "@/lib/contract/changes";
 import { getCluster, listClusters, listNodes, listPlacements } from "@/lib/contract/clusters";
 import type { Feed } from "@/lib/contract/common";
@@ -87,6 +88,7 @@ export const queries = {
   override: read("overrides", getOverride),
   approvals: paged("approvals", listApprovals),
   approval: read("approvals", getApproval),
+  activity: paged("activity", listActivity),
   releases: paged("overrides", listReleases),
   /** Under no topic, since it asks the members for dry runs. Another `version` reads it again. */
   decisionPreview: (choice: ArgumentsOf<typeof previewDecision>, version?: string) =>

@@ -48,6 +48,7 @@ export const TOPICS = [
   "feeds",
   "overrides",
   "approvals",
+  "activity",
 ] as const;
 export type Topic = (typeof TOPICS)[number];
 

@@ -1,5 +1,5 @@
 import { digest } from "@/lib/model/digest";
-import { ANNOTATION } from "@/lib/model/labels";
+import { ANNOTATION, STAMP_TIME_LENGTH } from "@/lib/model/labels";
 import { type AnyObject, dig, type KubeObject } from "@/lib/model/object";
 import { manifests } from "@/lib/model/resources";
 
@@ -22,6 +22,20 @@ export function signed<T extends KubeObject>(object: T, author: string): T {
 /** The annotations to set just before deleting an object. */
 export function deletionSignature(author: string): Record<string, string> {
   return { [ANNOTATION.author]: author, [ANNOTATION.authored]: DELETION };
+}
+
+/** For any change, also one of labels or annotations alone. The time makes it differ from the one before. */
+export function stamp(user: string, now: number): Record<string, string> {
+  return { [ANNOTATION.changedBy]: `${new Date(now).toISOString()} ${user}` };
+}
+
+export function stamped<T extends KubeObject>(object: T, user: string, now: number): T {
+  const annotations = { ...object.metadata.annotations, ...stamp(user, now) };
+  return { ...object, metadata: { ...object.metadata, annotations } };
+}
+
+export function stamperOf({ metadata }: KubeObject): string | undefined {
+  return metadata.annotations?.[ANNOTATION.changedBy]?.slice(STAMP_TIME_LENGTH);
 }
 
 function signerOf(object: KubeObject, what: string): string | undefined {
@@ -48,6 +62,7 @@ export const HUB_NOTES: string[] = [
 const BOOKKEEPING: string[] = [
   ANNOTATION.author,
   ANNOTATION.authored,
+  ANNOTATION.changedBy,
   ANNOTATION.applying,
   ANNOTATION.restores,
   ANNOTATION.lastApplied,

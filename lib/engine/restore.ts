@@ -56,8 +56,12 @@ export function reborn(
   uids: Map<string | undefined, string | undefined>,
 ): AnyObject {
   const { name, namespace, labels, finalizers, ownerReferences = [] } = object.metadata;
-  // A version of the lost hub says nothing on this one.
-  const { [ANNOTATION.writtenBy]: version, ...annotations } = object.metadata.annotations ?? {};
+  // A version of the lost hub says nothing on this one, and the log has who made the last change.
+  const {
+    [ANNOTATION.writtenBy]: version,
+    [ANNOTATION.changedBy]: stamp,
+    ...annotations
+  } = object.metadata.annotations ?? {};
   const owners = ownerReferences.flatMap((owner) => {
     const uid = uids.get(owner.uid);
     return uid ? { ...owner, uid } : [];

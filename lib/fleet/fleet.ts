@@ -18,9 +18,17 @@ import {
   isRestoring,
   OUTDATED_HUB,
 } from "@/lib/model/installation";
-import { ANNOTATION, LABEL } from "@/lib/model/labels";
+import { ANNOTATION, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import type { KubeObject } from "@/lib/model/object";
-import { HUB_NAME, hubKindOf, hubs, managedClusters, sharedKinds } from "@/lib/model/resources";
+import {
+  type ActivityRecord,
+  activityRecords,
+  HUB_NAME,
+  hubKindOf,
+  hubs,
+  managedClusters,
+  sharedKinds,
+} from "@/lib/model/resources";
 
 export type Caches = { readonly [K in TableName]: Informer<RowOf<K>, IndexOf<K>> };
 
@@ -105,6 +113,9 @@ export class HubCaches<Name extends TableName> {
 
 /** The whole hub. */
 export class Fleet extends HubCaches<TableName> {
+  /** No decision needs the log, so it has no part in `fresh`, and commands do not load it. */
+  readonly activity: Informer<ActivityRecord, "source">;
+
   /** Where several processes compete to run the controllers. */
   election?: { readonly holds: boolean };
   private readonly resyncs = new Set<() => void>();
@@ -121,6 +132,14 @@ export class Fleet extends HubCaches<TableName> {
       if (isRestoring(now)) this.restore = {};
       else if (now && this.restore) void this.endRestore(this.restore);
     });
+    this.activity = new Informer(hub, activityRecords, {
+      namespace: RESERVED_NAMESPACE,
+      indexes: { source: ({ spec }) => spec.entries.map(({ source }) => source) },
+    });
+  }
+
+  override async start(signal: AbortSignal): Promise<void> {
+    await Promise.all([super.start(signal), this.activity.start(signal)]);
   }
 
   /** Controllers decide nothing on half a hub, or while another process may be leading. */

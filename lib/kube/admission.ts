@@ -1,8 +1,9 @@
 import { builtIn } from "@/lib/model/core-resources";
 import type { Kind } from "@/lib/model/kinds/define";
-import { ANNOTATION, FINALIZER, RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { ANNOTATION, FINALIZER, RESERVED_NAMESPACE, STAMP_TIME_LENGTH } from "@/lib/model/labels";
 import { dig, type ObjectName, type Resource, splitApiVersion } from "@/lib/model/object";
 import {
+  activityRecords,
   approvals,
   bases,
   descriptions,
@@ -96,8 +97,13 @@ const isBerth = {
 
 const author: Policy = {
   name: "berth-author",
-  rules: hubKinds.filter((kind) => kind.userWritten).map(everyWrite),
+  rules: [...hubKinds.filter((kind) => kind.userWritten), hubs].map(everyWrite),
   validations: [
+    {
+      expression: `!${setsAnnotation(ANNOTATION.changedBy)} || ${annotation("object", ANNOTATION.changedBy)}.substring(${STAMP_TIME_LENGTH}) == request.userInfo.username`,
+      reason: "Forbidden",
+      message: `The annotation ${ANNOTATION.changedBy} must name the requesting user. Leave it out.`,
+    },
     {
       expression: [
         `!(${setsAnnotation(ANNOTATION.author)} || ${setsAnnotation(ANNOTATION.authored)})`,
@@ -168,7 +174,7 @@ const signatureByMarker: Policy = {
   parameter: { kind: configMaps, at: REQUIRED_MARKER },
 };
 
-const history = [feedSnapshots, subscriptionRevisions, overrideRevisions];
+const history = [activityRecords, feedSnapshots, subscriptionRevisions, overrideRevisions];
 
 const immutableHistory: Policy = {
   name: "berth-immutable",
@@ -177,7 +183,8 @@ const immutableHistory: Policy = {
     {
       expression: SAME_SPEC,
       reason: "Invalid",
-      message: "The spec of a snapshot, a revision, an approval or an action never changes.",
+      message:
+        "The spec of a snapshot, a revision, an approval, an action or a record of activity never changes.",
     },
   ],
 };

@@ -49,7 +49,12 @@ function agentRules(served: Kind[]): object[] {
 
 function adminRules(served: Kind[]): object[] {
   return [
-    ...rulesFor(served, [...READ, ...WRITE]),
+    ...rulesFor(served, READ),
+    // The log is about admins too.
+    ...rulesFor(
+      served.filter((kind) => kind !== kinds.activityRecords),
+      WRITE,
+    ),
     ...rulesFor([kinds.grants], [kinds.BYPASS]),
     // Joining a cluster makes its namespace and its credentials.
     ...rulesFor([namespaces], ["get", "list", "create", "patch"]),

@@ -24,6 +24,7 @@ const SERVER_ANNOTATIONS = [
   ANNOTATION.ownedByDescription,
   ANNOTATION.author,
   ANNOTATION.authored,
+  ANNOTATION.changedBy,
   "deployment.kubernetes.io/revision",
 ];
 const JOB_UID_LABELS = ["controller-uid", "batch.kubernetes.io/controller-uid"];

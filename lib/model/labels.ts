@@ -43,6 +43,8 @@ export const ANNOTATION = {
   author: "berth.dev/author",
   /** A hash of what the author wrote. An edit by another tool outdates it, and so the author. */
   authored: "berth.dev/authored",
+  /** When the last change through Berth was made, and by whom. The log of activity goes by it. */
+  changedBy: "berth.dev/changed-by",
   /** On a feed: delete it with its app, even if its kind is normally left behind. */
   prune: "berth.dev/prune",
   /** On a Subscription: Berth is writing a change to it, and it must wait for the whole. */
@@ -99,3 +101,6 @@ export const TAINT = {
   cordoned: "berth.dev/cordoned",
   draining: "berth.dev/draining",
 } as const;
+
+/** In the annotation `changedBy`, the name follows an ISO time and a space. */
+export const STAMP_TIME_LENGTH = 25;

@@ -1,3 +1,4 @@
+import { activityRecords } from "./kinds/activity";
 import { imageInspections } from "./kinds/architectures";
 import { clusterInventories, managedClusters } from "./kinds/cluster";
 import type { Kind } from "./kinds/define";
@@ -26,6 +27,7 @@ import { subscriptions } from "./kinds/subscription";
 import { manifestWorks } from "./kinds/work";
 import { splitApiVersion } from "./object";
 
+export * from "./kinds/activity";
 export * from "./kinds/architectures";
 export * from "./kinds/cluster";
 export * from "./kinds/delivery";
@@ -62,6 +64,7 @@ export const hubKinds: Kind[] = [
   rolloutActions,
   imageInspections,
   grants,
+  activityRecords,
 ];
 
 /** Berth does without these on a hub where another system, such as OCM, has defined them. */

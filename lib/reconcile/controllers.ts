@@ -1,4 +1,5 @@
 import { startPushAgents } from "./agent/push";
+import { ActivityRecorder } from "./hub/activity";
 import { ChartController } from "./hub/charts";
 import { startClusterMonitor } from "./hub/cluster-monitor";
 import { startGrantController } from "./hub/grants";
@@ -26,5 +27,6 @@ export async function startControllers(
   startPolicyMarker(runtime);
   startGrantController(runtime);
   startSweeper(runtime);
+  if (runtime.settings.activityEntries > 0) new ActivityRecorder(runtime);
   await startPushAgents(runtime);
 }

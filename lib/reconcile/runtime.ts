@@ -32,6 +32,8 @@ export interface Settings {
   gateDeadlineMs: number;
   /** How long after a first failure a pod's images are inspected again. It doubles each time. */
   imageRetryMs: number;
+  /** How many entries the log of activity keeps. With 0, nothing is logged. */
+  activityEntries: number;
   webhook: WebhookSettings;
   /** Pod rules apply only in namespaces that ask for them. */
   rulesOptIn: boolean;
@@ -49,6 +51,7 @@ export const DEFAULT_SETTINGS: Settings = {
   helmRetryMs: 5000,
   gateDeadlineMs: 30_000,
   imageRetryMs: 1000,
+  activityEntries: 20_000,
   webhook: {},
   rulesOptIn: false,
 };

@@ -41,6 +41,7 @@ const TOPICS_OF: Record<TableName, readonly Topic[]> = {
 export function watchTopics({ fleet }: Context, listener: (topic: Topic) => void): () => void {
   const stops = [
     fleet.onChange((table) => TOPICS_OF[table].forEach((topic) => listener(topic))),
+    fleet.activity.onChange(() => listener("activity")),
     fleet.onHealthChange(() => TOPICS.forEach((topic) => listener(topic))),
   ];
   return () => stops.forEach((stop) => stop());

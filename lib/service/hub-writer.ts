@@ -1,6 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { deletionSignature, HUB_NOTES, signed, writtenPart } from "@/lib/engine/authorship";
+import {
+  deletionSignature,
+  HUB_NOTES,
+  signed,
+  stamp,
+  stamped,
+  writtenPart,
+} from "@/lib/engine/authorship";
 import { type HubWrite, isOverrideTable, turnOf } from "@/lib/engine/intent/writes";
 import { isKubeError } from "@/lib/kube/errors";
 import { namespaces, secrets } from "@/lib/model/core-resources";
@@ -155,19 +162,26 @@ async function perform(context: Context, write: HubWrite, dryRun: boolean): Prom
     if (!dryRun) fleet.state.secrets.observe(stored);
   }
   if (before && annotations) {
-    const patch = { metadata: { uid: before.metadata.uid, annotations } };
+    const patch = {
+      metadata: {
+        uid: before.metadata.uid,
+        annotations: { ...annotations, ...stamp(caller.name, Date.now()) },
+      },
+    };
     const marked = await caller.hub.mergePatch(resource, before.metadata, patch, { dryRun });
     if (!dryRun) fleet.cache(table).observe(marked);
     return;
   }
   const options = { dryRun, strict: true };
+  const own = (object: AnyObject): AnyObject =>
+    stamped(signed(object, caller.name), caller.name, Date.now());
   const result = before
     ? await unlessEdited(context, write, before, (live) =>
         after
-          ? caller.hub.replace(resource, signed(over(live, after), caller.name), options)
+          ? caller.hub.replace(resource, own(over(live, after)), options)
           : remove(context, write, live, dryRun),
       )
-    : after && (await caller.hub.create(resource, signed(after, caller.name), options));
+    : after && (await caller.hub.create(resource, own(after), options));
   if (result && !dryRun) fleet.cache(table).observe(result);
 }
 
@@ -191,16 +205,23 @@ async function remove(
   dryRun: boolean,
 ): Promise<AnyObject | undefined> {
   const resource = TABLES[table].resource as Resource;
-  let doomed = live;
+  const annotations = { ...live.metadata.annotations, ...deletionSignature(caller.name) };
+  // Teams may replace an override, but not patch one.
+  const sign = (): Promise<AnyObject> =>
+    caller.hub.replace(
+      resource,
+      { ...live, metadata: { ...live.metadata, annotations } },
+      { dryRun },
+    );
   // Admission may want the signature first, so for an override the dry run ends with that.
-  if (isOverrideTable(table)) {
-    const annotations = { ...live.metadata.annotations, ...deletionSignature(caller.name) };
-    const metadata = { ...live.metadata, annotations };
-    // Teams may replace an override, but not patch one.
-    doomed = await caller.hub.replace(resource, { ...live, metadata }, { dryRun });
-    if (dryRun) return undefined;
-    fleet.cache(table).observe(doomed);
-  }
+  if (dryRun && isOverrideTable(table)) return void (await sign());
+  // Whoever may only delete does so unsigned.
+  const doomed = dryRun
+    ? live
+    : await sign().then(
+        (marked) => fleet.cache(table).observe(marked),
+        (error: unknown) => (isKubeError(error, 403) ? live : Promise.reject(error as Error)),
+      );
   const { uid, resourceVersion } = doomed.metadata;
   await caller.hub.delete(resource, live.metadata, {
     preconditions: { uid, resourceVersion },

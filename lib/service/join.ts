@@ -1,5 +1,6 @@
 import type { Joined, Joining, JoinPreview } from "@/lib/contract/membership";
 import { withCondition } from "@/lib/engine/conditions";
+import { stamp, stamped } from "@/lib/engine/authorship";
 import { holderOf } from "@/lib/engine/duty";
 import { concernedWith } from "@/lib/engine/intent/draft";
 import { forecast } from "@/lib/engine/intent/forecast";
@@ -162,6 +163,7 @@ async function store(
 ): Promise<ManagedCluster> {
   const annotations = {
     [ANNOTATION.memberUid]: after.metadata.annotations?.[ANNOTATION.memberUid],
+    ...stamp(caller.name, Date.now()),
   };
   const patch = {
     metadata: { uid: before?.metadata.uid, labels, annotations },
@@ -170,7 +172,7 @@ async function store(
   return fleet.state.clusters.observe(
     before
       ? await caller.hub.mergePatch(managedClusters, before.metadata, patch)
-      : await caller.hub.create(managedClusters, after),
+      : await caller.hub.create(managedClusters, stamped(after, caller.name, Date.now())),
   );
 }
 

@@ -1,5 +1,7 @@
 import type { Named } from "@/lib/contract/common";
 import type * as contract from "@/lib/contract/membership";
+import { deletionSignature, stamp } from "@/lib/engine/authorship";
+import { isKubeError } from "@/lib/kube/errors";
 import { concernedWith } from "@/lib/engine/intent/draft";
 import { type Forecast, forecast } from "@/lib/engine/intent/forecast";
 import { writesToDelete } from "@/lib/engine/intent/writes";
@@ -118,12 +120,16 @@ export async function leaveCluster(
   // Whoever may not delete the cluster may not take any step towards it.
   await caller.hub.delete(managedClusters, input, { preconditions: { uid }, dryRun: true });
   if (input.workloads === "remove") {
-    await annotate(context, cluster, VACATING);
+    await annotate(context, cluster, { ...VACATING, ...deletionSignature(caller.name) });
     return { gone: false, remaining: { items: [], total: 0 }, notes: [] };
   }
 
   const remaining = some(residentsOf(state, cluster), SHOWN, (resident) => resident);
   const hubId = found(state.hubs.get(HUB_NAME), "The Hub object").spec.id;
+  // Whoever may only delete does so unsigned.
+  await annotate(context, cluster, deletionSignature(caller.name)).catch((error: unknown) => {
+    if (!isKubeError(error, 403)) throw error;
+  });
   const advice = await dismiss(caller.hub, cluster, hubId);
   await fleet.state.clusters.catchUp();
   return { gone: true, remaining, notes: advice ? [advice] : [] };
@@ -132,6 +138,7 @@ export async function leaveCluster(
 export async function stayCluster(context: Context, at: Named): Promise<Record<string, never>> {
   await annotate(context, clusterIn(currentState(context.fleet), at), {
     [ANNOTATION.leaving]: null,
+    [ANNOTATION.authored]: null,
   });
   return {};
 }
@@ -141,7 +148,12 @@ async function annotate(
   { metadata }: ManagedCluster,
   annotations: Record<string, string | null>,
 ): Promise<void> {
-  const patch = { metadata: { uid: metadata.uid, annotations } };
+  const patch = {
+    metadata: {
+      uid: metadata.uid,
+      annotations: { ...annotations, ...stamp(caller.name, Date.now()) },
+    },
+  };
   fleet.state.clusters.observe(await caller.hub.mergePatch(managedClusters, metadata, patch));
 }
 

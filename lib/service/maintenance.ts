@@ -2,6 +2,7 @@ import type { Change } from "@/lib/contract/changes";
 import type { ClusterRow } from "@/lib/contract/clusters";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import * as contract from "@/lib/contract/maintenance";
+import { stamp } from "@/lib/engine/authorship";
 import { writeToFailOver, writeToMaintain } from "@/lib/engine/intent/maintenance-writes";
 import { type HubWrite, tableFor } from "@/lib/engine/intent/writes";
 import { clusterOf } from "@/lib/engine/placement/cluster";
@@ -90,7 +91,12 @@ export async function rehearse(
   const { metadata } = clusterAt(currentState(fleet), input);
   if (!metadata.annotations?.[ANNOTATION.simulated])
     throw refusal("BadRequest", `${metadata.name} is not a member of a sandbox.`);
-  const patch = { metadata: { uid: metadata.uid, annotations: askingFor(input) } };
+  const patch = {
+    metadata: {
+      uid: metadata.uid,
+      annotations: { ...askingFor(input), ...stamp(caller.name, Date.now()) },
+    },
+  };
   const changed = await caller.hub.mergePatch(managedClusters, metadata, patch);
   return troubleOn(fleet.state.clusters.observe(changed));
 }

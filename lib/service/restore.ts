@@ -14,7 +14,14 @@ import { describe, feedOf } from "@/lib/model/feed";
 import { foreignKindsOf, INSTALL_LEVEL, isRestoring } from "@/lib/model/installation";
 import { ANNOTATION, HUB_KEY_SECRET, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import type { AnyObject, KubeObject, Resource } from "@/lib/model/object";
-import { type Hub, HUB_NAME, hubKindOf, hubKinds, hubs } from "@/lib/model/resources";
+import {
+  activityRecords,
+  type Hub,
+  HUB_NAME,
+  hubKindOf,
+  hubKinds,
+  hubs,
+} from "@/lib/model/resources";
 import { refusal } from "./failures";
 
 const PARALLEL_WRITES = 16;
@@ -82,6 +89,10 @@ async function takeIdentity(client: KubeClient, id: string): Promise<void> {
   // The policy Required would refuse overrides from before it was set.
   const spec = { id, approvalPolicy: "OnUpdate" } as const;
   await client.apply(hubs, { apiVersion, kind, metadata: { ...AT, annotations }, spec });
+  // The log of the hub that this one was would clash with the backup's.
+  if (live?.spec.id !== id)
+    for (const { metadata } of (await client.list(activityRecords, { metadataOnly: true })).items)
+      await client.delete(activityRecords, metadata);
   await client.delete(configMaps, REQUIRED_MARKER);
   await client.delete(secrets, { namespace: RESERVED_NAMESPACE, name: HUB_KEY_SECRET });
 }

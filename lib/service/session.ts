@@ -1,4 +1,5 @@
 import type { Session } from "@/lib/contract/session";
+import { stamp } from "@/lib/engine/authorship";
 import { waitingRevisions } from "@/lib/engine/overrides/inbox";
 import { policyOf } from "@/lib/engine/overrides/policy";
 import { ANNOTATION } from "@/lib/model/labels";
@@ -35,7 +36,10 @@ export async function setPolicy(
   const changed = await context.caller.hub.mergePatch(
     hubs,
     { name: HUB_NAME },
-    { spec: { approvalPolicy: policy } },
+    {
+      metadata: { annotations: stamp(context.caller.name, Date.now()) },
+      spec: { approvalPolicy: policy },
+    },
   );
   context.fleet.state.hubs.observe(changed);
   return getSession(context);

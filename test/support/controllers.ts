@@ -49,7 +49,8 @@ export class Controllers {
       helm,
       log,
       signal,
-      settings: { ...this.settings, ...settings },
+      // The log is written a moment late, which tests that count writes would take for unrest.
+      settings: { activityEntries: 0, ...this.settings, ...settings },
     });
   }
 

@@ -69,6 +69,9 @@ metadata:
   # `berth install` makes it.
   namespace: clusternet-reserved
 rules:
+  - apiGroups: [berth.dev]
+    resources: [activityrecords]
+    verbs: [create, delete]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update, delete]

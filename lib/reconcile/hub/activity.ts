@@ -1,0 +1,164 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  changeTo,
+  decisionIn,
+  deletionOf,
+  disappearanceOf,
+  orderIn,
+  sourceOf,
+} from "@/lib/engine/activity";
+import type { Fleet } from "@/lib/fleet/fleet";
+import { remove } from "@/lib/kube/cached-writes";
+import type { WorkQueue } from "@/lib/kube/work-queue";
+import { sum } from "@/lib/model/collections";
+import { editTimesOf } from "@/lib/model/edit-times";
+import { TABLE_NAMES, TABLES, type TableName } from "@/lib/model/hub-state";
+import { RESERVED_NAMESPACE } from "@/lib/model/labels";
+import type { AnyObject, KubeObject } from "@/lib/model/object";
+import * as kinds from "@/lib/model/resources";
+import { NotYet, queueFor, type Runtime, whenFresh } from "../runtime";
+
+const MOST_IN_A_RECORD = 200;
+/** The changes of a burst share a record, so that logging them does not double the writes. */
+const PAUSE_MS = 500;
+
+const WRITTEN = TABLE_NAMES.filter((name) => kinds.hubKindOf(TABLES[name].resource)?.userWritten);
+const SOURCES: TableName[] = [...WRITTEN, "hubs", "approvals", "rolloutActions"];
+const NEVER_CHANGE: string[] = [kinds.approvals.kind, kinds.rolloutActions.kind];
+
+/** One version of an object, or the last entry about one that is gone. */
+type Sighting = { object: AnyObject; isGone?: boolean } | { missed: kinds.ActivityEntry };
+
+/** Keeps the log of who did what. */
+export class ActivityRecorder {
+  /** Every version is kept until it is on record, since each may have another author. */
+  private readonly pending: Sighting[] = [];
+  private isSurveyDue = false;
+  private readonly fleet: Fleet;
+  private readonly queue: WorkQueue;
+
+  constructor(private readonly runtime: Runtime) {
+    this.fleet = runtime.fleet;
+    this.queue = queueFor(runtime, "activity", () => this.record(), { concurrency: 1 });
+    const stops = SOURCES.map((table) =>
+      this.fleet.cache(table).onChange((now, before) => {
+        // A status is nobody's deed, and most changes are one.
+        if (now && before && isSameButForStatus(now as AnyObject, before as AnyObject)) return;
+        this.pending.push({ object: (now ?? before) as AnyObject, isGone: !now });
+        this.queue.add("all");
+      }),
+    );
+    runtime.signal.addEventListener("abort", () => stops.forEach((stop) => stop()));
+    whenFresh(runtime, () => {
+      this.isSurveyDue = true;
+      this.queue.add("all");
+    });
+  }
+
+  private async record(): Promise<void> {
+    const { activity } = this.fleet;
+    if (!this.fleet.fresh || !activity.fresh) throw new NotYet();
+    while (this.pending.length > 0 || this.survey()) {
+      const entries = this.entriesFor(this.pending.slice(0, MOST_IN_A_RECORD));
+      const count = Math.min(this.pending.length, MOST_IN_A_RECORD);
+      if (entries.length > 0) await this.append(entries);
+      this.pending.splice(0, count);
+    }
+    await this.forgetOldest();
+    await sleep(PAUSE_MS, undefined, { ref: false });
+  }
+
+  /** Finds what happened while nobody was recording. True if there may be something. */
+  private survey(): boolean {
+    if (!this.isSurveyDue) return false;
+    this.isSurveyDue = false;
+    const objects = SOURCES.flatMap((table) => this.fleet.cache(table).all()) as AnyObject[];
+    const present = new Set(objects.map(sourceOf));
+    const { entries, since } = logOf(this.fleet);
+    const latest = new Map(entries.map((entry) => [entry.source, entry]));
+    for (const object of objects.sort((a, b) => changedAt(a) - changedAt(b)))
+      // Without an entry, an old object's was dropped for its age.
+      if (latest.has(sourceOf(object)) || changedAt(object) > since) this.pending.push({ object });
+    for (const [source, missed] of latest)
+      if (missed.marks && !present.has(source)) this.pending.push({ missed });
+    return this.pending.length > 0;
+  }
+
+  private entriesFor(sightings: Sighting[]): kinds.ActivityEntry[] {
+    const entries: kinds.ActivityEntry[] = [];
+    for (const sighting of sightings) {
+      const source = "missed" in sighting ? sighting.missed.source : sourceOf(sighting.object);
+      const stored = this.fleet.activity.by("source", source).sort(bySequence).at(-1);
+      const latest = [...(stored?.spec.entries ?? []), ...entries].findLast(
+        (each) => each.source === source,
+      );
+      const entry = this.entryFor(sighting, latest);
+      if (entry) entries.push(entry);
+    }
+    return entries;
+  }
+
+  private entryFor(
+    sighting: Sighting,
+    latest?: kinds.ActivityEntry,
+  ): kinds.ActivityEntry | undefined {
+    if ("missed" in sighting) return latest?.marks && disappearanceOf(sighting.missed, Date.now());
+    const { object, isGone } = sighting;
+    if (!NEVER_CHANGE.includes(object.kind))
+      return (isGone ? deletionOf : changeTo)(object, latest, Date.now());
+    if (isGone || latest?.time === object.metadata.creationTimestamp) return undefined;
+    return object.kind === kinds.approvals.kind
+      ? decisionIn(this.fleet.state, object as KubeObject as kinds.Approval)
+      : orderIn(this.fleet.state, object as KubeObject as kinds.RolloutAction);
+  }
+
+  /** Of two recorders, the second fails on the name, and starts again from what the first wrote. */
+  private async append(entries: kinds.ActivityEntry[]): Promise<void> {
+    const { activity, hub } = this.fleet;
+    const sequence = (activity.derived(inOrder).at(-1)?.spec.sequence ?? 0) + 1;
+    const { apiVersion, kind } = kinds.activityRecords;
+    const metadata = {
+      namespace: RESERVED_NAMESPACE,
+      name: `activity-${String(sequence).padStart(10, "0")}`,
+    };
+    const record = { apiVersion, kind, metadata, spec: { sequence, entries } };
+    activity.observe(await hub.create(kinds.activityRecords, record));
+  }
+
+  private async forgetOldest(): Promise<void> {
+    const records = this.fleet.activity.derived(inOrder);
+    let kept = sum(records.map(({ spec }) => spec.entries.length));
+    for (const record of records) {
+      kept -= record.spec.entries.length;
+      if (kept < this.runtime.settings.activityEntries) return;
+      await remove(this.fleet.activity, record);
+    }
+  }
+}
+
+function bySequence(a: kinds.ActivityRecord, b: kinds.ActivityRecord): number {
+  return a.spec.sequence - b.spec.sequence;
+}
+
+function inOrder(records: kinds.ActivityRecord[]): kinds.ActivityRecord[] {
+  return records.sort(bySequence);
+}
+
+/** `since`: the time from which the log is whole. */
+function logOf({ activity }: Fleet): { entries: kinds.ActivityEntry[]; since: number } {
+  const records = activity.derived(inOrder);
+  const [first] = records;
+  const since =
+    first && first.spec.sequence > 1 ? Date.parse(first.metadata.creationTimestamp ?? "") : 0;
+  return { entries: records.flatMap(({ spec }) => spec.entries), since };
+}
+
+function changedAt(object: AnyObject): number {
+  return editTimesOf(object)?.any ?? Date.parse(object.metadata.creationTimestamp ?? "");
+}
+
+function isSameButForStatus({ metadata: a }: AnyObject, { metadata: b }: AnyObject): boolean {
+  const facts = ({ uid, generation, labels, annotations, deletionTimestamp }: typeof a): string =>
+    JSON.stringify([uid, generation, labels, annotations, deletionTimestamp]);
+  return facts(a) === facts(b);
+}

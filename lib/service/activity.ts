@@ -1,0 +1,88 @@
+import { stringify } from "csv-stringify/sync";
+import type * as contract from "@/lib/contract/activity";
+import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
+import { describe } from "@/lib/model/feed";
+import { covers } from "@/lib/model/grant";
+import { compareText } from "@/lib/model/object";
+import { type ActivityRecord, activityRecords, isHubGroup } from "@/lib/model/resources";
+import type { Context } from "./context";
+import { refusal } from "./failures";
+import { pageOf } from "./lists";
+import { rightsOf } from "./rights";
+
+type Row = contract.ActivityRow;
+const MOST_USERS = 200;
+const IN_TEAM_NAMESPACE = ["Subscription", "HelmChart", "RolloutPolicy", "Grant"];
+
+function latestFirst(records: ActivityRecord[]): Row[] {
+  return records
+    .sort((a, b) => a.spec.sequence - b.spec.sequence)
+    .flatMap(({ spec: { sequence, entries } }) =>
+      entries.map(({ source, marks, ...entry }, place) => ({
+        ...entry,
+        id: `${sequence}.${place}`,
+      })),
+    )
+    .reverse()
+    .sort((a, b) => compareText(b.time, a.time));
+}
+
+async function visibleRows(context: Context): Promise<Row[]> {
+  const { activity } = context.fleet;
+  if (!activity.loaded) {
+    const cause = activity.failure?.message ?? "it has not been read yet";
+    throw refusal("Unavailable", `The log cannot be read from the hub: ${cause}.`);
+  }
+  const rows = activity.derived(latestFirst);
+  const readsAll = await context.caller.access?.may({ verb: "list", resource: activityRecords });
+  if (readsAll ?? true) return rows;
+  const { teams } = rightsOf(context);
+  return rows.filter(({ object, feed }) =>
+    teams.some((terms) =>
+      feed || !isHubGroup(object.apiVersion)
+        ? covers(terms, feed ?? object)
+        : IN_TEAM_NAMESPACE.includes(object.kind) && object.namespace === terms.team,
+    ),
+  );
+}
+
+function fitting(rows: Row[], { q, user, action, from, to }: contract.ActivityFilters): Row[] {
+  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
+  const hasWords = (row: Row): boolean => {
+    const text = [row.user, describe(row.object), row.feed && describe(row.feed), row.detail]
+      .join(" ")
+      .toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  return rows.filter(
+    (row) =>
+      (!user || row.user === user) &&
+      (!action || row.action === action) &&
+      (!from || row.time.slice(0, 10) >= from) &&
+      (!to || row.time.slice(0, 10) <= to) &&
+      (words.length === 0 || hasWords(row)),
+  );
+}
+
+export async function listActivity(
+  context: Context,
+  input: InputOf<typeof contract.listActivity>,
+): Promise<OutputOf<typeof contract.listActivity>> {
+  const rows = await visibleRows(context);
+  const users = [...new Set(rows.flatMap(({ user }) => user ?? []))].slice(0, MOST_USERS).sort();
+  return { ...pageOf(fitting(rows, input), input, (row) => row), users };
+}
+
+const COLUMNS = ["time", "user", "action", "kind", "namespace", "name", "detail"];
+
+export async function exportActivity(
+  context: Context,
+  { format, ...filters }: InputOf<typeof contract.exportActivity>,
+): Promise<OutputOf<typeof contract.exportActivity>> {
+  const rows = fitting(await visibleRows(context), filters);
+  const flat = (): object[] => rows.map((row) => ({ ...row, ...row.object }));
+  // A spreadsheet would run a name or a reason that starts with "=".
+  const options = { header: true, columns: COLUMNS, escape_formulas: true };
+  const text = format === "json" ? JSON.stringify(rows, null, 2) : stringify(flat(), options);
+  return { name: `berth-activity.${format}`, text };
+}
