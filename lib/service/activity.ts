@@ -37,6 +37,8 @@ async function visibleRows(context: Context): Promise<Row[]> {
   const readsAll = await context.caller.access?.may({ verb: "list", resource: activityRecords });
   if (readsAll ?? true) return rows;
   const { teams } = rightsOf(context);
+  if (teams.length === 0)
+    throw refusal("Forbidden", "You may not read the log. It takes the role berth-viewer.");
   return rows.filter(({ object, feed }) =>
     teams.some((terms) =>
       feed || !isHubGroup(object.apiVersion)
