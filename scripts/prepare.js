@@ -1,6 +1,7 @@
 // npm runs this before it packs Berth, and when it installs Berth from a git address.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import process from "node:process";
 
 const root = join(import.meta.dirname, "..");
 const { INIT_CWD = "", npm_command: command } = process.env;

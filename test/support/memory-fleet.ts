@@ -2,6 +2,7 @@ import { baseFor, descriptionsFor } from "@/lib/engine/delivery/descriptions";
 import { deliveriesFor, removalsOf } from "@/lib/engine/plan";
 import { progressOn } from "@/lib/engine/rollout/drain";
 import { keepingReplicas, planHandover } from "@/lib/engine/rollout/handover";
+import { staged } from "@/lib/engine/rollout/staged";
 import { standingOf } from "@/lib/engine/standing";
 import { sum } from "@/lib/model/collections";
 import { readPart } from "@/lib/model/description";
@@ -26,7 +27,9 @@ export class MemoryFleet extends MemoryHub {
 
   /** One run of the controller. A member stops pods at once, and starts none before `start`. */
   reconcile() {
-    const plan = this.plan(this.timing);
+    const plan = staged(this.state, this.plan(this.timing), this.timing, true);
+    if (plan.rollout) this.put({ ...plan.rollout.policy, status: plan.rollout.status });
+    this.put(...plan.found.map(({ snapshot }) => snapshot));
     const { giving } = planHandover(plan);
     for (const target of plan.targets.filter(({ objects }) => objects)) {
       const { cluster } = target;
@@ -35,7 +38,7 @@ export class MemoryFleet extends MemoryHub {
         : target.objects!;
       const base = baseFor(plan.subscription, cluster);
       for (const part of descriptionsFor(plan.subscription, cluster, base, {
-        revision: 1,
+        revision: target.revision ?? plan.revision!.object.spec.sequence,
         objects,
       }))
         this.put(part);

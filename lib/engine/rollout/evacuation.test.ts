@@ -201,6 +201,26 @@ describe("an autoscaled workload", () => {
     expect(fleet.delivered("b", "Deployment")).toEqual(web(4));
   });
 
+  test("takes over at its floor while a rollout holds its cluster back", () => {
+    const fleet = running(weighted({ a: 1, b: 1 }), [web(4), autoscaler(web(), 1, 20)]);
+    fleet.autoscaled.set("a web", 7).set("b web", 5);
+    const stages = [{ name: "all", clusterAffinity: {}, requireApproval: true }];
+    const spec = { subscription: "app", onFailure: "Halt", progressDeadline: "10m", stages };
+    const metadata = { namespace: "default", name: "app" };
+    fleet.put({ apiVersion: "berth.dev/v1alpha1", kind: "RolloutPolicy", metadata, spec });
+    fleet.converge();
+    fleet.put(manifest(deployment("shop", "web", 4, { hostname: "new" })));
+    fleet.converge();
+    fleet.put(draining("a"));
+    fleet.converge();
+    expect([fleet.counts(), minimumOn(fleet, "b")]).toEqual([{ a: 7, b: 5 }, 12]);
+
+    fleet.autoscaled.set("b web", 12);
+    fleet.converge();
+    expect(fleet.counts()).toEqual({ a: 0, b: 12 });
+    expect(fleet.delivered("b", "Deployment").spec.template.spec.hostname).toBeUndefined();
+  });
+
   test("releases nothing while maxReplicas is too low, and says so", () => {
     const fleet = drainedAutoscaled(8);
     fleet.autoscaled.set("b web", 8);

@@ -86,3 +86,21 @@ test("a cluster that keeps its replicas still gets the new content", () => {
   const [kept] = keepingReplicas(targets[0].objects!, targets[0], deliveries.get("a/a"));
   expect(kept.object).toEqual(web(10, { hostname: "new" }));
 });
+
+test("a chart leaves its cluster only once it is ready in the new one", () => {
+  const chart = {
+    apiVersion: "apps.clusternet.io/v1alpha1",
+    kind: "HelmChart",
+    metadata: { namespace: "default", name: "cache" },
+    spec: { repo: "https://charts.example", chart: "cache", targetNamespace: "shop" },
+  };
+  const hub = new MemoryHub(chart, ...["a", "b"].map((name) => cluster(name, { name })));
+  hub.subscribe({ feeds: [feedOf(chart)], ...only("a") });
+  hub.settle();
+  hub.subscribe(only("b"));
+  hub.deliver(hub.plan(), "b", { ready: false });
+  expect(planHandover(hub.plan())).toEqual(A_WAITS_FOR_B);
+
+  hub.deliver(hub.plan(), "b");
+  expect(planHandover(hub.plan())).toEqual(NOTHING_WAITS);
+});
