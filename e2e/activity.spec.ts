@@ -7,7 +7,7 @@ test("the log names who did what, and is filtered and exported", async ({ page, 
   await page.goto("/");
   await navigate(page, "Activity");
   await page.getByRole("searchbox").fill(`subscription ${app.name}`);
-  await expect(row(page, app.name)).toHaveText(/admin.*Applied.*Subscription/);
+  await expect(row(page, `Subscription default/${app.name}`)).toHaveText(/admin.*Applied/);
 
   await fleet.kubectl("hub", "annotate", "subscription", app.name, "berth.dev/paused=true");
   await expect(page.getByRole("row", { name: /Not recorded Paused/ })).toBeVisible();

@@ -48,7 +48,6 @@ const COLUMNS: Column<ActivityRow>[] = [
       ),
   },
   { title: "Action", cell: ({ action }) => <Tag tone={TONES[action]}>{wordFor(action)}</Tag> },
-  { title: "Kind", spare: true, cell: ({ object }) => object.kind },
   {
     title: "Object",
     cell: ({ object, action }) =>
