@@ -3,13 +3,15 @@ import { expect, onTestFinished, test } from "vitest";
 import { LEADER, leases } from "@/lib/kube/lease";
 import { dig } from "@/lib/model/object";
 import { rolloutPolicies } from "@/lib/model/resources";
-import { App, fieldOnMembers, store, uidsOf, write } from "./support/app";
+import { App, fieldOnMembers, resourceOf, store, uidsOf, write } from "./support/app";
 import { CHART, installChart } from "./support/chart";
-import { on } from "./support/clusters";
+import { clientOf, on } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { fleet, uniqueName } from "./support/fleet";
-import { deployment, secret } from "./support/objects";
+import { configMap, deployment, podRule, secret } from "./support/objects";
+import { inventoryOn } from "./support/pod-rules";
 import { switchToPull } from "./support/pull";
+import { Work } from "./support/work";
 
 const controllers = useControllers();
 
@@ -95,6 +97,14 @@ test("with only the chart's accounts, two servers and an agent see a rollout thr
   await policy();
   await expect.poll(rollout).toMatchObject({ phase: "Completed", revision: 2 });
   expect(await images()).toEqual(["web:2", "web:2", "web:2"]);
+
+  const work = await new Work(3).deliver([configMap("default", name)]);
+  await work.settled();
+  const rule = podRule({ name }, { ruled: name }, { nodeSelector: { pool: name } });
+  await clientOf(3).create(resourceOf(rule), rule);
+  await expect.poll(() => inventoryOn(3)).toMatchObject({ webhook: { reachable: true } });
+  await Promise.all([work.remove(), clientOf(3).delete(resourceOf(rule), rule.metadata)]);
+  await expect.poll(async () => (await inventoryOn(3))?.webhook).toBeUndefined();
 
   for (const { child } of [second, puller]) child.kill("SIGTERM");
   for (const { child } of [second, puller]) expect((await child).exitCode).toBe(0);

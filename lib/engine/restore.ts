@@ -8,6 +8,7 @@ import {
   hubs,
   localizations,
   overrideRevisions,
+  rolloutActions,
 } from "@/lib/model/resources";
 
 /** A waiting override rides with an update that was written after it, so these go last. */
@@ -42,7 +43,8 @@ export function roundsOf(objects: AnyObject[]): AnyObject[][] {
 }
 
 function deciderOf(object: AnyObject): string | undefined {
-  return (dig(object, "spec", "approver") ?? dig(object, "spec", "user")) as string | undefined;
+  if (object.kind === approvals.kind) return String(dig(object, "spec", "approver"));
+  return object.kind === rolloutActions.kind ? String(dig(object, "spec", "user")) : undefined;
 }
 
 /** The user whom an object names as its maker. The hub takes it from nobody else. */

@@ -43,7 +43,9 @@ export async function installChart(cluster: ClusterAccess, component: string, va
 
   /** Later flags take the place of the pod's ports and files. */
   async function start(flags: string[], env = {}) {
-    const child = berth([...args, "--metrics-listen=127.0.0.1:0", ...flags], { env });
+    // No Service leads anywhere, so the webhook takes a free loopback port.
+    const own = args.filter((arg) => !arg.startsWith("--webhook-"));
+    const child = berth([...own, "--metrics-listen=127.0.0.1:0", ...flags], { env });
     onTestFinished(async () => void (child.kill("SIGKILL"), await child));
     const output = watchOutput(child);
     const [, port] = await output.until(/"port":(\d+),"msg":"Probes/);

@@ -44,6 +44,11 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, patch{{ if ne .Release.Namespace "berth-system" }}, create{{ end }}]
+  # Before a ManifestWork's objects go, it checks that the whole kind is not being deleted.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [manifestworks.work.open-cluster-management.io]
+    verbs: [get]
   # A cluster that leaves takes its agent's account along.
   - apiGroups: ["", rbac.authorization.k8s.io]
     resources: [serviceaccounts, rolebindings]
