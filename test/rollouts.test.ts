@@ -4,19 +4,29 @@ import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
 import {
   approvals,
+  manifests,
   rolloutActions,
   rolloutPolicies,
   subscriptionRevisions,
 } from "@/lib/model/resources";
 import { imagesOf } from "@/lib/model/workload";
 import { toYaml } from "@/lib/model/yaml-write";
-import { previewChange } from "@/lib/service/changes";
+import { commitChange, previewChange } from "@/lib/service/changes";
 import { getOverview } from "@/lib/service/overview";
 import { compareRevisions, listRevisions } from "@/lib/service/revisions";
 import { actOnRollout, decideGate } from "@/lib/service/rollout-actions";
 import { getRollout } from "@/lib/service/rollouts";
 import { getSession } from "@/lib/service/session";
-import { App, deliverCanary, fieldOnMembers, holdersOf, live, store, write } from "./support/app";
+import {
+  App,
+  deliverCanary,
+  fieldOnMembers,
+  holdersOf,
+  live,
+  manifestOf,
+  store,
+  write,
+} from "./support/app";
 import { change, overrideOf, subscription } from "./support/changes";
 import { berth } from "./support/cli";
 import { clusterKey, MEMBERS, on } from "./support/clusters";
@@ -24,8 +34,9 @@ import { useControllers } from "./support/controllers";
 import { fleet } from "./support/fleet";
 import { configMap, deployment, namespace, secret } from "./support/objects";
 import { failureOf, useService } from "./support/service";
+import { createTeam } from "./support/teams";
 
-const controllers = useControllers({ sweepMs: 300 });
+const controllers = useControllers({ sweepMs: 300, graceMs: 500 });
 const { as, apply, act, inbox } = useService(controllers);
 const { hub } = fleet;
 
@@ -187,6 +198,59 @@ test("a restart skips no soak and no gate, and a gate opens only to a true appro
   expect(
     (await hub.list(approvals)).items.filter(({ spec }) => spec.revision.startsWith(app.space)),
   ).toEqual([]);
+});
+
+test("a team's gate holds against a sharer, a forged status and a missing feed", async () => {
+  const { space, editor } = await createTeam([1, 2]);
+  const app = new App(space, "app");
+  const team = () => ({ ...as(), caller: editor });
+  const submit = (...objects) => vi.waitFor(() => commitChange(team(), change(objects)));
+  const map = (from: string) => configMap(space, "settings", { from });
+  const values = async () => (await fieldOnMembers(map(""), "data", "from")).slice(0, 2);
+  const feeds = [namespace(space), map("1")];
+  const policy = policyOf(app, { stages: [CANARY, { ...REST, requireApproval: true }] });
+  // The sharer comes first, so members take the object's content from it.
+  await submit(...feeds, subscription(space, "sharer", feeds));
+  await expect.poll(values).toEqual(["1", "1"]);
+  await submit(subscription(space, "app", feeds));
+  await app.ready();
+  await submit(policy);
+  await untilRollout(app, { phase: "Completed", revision: 1 });
+
+  await submit(map("2"));
+  await untilRollout(app, { phase: "AwaitingApproval", revision: 2 });
+  expect(await values()).toEqual(["2", "1"]);
+  const stored = (await hub.get(rolloutPolicies, app.at))!;
+  const forged = { ...stored, status: { ...stored.status!, phase: "Completed" as const } };
+  await expect(
+    editor.hub.replace(rolloutPolicies, forged, { subresource: "status" }),
+  ).rejects.toThrow("forbidden");
+  const gate = { ...app.at, revision: 2, stage: "rest", decision: "Approved" } as const;
+  expect(await failureOf(() => decideGate(team(), gate))).toMatchObject({ code: "Forbidden" });
+  expect((await previewChange(team(), change([policy], "delete"))).warnings).toMatchObject([
+    { message: expect.stringContaining("member-2 without an approval") },
+    { message: expect.stringContaining("revision 2 goes to every cluster") },
+  ]);
+
+  await hub.delete(manifests, manifestOf(map("")));
+  await app.until({ reason: "MissingFeed" });
+  await actOnRollout(team(), { ...app.at, revision: 2, action: "Abort" });
+  await untilRollout(app, { phase: "Aborted" });
+  // Without the sharer, which the missing feed holds too, the object follows the abort.
+  await new App(space, "sharer").remove();
+  await expect.poll(values).toEqual(["1", "1"]);
+
+  await submit(map("3"));
+  await untilRollout(app, { phase: "AwaitingApproval", revision: 3 });
+  expect((await cli(["reject", "rp/app", "-n", space])).stdout).toContain("Rejected the stage");
+  await expect.poll(values).toEqual(["1", "1"]);
+  await submit(map("4"));
+  await untilRollout(app, { phase: "AwaitingApproval", revision: 4 });
+  await decideGate(as("reviewer"), { ...gate, revision: 4 });
+  await untilRollout(app, { phase: "Completed", revision: 4 });
+  // A rollback passes over the revisions that were stopped.
+  expect(detail(app).fallback).toMatchObject({ sequence: 1 });
+  await hub.delete(rolloutPolicies, app.at);
 });
 
 test("the hub refuses a policy that Berth's reader refuses", async () => {

@@ -36,6 +36,8 @@ export type ProblemCode =
   | "WouldBeRefused"
   | "NotChecked"
   | "NotRestored"
+  | "GateLifted"
+  | "SharedFeed"
   | "MissingNamespace"
   | "ExposedSecret";
 

@@ -64,7 +64,9 @@ export async function previewJoin(
     clusterId: after.spec.clusterId,
     was: before?.spec.syncMode,
     steps: stepsOf(joinPlan, member),
-    impact: impactOf(forecast(draft, concernedWith(draft, before ? [before, after] : [after]))),
+    impact: impactOf(
+      forecast(draft, concernedWith(draft, before ? [before, after] : [after]), "Fleet"),
+    ),
   };
 }
 

@@ -88,7 +88,7 @@ export function previewLeave({ fleet }: Context, input: contract.Leaving): contr
     });
   const going = input.workloads === "remove" ? worksOn(state, cluster) : [];
   for (const work of going) draft.works.drop(keyOf(work.metadata));
-  const outlook = forecast(draft, concernedWith(draft, [cluster]));
+  const outlook = forecast(draft, concernedWith(draft, [cluster]), "Fleet");
   outlook.works = forecastWorks(state, outlook.settled, writesToDelete(state, going.map(feedOf)));
   return {
     impact: impactOf(newsIn(outlook, input.workloads === "keep" ? keyOf(metadata) : undefined)),

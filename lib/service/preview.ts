@@ -105,7 +105,8 @@ export function rehearse(state: HubState, writes: HubWrite[]): Rehearsal {
   const draft = afterWrites(state, writes);
   // A pause ships nothing, and must not be held up by a fleet that keeps changing.
   const shipping = writes.filter(({ annotations, after }) => !(annotations && isPaused(after)));
-  const now = forecast(draft, affectedBy(draft, shipping));
+  const changed = shipping.every(({ table }) => table === "clusters") ? "Fleet" : "Apps";
+  const now = forecast(draft, affectedBy(draft, shipping), changed);
   now.works = forecastWorks(state, now.settled, shipping);
   for (const each of now.subscriptions) noteRepairs(state, now.settled, each);
   const waiting = leftWaiting(now.settled, writes);

@@ -80,14 +80,16 @@ export function revisionNumbered(
   return found(revision, `Revision ${sequence} of ${key}`);
 }
 
-/** The last that reached every cluster, if a later one has not; otherwise the one before the latest. */
+/** The one before the latest. Under a policy, it passes over those that never reached every cluster. */
 export function fallbackOf(
   state: HubState,
   subscription: string,
 ): SubscriptionRevision | undefined {
   const history = revisionsOf(state, subscription);
   const [policy] = policiesFor(state, subscription);
-  const stable = policy && isUnfinished(policy) ? policy.status?.stable : undefined;
+  const { revision, stable: earlier } = policy?.status ?? {};
+  const isOvertaken = policy && !isUnfinished(policy) && revision !== history.at(-1)?.spec.sequence;
+  const stable = isOvertaken ? revision : earlier;
   // An upgrade's revision is the same as the one before it.
   const previous = history.at(history.at(-1)?.spec.cause === "Upgrade" ? -3 : -2);
   return history.find(({ spec }) => spec.sequence === stable) ?? previous;

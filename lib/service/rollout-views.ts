@@ -3,9 +3,9 @@ import type { SubscriptionForecast } from "@/lib/engine/intent/forecast";
 import { actionsOn, gateDecisionsOn } from "@/lib/engine/rollout/orders";
 import { stagesAhead, whyItProvesNothing } from "@/lib/engine/rollout/outlook";
 import { LAST_STAGE, stagesOf } from "@/lib/engine/rollout/policy";
-import { iso, isWithdrawn, type Member } from "@/lib/engine/rollout/situation";
+import { counts, iso, isWithdrawn, type Member } from "@/lib/engine/rollout/situation";
 import type { Rollout } from "@/lib/engine/rollout/staged";
-import { blockersOf } from "@/lib/engine/rollout/wording";
+import { blockersOf, DRAINED } from "@/lib/engine/rollout/wording";
 import { millisecondsOf } from "@/lib/model/duration";
 import type { HubState } from "@/lib/model/hub-state";
 import type { RolloutPolicy, Stage } from "@/lib/model/resources";
@@ -61,9 +61,7 @@ export function stageViews(
     const members = rollout?.members.filter((each) => each.stage === place) ?? [];
     if (stage === LAST_STAGE && members.length === 0) return [];
     const keys = new Set(members.map(({ key }) => key));
-    const counted = members.filter(
-      ({ key, leaves }) => !leaves && !rollout?.orders.skipped.has(key),
-    );
+    const counted = members.filter((member) => rollout && counts(member, rollout.orders));
     const isLive = rollout && !isWithdrawn(rollout.status.phase);
     return {
       ...rulesOf(stage),
@@ -123,6 +121,7 @@ export function clusterViews(
       const own = skip
         ? { state: "Skipped" as const, message: `Skipped by ${skip.user}: ${skip.reason}` }
         : stateOf(rollout, member);
+      if (own.state === "Healthy" && blockers.has(member.key)) own.message = DRAINED;
       const isHeld = own.state === "Pending" || own.state === "Paused";
       return {
         ...namedBy(member.key),

@@ -1,4 +1,4 @@
-import { baseFor, descriptionsFor } from "@/lib/engine/delivery/descriptions";
+import { baseFor, descriptionsFor, revivesReport } from "@/lib/engine/delivery/descriptions";
 import { nextRevision } from "@/lib/engine/overrides/revisions";
 import { deliveriesFor, removalsOf } from "@/lib/engine/plan";
 import { expiredSubscriptionRevisions } from "@/lib/engine/retention";
@@ -10,6 +10,8 @@ import { staged } from "@/lib/engine/rollout/staged";
 import { readPart } from "@/lib/model/description";
 import { sameJson } from "@/lib/model/digest";
 import { feedOf } from "@/lib/model/feed";
+import { ANNOTATION, LABEL } from "@/lib/model/labels";
+import { UNREACHABLE } from "@/lib/model/maintenance";
 import { overrideNameOf } from "@/lib/model/names";
 import { keyOf, parseKey } from "@/lib/model/object";
 import { globalizations, localizations, rolloutPolicies } from "@/lib/model/resources";
@@ -19,6 +21,13 @@ import { deployment } from "./objects";
 
 export const MINUTE = 60_000;
 export const ring = (name: string) => ({ name, clusterAffinity: { matchLabels: { ring: name } } });
+export const weighted = (weights: object) => ({
+  schedulingStrategy: "Dividing",
+  subscribers: Object.entries(weights).map(([name, weight]) => ({
+    weight,
+    clusterAffinity: { matchLabels: { [LABEL.clusterName]: name } },
+  })),
+});
 
 const APP = "default/app";
 const web = (image: string, replicas: number) =>
@@ -27,6 +36,8 @@ const web = (image: string, replicas: number) =>
 /** One app under a RolloutPolicy, with a controller, members and a clock that a test moves by hand. */
 export class RolloutHub extends MemoryHub {
   now = 0;
+  /** When a controller that has just started may end a soak or a deadline. */
+  keepsTimeFrom = 0;
   declare private writes: number;
 
   /** `rings` gives each cluster's label. The app runs the image v1 everywhere before the policy comes. */
@@ -60,6 +71,18 @@ export class RolloutHub extends MemoryHub {
   silence(name: string, silent = true) {
     const { labels } = this.state.clusters.get(`${name}/${name}`)!.metadata;
     this.join(name, labels!.ring, silent ? "Unknown" : "True");
+  }
+
+  drain(name: string, drains = true) {
+    const stored = this.state.clusters.get(`${name}/${name}`)!;
+    const annotations = drains ? { [ANNOTATION.maintenance]: "draining" } : {};
+    this.put({ ...stored, metadata: { ...stored.metadata, annotations } });
+  }
+
+  failOver(name: string) {
+    this.silence(name);
+    const stored = this.state.clusters.get(`${name}/${name}`)!;
+    this.put({ ...stored, spec: { ...stored.spec, taints: [UNREACHABLE] } });
   }
 
   edit(image: string, replicas = 2) {
@@ -102,9 +125,12 @@ export class RolloutHub extends MemoryHub {
     return revisionsOf(this.state, APP);
   }
 
-  order(action, name?: string) {
+  order(action, name?: string, sequence?: number) {
+    const revision = this.revisions.findLast(
+      ({ spec }) => (sequence ?? spec.sequence) === spec.sequence,
+    )!;
     const skip = name ? { cluster: `${name}/${name}`, reason: "why" } : {};
-    this.put(actionFor(this.state, this.revisions.at(-1)!, { action, user: "ada", ...skip }));
+    this.put(actionFor(this.state, revision, { action, user: "ada", ...skip }));
   }
 
   decide(stage: string, decision = "Approved" as const) {
@@ -138,7 +164,7 @@ export class RolloutHub extends MemoryHub {
   /** One run of the controller, in its order of writes. It dies after `survives` of them. */
   step(survives = Infinity) {
     const timing = { now: this.now, graceMs: 0 };
-    const plan = staged(this.state, this.plan(timing), timing, true);
+    const plan = staged(this.state, this.plan(timing), timing, this.keepsTimeFrom);
     const { revision, rollout, subscription, deliveries } = plan;
     const { giving } = planHandover(plan);
     const writes = [
@@ -162,7 +188,9 @@ export class RolloutHub extends MemoryHub {
           baseFor(subscription, cluster),
           content,
         );
-        this.put({ ...description, status: delivery?.parts[0].description.status });
+        const stored = delivery?.parts[0].description;
+        const stands = stored && !revivesReport(stored, description);
+        this.put({ ...description, status: stands ? stored.status : undefined });
       }),
       ...removalsOf(plan).map(({ cluster, parts }) => () => {
         if (!giving.has(cluster))
@@ -179,7 +207,7 @@ export class RolloutHub extends MemoryHub {
   }
 
   /** A member's report on what it has. An image named bad… crashes, and one named slow… never starts. */
-  report(name: string, health?: string) {
+  report(name: string, health?: string, ready?: number) {
     const [description] = this.state.descriptions.by("cluster", `${name}/${name}`);
     if (!description) return;
     const { objects, sources } = readPart(description)!;
@@ -192,7 +220,7 @@ export class RolloutHub extends MemoryHub {
         ...feed,
         health: own,
         message: `${image} is ${own}.`,
-        observedStatus: { readyReplicas: replicasOf(object) },
+        observedStatus: { readyReplicas: ready ?? replicasOf(object) },
       };
     });
     this.put({

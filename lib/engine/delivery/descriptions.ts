@@ -1,6 +1,6 @@
 import { isChart, splitChart } from "@/lib/model/chart";
 import { oncePerObject } from "@/lib/model/collections";
-import type { Delivery, Sources } from "@/lib/model/description";
+import { type Delivery, readPart, type Sources } from "@/lib/model/description";
 import { canonicalJson, digest, sha256 } from "@/lib/model/digest";
 import { ANNOTATION } from "@/lib/model/labels";
 import { baseName, descriptionName } from "@/lib/model/names";
@@ -174,4 +174,13 @@ function orderOf({ feed, object }: FoundFeed): FeedOrder {
     replicaJsonPath: "/spec/replicas",
     replicaRequirements: { ...rules, resources },
   };
+}
+
+/**
+ * Content that goes from A to B and back would make an old report on A count again, although the
+ * member may have applied B meanwhile. Such a report has to be withdrawn before A is written.
+ */
+export function revivesReport(stored: Description, next: Description): boolean {
+  const reportedOn = stored.status?.observedContent;
+  return !readPart(stored)?.reported && reportedOn === readPart(next)?.sources.content;
 }

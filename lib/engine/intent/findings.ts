@@ -14,7 +14,7 @@ import { labelsOf } from "../placement/cluster";
 import { goesByRoom } from "../placement/turns";
 import { capacityFor, type Plan } from "../plan";
 import type { Problem } from "../problem";
-import { policyWarnings } from "../rollout/outlook";
+import { liftedGates, policyWarnings } from "../rollout/outlook";
 import { isOwnScheduler, unsupportedOn } from "../support";
 import { type HubWrite, isOverrideTable } from "./writes";
 
@@ -130,10 +130,16 @@ export function overrideWarnings(state: HubState, { kind, metadata, spec }: Over
 }
 
 /** `state` is the hub once the write has settled. */
-export function writeWarnings(state: HubState, { table, subject, after }: HubWrite): Problem[] {
+export function writeWarnings(state: HubState, write: HubWrite): Problem[] {
+  const { table, subject, after } = write;
+  if (table === "rolloutPolicies") {
+    const [old, next] = [write.before, after] as KubeObject[] as (RolloutPolicy | undefined)[];
+    return [
+      ...(old ? liftedGates(state, old, next) : []),
+      ...(next ? policyWarnings(state, next) : []),
+    ];
+  }
   if (!after || table === "subscriptions" || table === "works") return [];
-  if (table === "rolloutPolicies")
-    return policyWarnings(state, after as KubeObject as RolloutPolicy);
   if (isOverrideTable(table)) return overrideWarnings(state, after as KubeObject as Override);
   if (table === "clusters") {
     return unsupportedOn(after as KubeObject as ManagedCluster).map((problem) => ({

@@ -8,7 +8,8 @@ import { releaseConflicts } from "../helm/conflicts";
 import { unreleasedIn } from "../overrides/placements";
 import { inTurn } from "../placement/turns";
 import { type Plan, planSubscription } from "../plan";
-import { outcomeOf } from "../rollout/outlook";
+import { type Changed, outcomeOf } from "../rollout/outlook";
+import { sharingWarnings } from "../rollout/shared-feeds";
 import type { WorkForecast } from "../works/forecast";
 import {
   afterApprovals,
@@ -36,12 +37,16 @@ export interface Forecast {
   works: WorkForecast[];
 }
 
-export function forecast(hub: HubState, subscriptions: Subscription[]): Forecast {
+export function forecast(
+  hub: HubState,
+  subscriptions: Subscription[],
+  changed: Changed = "Apps",
+): Forecast {
   const state = recorded(hub, overridesOfFeeds(hub, subscriptions.flatMap(feedsOf)));
   const settled = draftOf(state);
   // Each plan sees the room that the earlier ones have taken.
   const plans = subscriptions.toSorted(inTurn).map((subscription) => {
-    const plan = outcomeOf(settled, planSubscription(settled, subscription));
+    const plan = outcomeOf(settled, planSubscription(settled, subscription), changed);
     settle(settled, plan);
     return plan;
   });
@@ -53,7 +58,7 @@ export function forecast(hub: HubState, subscriptions: Subscription[]): Forecast
     settled,
     subscriptions: plans.map((plan) => {
       const clusters = diffPlan(plan, settled);
-      plan.warnings.unshift(...waitsIn(settled, plan, clusters));
+      plan.warnings.unshift(...waitsIn(settled, plan, clusters), ...sharingWarnings(state, plan));
       return { plan, clusters };
     }),
     works: [],

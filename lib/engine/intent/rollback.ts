@@ -1,4 +1,5 @@
-import { asChart, isChart, pinnedSource } from "@/lib/model/chart";
+import semver from "semver";
+import { asChart, isChart, pinnedSource, withValues } from "@/lib/model/chart";
 import { uniqueBy } from "@/lib/model/collections";
 import { sameJson } from "@/lib/model/digest";
 import { describe, feedKey, feedOf } from "@/lib/model/feed";
@@ -10,6 +11,9 @@ import type { ReleasedOverride, Subscription, SubscriptionRevision } from "@/lib
 import { writtenPart } from "../authorship";
 import { findFeeds } from "../feeds";
 import { withPins } from "../helm/lookups";
+import { applyEntries } from "../overrides/apply";
+import { targets } from "../overrides/release";
+import { patchesOf } from "../overrides/revisions";
 import type { Problem } from "../problem";
 import { snapshotIn } from "../rollout/past";
 import { type Recorded, recordedIn, releasedOverrides, saySame } from "../rollout/released";
@@ -58,7 +62,7 @@ export function writesToRollBack(
       metadata: { ...written.metadata, annotations },
       spec: target.spec.content,
     },
-    warnings: caveatsOf(state, target, latest),
+    warnings: caveatsOf(state, subscription, target, latest),
   };
   return [...others, own].sort((a, b) => turnOf(a) - turnOf(b));
 }
@@ -128,9 +132,30 @@ function overrideWrites(
   });
 }
 
+/** The overrides that come back, and give a chart a range of versions. */
+function floatingOverrides(
+  state: HubState,
+  subscription: Subscription,
+  target: SubscriptionRevision,
+): Recorded["revision"][] {
+  const wanted = generalOverridesOf(state, target);
+  const charts = target.spec.feeds.filter(isChart);
+  const floats = (revision: Recorded["revision"]): boolean => {
+    const feed = charts.find((each) => targets(revision, feedKey(each)));
+    const chart = feed && snapshotIn(state, feed);
+    if (!chart) return false;
+    const result = applyEntries(withValues(pinned(chart)), patchesOf(state, revision));
+    return "object" in result && !semver.valid(asChart(result.object).spec.version);
+  };
+  return differingOverrides(state, subscription, target)
+    .flatMap(({ spec }) => wanted.get(overrideKey(spec.override)) ?? [])
+    .filter(floats);
+}
+
 /** What a rollback cannot bring back. */
 function caveatsOf(
   state: HubState,
+  subscription: Subscription,
   target: SubscriptionRevision,
   latest: SubscriptionRevision,
 ): Problem[] {
@@ -150,6 +175,10 @@ function caveatsOf(
     ...partial.map(
       ({ revision: { spec } }) =>
         `Revision ${spec.sequence} of ${describe(spec.override)} was approved for some clusters only, and is not restored.`,
+    ),
+    ...floatingOverrides(state, subscription, target).map(
+      ({ spec }) =>
+        `${describe(spec.override)} sets no exact version, so it may now stand for a later chart than in revision ${sequence}.`,
     ),
     ...resealed.map(
       (feed) =>

@@ -51,7 +51,9 @@ function stepOf(
 
   const { cluster, target, delivery } = here;
   const remains = (feed: string): boolean => Boolean(here.feeds.get(feed)?.replicas?.wanted);
-  const isEmpty = !moving.some(remains) && (here.current || plan.held);
+  // A cluster that a rollout holds back is never current, yet it follows the drain.
+  const hasComplied = here.current || plan.held || (target?.isBehind && delivery?.accepted);
+  const isEmpty = !moving.some(remains) && hasComplied;
   if (isEmpty && target) return rest ?? { state: "Moved", message: "No replica is left here." };
   const obstacle = obstacleTo(plan, here, moving);
   if (obstacle) return { state: "Blocked", message: obstacle };
@@ -77,8 +79,9 @@ function stepOf(
   return { state: "Moving", message: "Its replicas here are stopping." };
 }
 
-function isStuck({ health, waitsForResume }: ClusterStanding): boolean {
-  return health === "Failed" || health === "Unknown" || waitsForResume;
+function isStuck({ health, waitsForResume, target }: ClusterStanding): boolean {
+  const waitsForItsStage = Boolean(target?.isBehind && !target.objects);
+  return health === "Failed" || health === "Unknown" || waitsForResume || waitsForItsStage;
 }
 
 function obstacleTo(plan: Plan, here: ClusterStanding, moving: string[]): string | undefined {

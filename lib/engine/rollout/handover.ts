@@ -80,12 +80,16 @@ function shrinks(workloads: DeliveredObject[], target: Target | undefined): bool
 }
 
 function arrivals(
-  { subscription: { status }, targets, deliveries }: Plan,
+  { subscription: { status }, targets, deliveries, rollout }: Plan,
   aClusterLeaves: boolean,
 ): string[] {
   const previous = previousCounts(status);
   const awaited = new Set(status?.arriving);
-  const gains = ({ cluster, replicas }: Target): boolean => {
+  const isReplacing = rollout?.status.stableBinding !== undefined;
+  const gains = (target: Target): boolean => {
+    const { cluster, replicas } = target;
+    if (isReplacing) return lacks(target, deliveries.get(cluster.key), aClusterLeaves);
+    if (isCatchingUp(target, deliveries.get(cluster.key))) return true;
     const before = previous.get(cluster.key);
     // Another scheduler's binding is new already, so only what was delivered shows its gains.
     const objects = deliveries.get(cluster.key)?.objects;
@@ -99,6 +103,33 @@ function arrivals(
   return unready
     .filter((target) => noneServes || gains(target) || awaited.has(target.cluster.key))
     .map(({ cluster }) => cluster.key);
+}
+
+/**
+ * While a rollout changes the placement, the stored binding is ahead of the clusters and shows no
+ * gains, so their reports must. One whose turn to get the app has not come takes no replicas yet.
+ */
+function lacks(target: Target, delivery: Delivery | undefined, aClusterLeaves: boolean): boolean {
+  if (!delivery || delivery.removing) return aClusterLeaves || target.objects !== undefined;
+  if (target.replicas.size === 0) return true;
+  return [...target.replicas].some(([feed, count]) => {
+    const delivered = delivery.objects.get(feed);
+    return count > Math.min(readyIn(delivered), countIn(delivered) ?? 0);
+  });
+}
+
+/** It is still starting replicas that it was given earlier, when no other cluster had to wait. */
+function isCatchingUp({ cluster, replicas }: Target, delivery: Delivery | undefined): boolean {
+  if (cluster.health !== "Ready") return false;
+  return [...replicas].some(([feed, count]) => {
+    const delivered = delivery?.objects.get(feed);
+    const isStarting = (delivered?.status?.health ?? "Progressing") === "Progressing";
+    return isStarting && count === countIn(delivered) && readyIn(delivered) < count;
+  });
+}
+
+function readyIn(delivered: DeliveredObject | undefined): number {
+  return Number(dig(delivered?.status?.observedStatus, "readyReplicas") ?? 0);
 }
 
 function serves(target: Target, delivery: Delivery | undefined): boolean {

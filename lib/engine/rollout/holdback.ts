@@ -41,16 +41,14 @@ export function heldBack(
     delivery?.parts.some(({ sources }) => sources.revision > (earlier.stable ?? Infinity));
   const content =
     delivery?.whole && !goesBack ? kept(earlier, delivery, target) : renderedAs(earlier, key, was);
-  if ("problems" in content) return { ...still, problems: content.problems };
-
   const isExact = withdrawn || !earlier.placesDifferently;
   const counts = isExact ? target.replicas : countsBetween(placed, wanted, delivery);
+  if ("problems" in content) return { ...still, replicas: counts, problems: content.problems };
   return {
     ...still,
     revision: content.revision,
     objects: content.objects.map((each) => recounted(each, counts)),
-    // Others keep their replicas until this cluster serves all that the new revision gives it.
-    replicas: isExact ? counts : largest(counts, wanted?.replicas),
+    replicas: counts,
   };
 }
 
@@ -93,21 +91,17 @@ function countsBetween(
   delivery: Delivery | undefined,
 ): Replicas {
   const running = replicasIn(delivery?.objects.values() ?? []);
-  return new Map(
-    [...(placed?.replicas ?? [])].map(([feed, count]) => {
-      const kept = Math.min(running.get(feed) ?? 0, wanted?.replicas.get(feed) ?? 0);
-      return [feed, Math.max(count, kept)];
-    }),
-  );
+  const feeds = [placed, wanted].flatMap((target) => [...(target?.replicas.keys() ?? [])]);
+  const countOf = (feed: string): number => {
+    const kept = Math.min(running.get(feed) ?? 0, wanted?.replicas.get(feed) ?? 0);
+    return Math.max(placed?.replicas.get(feed) ?? 0, kept);
+  };
+  // A workload that only the new revision divides keeps its own count.
+  const divided = feeds.filter((feed) => !placed || placed.replicas.has(feed));
+  return new Map(divided.map((feed) => [feed, countOf(feed)]));
 }
 
-function largest(counts: Replicas, others: Replicas = new Map()): Replicas {
-  const all = new Map(counts);
-  for (const [feed, count] of others) if (count > (all.get(feed) ?? 0)) all.set(feed, count);
-  return all;
-}
-
-function recounted(rendered: RenderedObject, counts: Replicas): RenderedObject {
+export function recounted(rendered: RenderedObject, counts: Replicas): RenderedObject {
   const count = counts.get(rendered.key);
   const stays = count === undefined || count === replicasOf(rendered.object);
   return stays ? rendered : { ...rendered, object: withReplicas(rendered.object, count) };

@@ -1,3 +1,4 @@
+import { sum } from "@/lib/model/collections";
 import type { Delivery } from "@/lib/model/description";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -7,6 +8,7 @@ import { failed, progressing, type State, worst } from "../delivery/health";
 import { byClusterName, type Cluster, clusterOf } from "../placement/cluster";
 import type { Plan, Target } from "../plan";
 import type { Earlier } from "./earlier";
+import { isMoving } from "./evacuation";
 import { pauseOn } from "./pause";
 import { stageFinder } from "./policy";
 import type { Member } from "./situation";
@@ -69,7 +71,8 @@ function factsOf(plan: Plan, target: Target, earlier: Earlier): Partial<Member> 
     failing.every(({ key, object }) =>
       objects?.some((each) => each.key === key && contentHash(each.object) === contentHash(object)),
     );
-  return { has, broken, failsAlready };
+  const drained = isMoving(target) && sum(target.replicas.values()) === 0;
+  return { has, broken, failsAlready, drained };
 }
 
 /** A report counts only for the content that it names, and not at all once its cluster is silent. */

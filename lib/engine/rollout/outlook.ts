@@ -4,20 +4,31 @@ import type { HubState } from "@/lib/model/hub-state";
 import type { RolloutPolicy, Stage } from "@/lib/model/resources";
 import type { ClusterDiff } from "../diff/changes";
 import { clusterOf } from "../placement/cluster";
+import { listNames } from "../placement/exclusion";
 import type { Plan, Target } from "../plan";
 import type { Problem } from "../problem";
-import { LAST_STAGE, policiesFor, stageFinder, stagesOf, subscriptionKeyOf } from "./policy";
+import {
+  isUnfinished,
+  LAST_STAGE,
+  policiesFor,
+  stageFinder,
+  stagesOf,
+  subscriptionKeyOf,
+} from "./policy";
 import { isWithdrawn } from "./situation";
 import { staged } from "./staged";
 
 /* What a preview says of rollouts. */
 
+/** A change of the fleet takes no stages, and lets no revision past them. */
+export type Changed = "Apps" | "Fleet";
+
 /** A preview shows where things will end. A revision that has been withdrawn ends nowhere. */
-export function outcomeOf(state: HubState, plan: Plan): Plan {
+export function outcomeOf(state: HubState, plan: Plan, changed: Changed): Plan {
+  if (plan.held) return plan;
   const cut = staged(state, plan);
-  return cut.rollout && isWithdrawn(cut.rollout.status.phase)
-    ? cut
-    : { ...plan, rollout: cut.rollout };
+  const standsStill = changed === "Fleet" || (cut.rollout && isWithdrawn(cut.rollout.status.phase));
+  return standsStill ? cut : { ...plan, rollout: cut.rollout };
 }
 
 export interface StageOutlook {
@@ -35,7 +46,7 @@ export interface StageOutlook {
 export function stagesAhead(state: HubState, plan: Plan, diffs: ClusterDiff[]): StageOutlook[] {
   const { rollout } = plan;
   const changes = ({ change }: ClusterDiff): boolean => change !== "Unchanged" && change !== "Held";
-  if (!rollout || !diffs.some(changes)) return [];
+  if (!rollout || !diffs.some(changes) || plan.targets.some(({ isBehind }) => isBehind)) return [];
   const { policy, status, orders } = rollout;
   if (isWithdrawn(status.phase) || (status.phase === "Completed" && !plan.revision?.isNew))
     return [];
@@ -86,4 +97,39 @@ export function policyWarnings(state: HubState, policy: RolloutPolicy): Problem[
   return policy.spec.stages.flatMap(({ name }, place) =>
     used.has(place) ? [] : idle(`has none of the app's clusters in its stage ${name}`),
   );
+}
+
+/** What an edit or a deletion of a policy does to its gates. `state` is the hub once it is stored. */
+export function liftedGates(
+  state: HubState,
+  before: RolloutPolicy,
+  after: RolloutPolicy | undefined,
+): Problem[] {
+  const subscription = state.subscriptions.get(subscriptionKeyOf(before));
+  const { phase = "Idle", revision } = before.status ?? {};
+  if (!subscription || subscription.metadata.deletionTimestamp || phase === "Idle") return [];
+  const [successor] = after ? [after] : policiesFor(state, subscriptionKeyOf(before));
+  const [wasGated, isGated] = [gateTestOf(before), gateTestOf(successor)];
+  const freed = (subscription.status?.bindingClusters ?? [])
+    .flatMap((key) => state.clusters.get(key) ?? [])
+    .map(clusterOf)
+    .filter(({ labels }) => wasGated(labels) && !isGated(labels))
+    .map(({ name }) => name);
+  const title = describe({ ...before, ...before.metadata });
+  const stopped = phase === "Halted" || isWithdrawn(phase) ? ", although it was stopped" : "";
+  return [
+    freed.length > 0 &&
+      `This lifts a gate of ${title}: changes will reach ${listNames(freed)} without an approval.`,
+    !successor &&
+      isUnfinished(before) &&
+      `Without ${title}, revision ${revision} goes to every cluster at once${stopped}.`,
+  ].flatMap((message) => (message ? { code: "GateLifted" as const, message } : []));
+}
+
+/** Whether a change needs an approval before it gets to a cluster with some labels. */
+function gateTestOf(policy?: RolloutPolicy): (labels: Record<string, string>) => boolean {
+  const first = policy?.spec.stages.findIndex(({ requireApproval }) => requireApproval) ?? -1;
+  if (!policy || first < 0) return () => false;
+  const stageOf = stageFinder(policy.spec);
+  return (labels) => stageOf(labels) >= first;
 }

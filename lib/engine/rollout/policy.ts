@@ -48,8 +48,8 @@ export function isUnfinished({ status }: RolloutPolicy): boolean {
   return status !== undefined && status.phase !== "Completed" && status.phase !== "Idle";
 }
 
-/** The revisions that clusters may yet be given, besides the latest. */
+/** The revisions that clusters may yet be given, or that a rollback would restore, besides the latest. */
 export function revisionsNeededBy(policy: RolloutPolicy): (number | undefined)[] {
   const { revision, stable, stages = [] } = policy.status ?? {};
-  return isUnfinished(policy) ? [revision, stable, ...stages.map(({ was }) => was)] : [revision];
+  return [revision, stable, ...(isUnfinished(policy) ? stages.map(({ was }) => was) : [])];
 }

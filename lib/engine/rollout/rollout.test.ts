@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { feedOf } from "@/lib/model/feed";
-import { ANNOTATION, LABEL } from "@/lib/model/labels";
+import { ANNOTATION } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
 import { HUB_NAME, hubs } from "@/lib/model/resources";
 import { imagesOf } from "@/lib/model/workload";
 import { manifest } from "@/test/support/memory-hub";
 import { autoscaler, deployment } from "@/test/support/objects";
-import { ring, RolloutHub } from "@/test/support/rollout-hub";
+import { ring, RolloutHub, weighted } from "@/test/support/rollout-hub";
 import { concurrencyOf } from "./policy";
 
 const RINGS = { c: "canary", p1: "prod", p2: "prod" };
@@ -238,13 +238,6 @@ describe("policies that change", () => {
 });
 
 describe("placement", () => {
-  const weighted = (weights: object) => ({
-    schedulingStrategy: "Dividing",
-    subscribers: Object.entries(weights).map(([name, weight]) => ({
-      weight,
-      clusterAffinity: { matchLabels: { [LABEL.clusterName]: name } },
-    })),
-  });
   const divided = () => new RolloutHub(RINGS, GATED, weighted({ c: 1, p1: 1, p2: 1 }), 12);
 
   test("a smaller total reaches a cluster with its stage, and an abort takes it back", () => {
@@ -281,11 +274,7 @@ describe("placement", () => {
     hub.subscribe({ feeds: [...feeds, feedOf(scaler)] });
     hub.run().decide("prod");
     hub.run().edit("v2", 12);
-    const drained = hub.run().state.clusters.get("p2/p2")!;
-    hub.put({
-      ...drained,
-      metadata: { ...drained.metadata, annotations: { [ANNOTATION.maintenance]: "draining" } },
-    });
+    hub.run().drain("p2");
 
     const [workload, floor] = hub.step().targets[0].objects!.map(({ object }) => object);
     expect([imagesOf(workload), workload.spec.replicas, floor.spec.minReplicas]).toEqual([

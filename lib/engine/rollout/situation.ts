@@ -13,6 +13,8 @@ export interface Member extends State {
   joins?: boolean;
   /** The revision takes the app off it. */
   leaves?: boolean;
+  /** A drain has taken all its replicas, so its health says nothing about the revision. */
+  drained?: boolean;
   /** Nothing may be written to it for now. */
   paused?: boolean;
   /** Why the revision cannot be rendered for it. */
@@ -28,8 +30,11 @@ export interface Situation {
   members: Member[];
   orders: Orders;
   now: number;
-  /** Only the controller's clock ends a soak or a deadline. */
-  keepsTime: boolean;
+  /**
+   * Only the controller's clock ends a soak or a deadline, and not before this time. Reports from
+   * before it was away need a moment to be renewed.
+   */
+  keepsTimeFrom?: number;
 }
 
 export interface Step {
@@ -46,3 +51,15 @@ export function isWithdrawn(phase: RolloutPhase): boolean {
 }
 
 export const iso = (time: number): string => new Date(time).toISOString();
+
+/** The stage waits for this cluster, and heeds its health. */
+export function counts({ key, leaves }: Member, { skipped }: Orders): boolean {
+  return !leaves && !skipped.has(key);
+}
+
+/** A stage that is all drained would pass without a pod, and open the way for later ones. */
+export function isDrained(place: number, members: Member[], orders: Orders): boolean {
+  const own = members.filter((each) => each.stage === place && counts(each, orders));
+  const isLeft = members.some(({ stage, has }) => stage > place && !has);
+  return own.length > 0 && own.every(({ drained }) => drained) && isLeft;
+}

@@ -9,11 +9,14 @@ import { isWait } from "../problem";
 import { advance } from "./advance";
 import { Earlier } from "./earlier";
 import { heldBack } from "./holdback";
+import { makingUpTheTotal } from "./interim";
 import { membersOf, runningOn } from "./members";
 import { type Orders, ordersFor } from "./orders";
 import { policiesFor, stageFinder, stagesOf } from "./policy";
 import { revisionAt } from "./revision";
+import { followingSharers } from "./shared-feeds";
 import { isWithdrawn, type Member, type Step } from "./situation";
+import { interruptedPlan, withInterrupted } from "./while-held";
 import { explainRollout, whyHeldBack } from "./wording";
 
 /** How far a plan's revision has come under a RolloutPolicy. */
@@ -27,13 +30,29 @@ export interface Rollout extends Step {
 }
 
 /**
- * Cuts a plan down to what its RolloutPolicy lets ship now. Only the controller `keepsTime`:
- * anyone else sees a soak or a deadline end once the status says so.
+ * Cuts a plan down to what RolloutPolicies let ship now. Only the controller keeps time, and not
+ * before `keepsTimeFrom`: anyone else sees a soak or a deadline end once the status says so.
  */
-export function staged(state: HubState, plan: Plan, timing?: Timing, keepsTime = false): Plan {
+export function staged(state: HubState, plan: Plan, timing?: Timing, keepsTimeFrom?: number): Plan {
   const [policy] = policiesFor(state, plan.key);
+  if (!policy) return followingSharers(state, plan);
+  const terms = { policy, timing, keepsTimeFrom, isHeld: plan.held };
+  if (!plan.held) return underPolicy(state, plan, terms);
+  const interrupted = interruptedPlan(state, plan, policy, timing);
+  return interrupted ? withInterrupted(plan, underPolicy(state, interrupted, terms)) : plan;
+}
+
+interface Terms {
+  policy: RolloutPolicy;
+  timing?: Timing;
+  keepsTimeFrom?: number;
+  isHeld: boolean;
+}
+
+function underPolicy(state: HubState, plan: Plan, terms: Terms): Plan {
+  const { policy, timing, keepsTimeFrom, isHeld } = terms;
   const revision = plan.revision?.object;
-  if (!policy || !revision || plan.held) return plan;
+  if (!revision) return plan;
 
   const { sequence } = revision.spec;
   const stored = storedStatus(state, plan, policy, sequence);
@@ -48,7 +67,7 @@ export function staged(state: HubState, plan: Plan, timing?: Timing, keepsTime =
   );
   const members = membersOf(state, plan, policy, earlier);
   const given = ordersFor(state, revision);
-  const orders = { ...given, paused: given.paused || isPaused(plan.subscription) };
+  const orders = { ...given, paused: given.paused || isHeld || isPaused(plan.subscription) };
   const now = timing?.now ?? 0;
   const step = advance(stored, {
     spec: policy.spec,
@@ -56,14 +75,14 @@ export function staged(state: HubState, plan: Plan, timing?: Timing, keepsTime =
     members,
     orders,
     now,
-    keepsTime,
+    keepsTimeFrom,
   });
   const rollout: Rollout = { ...step, policy, revision, members, orders, intended: plan.targets };
   const isComplete = step.status.phase === "Completed";
   rollout.status = {
     ...step.status,
     observedGeneration: policy.metadata.generation,
-    message: explainRollout(state, plan, rollout),
+    message: explainRollout(state, plan, rollout, isHeld),
     stableBinding: isComplete ? undefined : earlier.stableBinding(),
   };
   return isComplete ? { ...plan, rollout } : holdingBack(plan, rollout, earlier);
@@ -110,7 +129,8 @@ function holdingBack(plan: Plan, rollout: Rollout, earlier: Earlier): Plan {
     [...stable, ...plan.targets].map(({ cluster }) => [cluster.key, cluster]),
   );
 
-  const targets = [...clusters.values()].sort(byClusterName).flatMap((cluster) => {
+  const holdback = { plan, earlier, withdrawn };
+  const inTurn = [...clusters.values()].flatMap((cluster) => {
     const target = wanted.get(cluster.key);
     const place = stageOf(cluster.labels);
     const record = status.stages?.[place];
@@ -118,9 +138,17 @@ function holdingBack(plan: Plan, rollout: Rollout, earlier: Earlier): Plan {
       !target && !withdrawn && (record?.openedAt ?? record?.was) && !runningOn(plan, cluster.key);
     if (admitted.has(cluster.key) || isGone) return target ?? [];
     const was = withdrawn ? undefined : record?.was;
-    const held = heldBack({ plan, earlier, withdrawn }, cluster.key, target, was);
+    const held = heldBack(holdback, cluster.key, target, was);
     return held ? { ...held, waits: whyHeldBack(rollout, stages[place]?.name ?? "") } : [];
   });
+  const targets = makingUpTheTotal(inTurn, { stable, intended: plan.targets }, (cluster) =>
+    heldBack(holdback, cluster, undefined, undefined),
+  ).sort((a, b) => byClusterName(a.cluster, b.cluster));
+  // Whoever keeps replicas that the stable revision cannot place must go on keeping them.
+  const short = (earlier.placesDifferently && earlier.planOf()?.unplaced) || plan.unplaced;
+  const unplaced = withdrawn
+    ? short
+    : new Map([...short, ...[...plan.unplaced].filter(([, count]) => count > 0)]);
 
   // An earlier revision may need answers about its charts and images too.
   const others = [...earlier.plans.values()];
@@ -130,8 +158,7 @@ function holdingBack(plan: Plan, rollout: Rollout, earlier: Earlier): Plan {
     ...plan,
     rollout,
     targets,
-    unplaced:
-      (withdrawn && earlier.placesDifferently && earlier.planOf()?.unplaced) || plan.unplaced,
+    unplaced,
     questions: plan.questions && [plan, ...others].flatMap(({ questions = [] }) => questions),
     problems: [...plan.problems, ...obstacles],
     warnings: [...plan.warnings, ...lookups],

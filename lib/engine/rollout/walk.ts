@@ -9,7 +9,15 @@ import type {
   StageRecord,
 } from "@/lib/model/resources";
 import { concurrencyOf, stagesOf } from "./policy";
-import { iso, isWithdrawn, type Member, type Situation, type Step } from "./situation";
+import {
+  counts,
+  isDrained,
+  iso,
+  isWithdrawn,
+  type Member,
+  type Situation,
+  type Step,
+} from "./situation";
 
 type Updating = NonNullable<RolloutStatus["updating"]>[number];
 
@@ -82,8 +90,9 @@ export class Walk {
         for (const member of members) this.watch(member, true);
       }
       this.admit(stage, members, record);
-      const counted = members.filter(({ key, leaves }) => !leaves && !orders.skipped.has(key));
-      if (!counted.every(({ has, health }) => has && health === "Ready")) {
+      const counted = members.filter((member) => counts(member, orders));
+      const isUnproven = !record.passedAt && isDrained(place, this.situation.members, orders);
+      if (isUnproven || !counted.every(({ has, health }) => has && health === "Ready")) {
         // Even a stage that has passed holds up the rest while it is unwell, and any soak starts anew.
         for (const each of this.records) if (!each.passedAt) each.healthySince = undefined;
         return orders.paused ? "Paused" : "Progressing";
@@ -111,16 +120,18 @@ export class Walk {
   }
 
   private isDue(time: number): boolean {
-    const { now, keepsTime } = this.situation;
-    if (keepsTime && now >= time) return true;
-    this.alarms.push(time);
+    const { now, keepsTimeFrom } = this.situation;
+    const due = Math.max(time, keepsTimeFrom ?? time);
+    if (keepsTimeFrom !== undefined && now >= due) return true;
+    this.alarms.push(due);
     return false;
   }
 
   private admit(stage: Stage, members: Member[], record: StageRecord): void {
     const { orders, now } = this.situation;
-    const counts = ({ key, leaves }: Member): boolean => !leaves && !orders.skipped.has(key);
-    const busy = members.filter((each) => each.has && each.health !== "Ready" && counts(each));
+    const busy = members.filter(
+      (each) => each.has && each.health !== "Ready" && counts(each, orders),
+    );
     let room = concurrencyOf(stage, members.length) - busy.length;
     // A silent cluster would hold its place without getting anywhere, so it goes last.
     const isSilent = ({ health }: Member): number => Number(health === "Unknown");
@@ -128,9 +139,9 @@ export class Walk {
       const { key, has, joins, paused, failsAlready } = member;
       if (has) this.admitted.add(key);
       if (has || paused || (orders.paused && !(joins && record.passedAt))) continue;
-      if (counts(member) && !joins && room-- <= 0) continue;
+      if (counts(member, orders) && !joins && room-- <= 0) continue;
       this.admitted.add(key);
-      if (counts(member))
+      if (counts(member, orders))
         this.updating.push({ cluster: key, since: iso(now), excused: failsAlready || undefined });
     }
   }

@@ -7,13 +7,18 @@ import { listNames } from "../placement/exclusion";
 import type { Plan } from "../plan";
 import { actionsOn, rejectionOf } from "./orders";
 import { stagesOf } from "./policy";
-import { isWithdrawn, type Member } from "./situation";
+import { counts, isDrained, isWithdrawn, type Member } from "./situation";
 import type { Rollout } from "./staged";
 
 const nameOf = (key: string): string => parseKey(key).name;
 
 /** What a rollout waits for, or why it has stopped. It names no time, so it changes only with the facts. */
-export function explainRollout(state: HubState, plan: Plan, rollout: Rollout): string {
+export function explainRollout(
+  state: HubState,
+  plan: Plan,
+  rollout: Rollout,
+  isHeld: boolean,
+): string {
   const { phase, revision, stage, stable, failure } = rollout.status;
   const title = `Revision ${revision}`;
   const cause = failure && `${title} failed on ${nameOf(failure.cluster)}: ${failure.message}`;
@@ -29,6 +34,7 @@ export function explainRollout(state: HubState, plan: Plan, rollout: Rollout): s
     case "Aborted":
       return `${title} was ${ended(stoppedBy(state, rollout))} ${outcome}`;
     case "Paused":
+      if (isHeld) return `${title} goes no further while the Subscription holds still.`;
       return isPaused(plan.subscription)
         ? `${title} waits, since the Subscription is paused.`
         : `${title} is paused in the stage ${stage}.`;
@@ -61,13 +67,12 @@ function stoppedBy(state: HubState, { revision }: Rollout): string {
 
 /** The clusters that hold a rollout up: those of the first open stage that is not all healthy. */
 export function blockersOf({ members, status, orders, admitted }: Rollout): Member[] {
-  const unwell = members.filter(
-    ({ key, stage, has, health, leaves }) =>
-      status.stages?.[stage]?.openedAt &&
-      !leaves &&
-      !orders.skipped.has(key) &&
-      !(has && health === "Ready"),
+  const drained = status.stages?.map(
+    ({ passedAt }, place) => !passedAt && isDrained(place, members, orders),
   );
+  const unwell = members
+    .filter((member) => status.stages?.[member.stage]?.openedAt && counts(member, orders))
+    .filter(({ stage, has, health }) => !(has && health === "Ready") || drained?.[stage]);
   const first = Math.min(...new Set(unwell.map(({ stage }) => stage)));
   const own = unwell.filter(({ stage }) => stage === first);
   const underWay = own.filter(({ key }) => admitted.has(key));
@@ -79,13 +84,16 @@ function waitsFor(rollout: Rollout): string {
   const [first] = blockers;
   if (!first) return "is on its way.";
   const stage = rollout.status.stages?.[first.stage]?.name;
-  const why = first.has
-    ? first.message
-    : first.paused
-      ? "The cluster is paused."
-      : "It is being delivered.";
   const names = listNames(blockers.map(({ key }) => nameOf(key)));
-  return `waits for ${names} in the stage ${stage}. ${why}`;
+  return `waits for ${names} in the stage ${stage}. ${whyItBlocks(first)}`;
+}
+
+export const DRAINED = "It is drained, so it tests no pod. Uncordon it, or skip it.";
+
+function whyItBlocks({ has, health, message, paused }: Member): string {
+  if (has) return health === "Ready" ? DRAINED : message;
+  if (paused) return "The cluster is paused.";
+  return health === "Unknown" ? message : "It is being delivered.";
 }
 
 /** Undefined once nothing more is coming. */
@@ -110,7 +118,9 @@ export function isRolloutReason(reason: string | undefined): boolean {
 }
 
 /** What an unfinished rollout means for its Subscription's health. */
-export function verdictOn({ rollout }: Plan): (State & { reason: string }) | undefined {
+export function verdictOn({ rollout, held }: Plan): (State & { reason: string }) | undefined {
+  // What holds the Subscription is the more pressing.
+  if (held) return undefined;
   const [stateOf, reason] = (rollout && VERDICTS[rollout.status.phase]) ?? [];
   return stateOf && reason ? { ...stateOf(rollout?.status.message ?? ""), reason } : undefined;
 }

@@ -4,6 +4,7 @@ import {
   type Content,
   descriptionsFor,
   feedInventoryFor,
+  revivesReport,
 } from "@/lib/engine/delivery/descriptions";
 import { notePlacements } from "@/lib/engine/overrides/placements";
 import { type Cluster, clusterOf } from "@/lib/engine/placement/cluster";
@@ -18,6 +19,7 @@ import { createOnce, patchMetadata, put, putStatus, remove } from "@/lib/kube/ca
 import { type Delivery, deliveryKey } from "@/lib/model/description";
 import { ANNOTATION } from "@/lib/model/labels";
 import { baseName } from "@/lib/model/names";
+import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import { recordRollout, removeRevision } from "./rollouts";
 
@@ -101,14 +103,18 @@ async function deliver(
   target: Target,
   { giving, inTransit }: { giving: Set<string>; inTransit: Set<string> },
 ): Promise<void> {
-  if (!target.objects || !plan.revision) return;
+  if (!target.objects) return;
   const delivery = plan.deliveries.get(target.cluster.key);
   const objects = giving.has(target.cluster.key)
     ? keepingReplicas(target.objects, target, delivery)
     : target.objects;
+  // A held plan may have no revision, and still take a cluster back to an earlier one.
+  const revision =
+    target.revision ?? (plan.revision && numberFor(plan.revision.object, objects, delivery));
+  if (revision === undefined) return;
   for (const { secret } of objects) if (secret) await createOnce(state.secrets, secret);
   await writeDescriptions(state, plan, target.cluster, {
-    revision: target.revision ?? numberFor(plan.revision.object, objects, delivery),
+    revision,
     objects: keepingInTransit(objects, delivery, inTransit),
   });
 }
@@ -121,7 +127,12 @@ async function writeDescriptions(
 ): Promise<void> {
   const base = await put(state.bases, baseFor(plan.subscription, cluster));
   const parts = descriptionsFor(plan.subscription, cluster, base, content);
-  for (const part of parts) await put(state.descriptions, part);
+  for (const part of parts) {
+    const stored = state.descriptions.get(keyOf(part.metadata));
+    if (stored && revivesReport(stored, part))
+      await putStatus(state.descriptions, stored, { ...stored.status, observedContent: undefined });
+    await put(state.descriptions, part);
+  }
   // Read afresh: the agent may have reported on these since the plan was made.
   const surplus = state.descriptions
     .by("delivery", deliveryKey({ subscription: plan.key, cluster: cluster.key }))

@@ -2,6 +2,8 @@ import type { Plan } from "@/lib/engine/plan";
 import { policiesFor, subscriptionKeyOf } from "@/lib/engine/rollout/policy";
 import type { Caches } from "@/lib/fleet/fleet";
 import { putStatus, remove } from "@/lib/kube/cached-writes";
+import { readPart } from "@/lib/model/description";
+import { feedKey } from "@/lib/model/feed";
 import { keyOf, parseKey } from "@/lib/model/object";
 import type { RolloutPolicy, SubscriptionRevision } from "@/lib/model/resources";
 
@@ -41,10 +43,24 @@ export async function removeRevision(state: Caches, revision: SubscriptionRevisi
 }
 
 export function watchForRollouts(state: Caches, enqueue: (subscription: string) => void): void {
+  // Those without a policy follow a staged Subscription in the feeds that they share with it.
+  const wakeUsersOf = (feeds: string[]): void => {
+    for (const { metadata } of feeds.flatMap((feed) => state.subscriptions.by("feed", feed)))
+      if (policiesFor(state, keyOf(metadata)).length === 0) enqueue(keyOf(metadata));
+  };
   state.rolloutPolicies.onChange((now, before) => {
     const policy = now ?? before;
     const isOwnWrite = now?.status && now.metadata.generation === before?.metadata.generation;
-    if (policy && !isOwnWrite) enqueue(subscriptionKeyOf(policy));
+    if (!policy || isOwnWrite) return;
+    enqueue(subscriptionKeyOf(policy));
+    const feeds = state.subscriptions.get(subscriptionKeyOf(policy))?.spec.feeds ?? [];
+    wakeUsersOf(feeds.map(feedKey));
+  });
+  state.descriptions.onChange((now, before) => {
+    if (now?.metadata.generation === before?.metadata.generation) return;
+    for (const part of [now, before].flatMap((each) => (each && readPart(each)) ?? []))
+      if (policiesFor(state, part.subscription).length > 0)
+        wakeUsersOf(part.objects.map(({ key }) => key));
   });
   const ownerOf = (revision: string): void => {
     const name = state.subscriptionRevisions.get(revision)?.spec.subscription;

@@ -32,12 +32,13 @@ export function startSubscriptionController(
   const holds = new Holds(state);
   const transits = new Transits(state, (key) => queue.add(key));
   const inspections = new InspectionController(runtime, (key) => queue.add(key));
+  let listeningSince = Date.now();
   const running = new Set<Promise<Next>>();
   const run = (key: string): Promise<Next> => {
     const earlier = [...running];
     const result = reconcile(
       key,
-      { ...runtime, overrides, charts, holds, inspections, transits },
+      { ...runtime, overrides, charts, holds, inspections, transits, listeningSince },
       () => Promise.allSettled(earlier),
     ).finally(() => running.delete(result));
     running.add(result);
@@ -50,6 +51,7 @@ export function startSubscriptionController(
   watchForSubscriptions(state, (key) => queue.add(key));
   watchForRollouts(state, (key) => queue.add(key));
   whenFresh(runtime, () => {
+    listeningSince = Date.now();
     for (const { metadata } of state.subscriptions.all()) queue.add(keyOf(metadata));
     for (const policy of state.rolloutPolicies.all()) queue.add(subscriptionKeyOf(policy));
   });
@@ -61,6 +63,8 @@ interface Parts extends Runtime {
   holds: Holds;
   inspections: InspectionController;
   transits: Transits;
+  /** Since when the hub has been in view without a gap. */
+  listeningSince: number;
 }
 
 async function reconcile(
@@ -94,7 +98,7 @@ async function reconcile(
     state,
     plan,
     { now: Date.now(), graceMs: parts.settings.graceMs, floorMs: parts.settings.floorMs },
-    true,
+    parts.listeningSince + parts.settings.graceMs,
   );
   for (const { feed, key: found } of plan.found)
     if (plan.warnings.some(({ feed, lookup }) => lookup && feed === found))
