@@ -1,12 +1,16 @@
+import { execa } from "execa";
 import { expect, test, vi } from "vitest";
 import {
   exportActivity as exportContract,
   listActivity as listContract,
 } from "@/lib/contract/activity";
+import { stamp } from "@/lib/engine/authorship";
 import { feedOf } from "@/lib/model/feed";
-import { ANNOTATION } from "@/lib/model/labels";
+import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import {
   activityRecords,
+  approvals,
+  managedClusters,
   manifests,
   subscriptionRevisions,
   subscriptions,
@@ -14,6 +18,7 @@ import {
 import { exportActivity, listActivity } from "@/lib/service/activity";
 import { commitChange } from "@/lib/service/changes";
 import { decide } from "@/lib/service/decisions";
+import { setPolicy } from "@/lib/service/session";
 import { App, manifestOf } from "./support/app";
 import { change, overrideOf, subscription } from "./support/changes";
 import { useControllers } from "./support/controllers";
@@ -99,6 +104,80 @@ test("what happens while Berth is away is logged when it returns, and nothing tw
   await controllers.start();
   await service.apply(settings);
   await expect.poll(async () => (await story(space)).slice(5)).toEqual(["admin Applied ConfigMap"]);
+});
+
+test("an edit by another tool is not put down to the last user of Berth", async () => {
+  const { space, app, written } = await deliver();
+  const edit = (patch) => fleet.hub.mergePatch(subscriptions, app.at, patch);
+  // As when somebody picks the policy that is in force: only the stamp changes.
+  await edit({ metadata: { annotations: stamp("admin", Date.now()) } });
+  await edit({ metadata: { annotations: { [ANNOTATION.paused]: "true" } }, spec: { priority: 1 } });
+  const subject = `Subscription ${space}`;
+  await expect
+    .poll(() => story(`${subject} Also paused`))
+    .toEqual(["undefined Applied Subscription"]);
+
+  await controllers.stop();
+  const { metadata } = await edit({
+    ...written,
+    metadata: { annotations: stamp("admin", Date.now()) },
+  });
+  const last = Math.max(...metadata.managedFields.map(({ time }) => Date.parse(time)));
+  // The hub notes the time of a write to the second.
+  await vi.waitUntil(() => Date.now() >= last + 1000);
+  const flags = ["--kubeconfig", fleet.kubeconfig, "--context", "hub", "-n", space];
+  await execa(fleet.programs.kubectl, [
+    ...flags,
+    "annotate",
+    "subscription",
+    "app",
+    `${ANNOTATION.paused}-`,
+    "by=hand",
+  ]);
+  await controllers.start();
+  await expect
+    .poll(async () => (await story(subject)).slice(2))
+    .toEqual(["undefined Resumed Subscription"]);
+});
+
+test("a change of policy, and each step of a cluster's maintenance, names its user", async () => {
+  const cluster = feedOf({
+    ...managedClusters,
+    metadata: { namespace: "member-3", name: "member-3" },
+  });
+  for (const action of ["cordon", "drain", "uncordon"] as const)
+    await commitChange(service.as(), { ...change([], action), objects: [cluster] });
+  await expect
+    .poll(async () => (await story("ManagedCluster member-3")).slice(-3))
+    .toEqual(
+      ["Cordoned", "Drained", "Uncordoned"].map((action) => `admin ${action} ManagedCluster`),
+    );
+  for (const policy of ["Required", "OnUpdate"] as const) await setPolicy(service.as(), { policy });
+  await expect
+    .poll(async () => (await story("approval policy is")).slice(-2))
+    .toEqual(Array(2).fill("admin Applied Hub"));
+});
+
+test("a burst of long reasons does not outgrow what the hub stores", async () => {
+  const name = uniqueName();
+  await controllers.stop();
+  const spec = {
+    revision: name,
+    decision: "Rejected",
+    approver: "admin",
+    reason: "<".repeat(2000),
+  };
+  const places = Array.from({ length: 150 }, (_, n) => ({
+    namespace: RESERVED_NAMESPACE,
+    name: `${name}-${n}`,
+  }));
+  const { apiVersion, kind } = approvals;
+  await Promise.all(
+    places.map((metadata) => fleet.hub.create(approvals, { apiVersion, kind, metadata, spec })),
+  );
+  await controllers.start();
+  await expect.poll(() => story(name, { size: 200 })).toHaveLength(150);
+  await Promise.all(places.map((at) => fleet.hub.delete(approvals, at)));
 });
 
 test("the log is bounded, and does not take an old object for a new one", async () => {

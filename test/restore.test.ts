@@ -2,11 +2,13 @@ import { mkdtemp, readFile, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { listActivity as listContract } from "@/lib/contract/activity";
 import { readBackup } from "@/lib/model/backup";
 import { dig, keyOf } from "@/lib/model/object";
 import { approvals, hubs, subscriptionRevisions, subscriptions } from "@/lib/model/resources";
 import { connect } from "@/lib/sandbox/access";
 import { startSandbox } from "@/lib/sandbox/sandbox";
+import { listActivity } from "@/lib/service/activity";
 import { commitChange, previewChange } from "@/lib/service/changes";
 import { exportWritten } from "@/lib/service/export";
 import { needsRestore, restoreHub } from "@/lib/service/restore";
@@ -20,13 +22,13 @@ import { configMap, deployment, namespace, secret } from "./support/objects";
 import { startProxy } from "./support/proxy";
 import { useService } from "./support/service";
 
-const controllers = useControllers();
+const controllers = useControllers({ activityEntries: 1000 });
 const service = useService(controllers);
 
 test("a lost hub is rebuilt from an export, and no workload is written", async () => {
   const dir = await mkdtemp(join(tmpdir(), "berth-restore-"));
   const spare = await startSandbox({ dir, members: 0 });
-  const [hub, successor] = [connect(spare.hub), new Controllers()];
+  const [hub, successor] = [connect(spare.hub), new Controllers({ activityEntries: 1000 })];
   onTestFinished(async () => {
     await Promise.all([successor.stop(), hub.close()]);
     await spare.stop();
@@ -63,6 +65,13 @@ test("a lost hub is rebuilt from an export, and no workload is written", async (
   const { bindingClusters, replicas, revision } = await app.ready();
   const counts = await replicasOf(web);
   expect(counts[1]).toBe(0);
+
+  const story = async (context) =>
+    (await listActivity(context, listContract.input.parse({ q: name }))).items.map(
+      ({ user, action, detail }) => [user, action, detail],
+    );
+  await expect.poll(() => story(service.as())).toHaveLength(3);
+  const logged = await story(service.as());
 
   const written = exportWritten(service.as()).filter((text) => text.includes(app.space));
   expect(written.join("")).not.toContain("hunter2");
@@ -132,6 +141,9 @@ test("a lost hub is rebuilt from an export, and no workload is written", async (
     )),
   ];
   expect(await facts(hub)).toEqual(await facts(fleet.hub));
+  await expect
+    .poll(() => story(context))
+    .toEqual([["admin", "Applied", "Restored from a backup."], ...logged]);
 
   await commitChange(context, change([deployment(app.space, "web", 5)]));
   await expect.poll(async () => (await replicasOf(web)).reduce((a, b) => a + b)).toBe(5);

@@ -1,4 +1,4 @@
-import { digest, sameJson } from "@/lib/model/digest";
+import { digest } from "@/lib/model/digest";
 import { editTimesOf } from "@/lib/model/edit-times";
 import { type Feed, feedOf, isKubeObject, pickFeed } from "@/lib/model/feed";
 import { type HubState, reserved } from "@/lib/model/hub-state";
@@ -6,6 +6,7 @@ import { APPS } from "@/lib/model/kinds/define";
 import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import { type AnyObject, dig, keyOf, type KubeObject, parseKey } from "@/lib/model/object";
 import type * as kinds from "@/lib/model/resources";
+import { HUB_NAME, hubs } from "@/lib/model/resources";
 import { timestamp } from "@/lib/model/time";
 import { authorOf, deleterOf, stamperOf, writtenPart } from "./authorship";
 
@@ -44,6 +45,9 @@ function marksOf(object: AnyObject): Marks {
   const { [LABEL.clusterId]: id, [LABEL.clusterName]: name, ...chosen } = labels ?? {};
   const marks = {
     version: digest([creationTimestamp, generation, chosen, own ?? {}]),
+    content: digest([creationTimestamp, generation]),
+    policy: object.kind === hubs.kind && dig(object, "spec", "approvalPolicy"),
+    leaving: annotations[ANNOTATION.leaving],
     stamp: annotations[ANNOTATION.changedBy],
     paused: annotations[ANNOTATION.paused],
     maintenance: annotations[ANNOTATION.maintenance],
@@ -60,16 +64,29 @@ const MAINTENANCE = new Map<unknown, Entry["action"]>([
   ["draining", "Drained"],
 ]);
 
+function switchBetween(before: Marks, now: Marks): Entry["action"] | undefined {
+  if ((before.paused === "true") !== (now.paused === "true"))
+    return now.paused === "true" ? "Paused" : "Resumed";
+  if (before.maintenance !== now.maintenance)
+    return MAINTENANCE.get(now.maintenance) ?? "Uncordoned";
+  return now.rebalance && before.rebalance !== now.rebalance ? "Rebalanced" : undefined;
+}
+
 function deedBetween(before: Marks | undefined, now: Marks): Deed | undefined {
   if (!before) return { action: "Applied" };
   const differs = (mark: string): boolean => before[mark] !== now[mark];
   if (now.restores && differs("restores"))
     return { action: "RolledBack", detail: `To revision ${parseInt(now.restores)}.` };
   if (!differs("version")) return undefined;
-  if ((before.paused === "true") !== (now.paused === "true"))
-    return { action: now.paused === "true" ? "Paused" : "Resumed" };
-  if (differs("maintenance")) return { action: MAINTENANCE.get(now.maintenance) ?? "Uncordoned" };
-  return { action: now.rebalance && differs("rebalance") ? "Rebalanced" : "Applied" };
+  const action = switchBetween(before, now);
+  // An edit must not pass for the pause that came with it.
+  if (action && !differs("content")) return { action };
+  const detail = sentences(
+    differs("policy") && `The approval policy is ${now.policy}.`,
+    differs("leaving") && (now.leaving ? "It leaves once its workloads are removed." : "It stays."),
+    action && `Also ${action.toLowerCase()}.`,
+  );
+  return { action: "Applied", detail };
 }
 
 function subjectOf(object: AnyObject): Pick<Entry, "object" | "feed"> {
@@ -81,25 +98,51 @@ function subjectOf(object: AnyObject): Pick<Entry, "object" | "feed"> {
   };
 }
 
-/** A stamp that was there before is about an earlier change. */
-function editorOf(object: AnyObject, before: Marks | undefined, now: Marks): string | undefined {
-  if (!now.stamp) return before ? undefined : authorOf(object);
-  return now.stamp === before?.stamp ? undefined : stamperOf(object);
+/** Who wrote an object back from a backup, if that is all that has happened to it. */
+export function restorerOf(state: HubState, object: KubeObject): string | undefined {
+  const mark = state.hubs.get(HUB_NAME)?.metadata.annotations?.[ANNOTATION.restored];
+  const [, end = "", user] = /^(\S+) (.*)$/.exec(mark ?? "") ?? [];
+  const isUntouched = object.metadata.generation === 1 && stamperOf(object) === undefined;
+  return isUntouched && changedAt(object) <= Date.parse(end) ? user : undefined;
+}
+
+export function changedAt(object: KubeObject): number {
+  return editTimesOf(object)?.any ?? Date.parse(object.metadata.creationTimestamp ?? "");
+}
+
+/** One version of an object, and the one before it if that was seen too. */
+export interface Version {
+  object: AnyObject;
+  before?: AnyObject;
+}
+
+/** A stamp that was there before is about an earlier change, even one that changed nothing else. */
+function editorOf({ object, before }: Version, logged: Marks | undefined): string | undefined {
+  const { stamp } = marksOf(object);
+  if (!stamp) return logged ? undefined : authorOf(object);
+  const isOld = stamp === logged?.stamp || (before && stamp === marksOf(before).stamp);
+  return isOld || editTimesOf(object)?.isPastStamp ? undefined : stamperOf(object);
 }
 
 /** What has been done to an object that users write, since `latest`. */
 export function changeTo(
-  object: AnyObject,
+  state: HubState,
+  version: Version,
   latest: Entry | undefined,
   now: number,
 ): Entry | undefined {
+  const { object } = version;
   if (object.metadata.deletionTimestamp) return deletionOf(object, latest, now);
   const marks = marksOf(object);
   const deed = deedBetween(latest?.marks, marks);
-  if (!deed || sameJson(marks, latest?.marks)) return undefined;
-  const time = timestamp(editTimesOf(object)?.any || now);
-  const user = editorOf(object, latest?.marks, marks);
-  return { time, user, ...deed, ...subjectOf(object), source: sourceOf(object), marks };
+  if (!deed) return undefined;
+  // A writer can put any time into managedFields.
+  const time = timestamp(Math.min(editTimesOf(object)?.any || now, now));
+  const restorer = marks.content !== latest?.marks?.content && restorerOf(state, object);
+  const done = restorer
+    ? ({ user: restorer, action: "Applied", detail: "Restored from a backup." } as const)
+    : { user: editorOf(version, latest?.marks), ...deed };
+  return { time, ...done, ...subjectOf(object), source: sourceOf(object), marks };
 }
 
 /** `object` is as it was last seen. */

@@ -57,6 +57,7 @@ export const HUB_NOTES: string[] = [
   ANNOTATION.memberUid,
   ANNOTATION.foreignKinds,
   ANNOTATION.installLevel,
+  ANNOTATION.restored,
 ];
 
 const BOOKKEEPING: string[] = [

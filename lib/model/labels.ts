@@ -75,6 +75,8 @@ export const ANNOTATION = {
   installLevel: "berth.dev/install-level",
   /** On the Hub: a restore is under way, and no controller may act. */
   restoring: "berth.dev/restoring",
+  /** On the Hub: when the last object of a backup was written, and by whom. */
+  restored: "berth.dev/restored",
   /** On the Hub, and copied for Pull agents: the kinds that another system serves there. */
   foreignKinds: "berth.dev/foreign-kinds",
   /** On a ManagedCluster: which of its parts are simulated. */

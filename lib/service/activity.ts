@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import type * as contract from "@/lib/contract/activity";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import { describe } from "@/lib/model/feed";
-import { covers } from "@/lib/model/grant";
+import { covers, type Terms } from "@/lib/model/grant";
 import { compareText } from "@/lib/model/object";
 import { type ActivityRecord, activityRecords, isHubGroup } from "@/lib/model/resources";
 import type { Context } from "./context";
@@ -39,12 +39,14 @@ async function visibleRows(context: Context): Promise<Row[]> {
   const { teams } = rightsOf(context);
   if (teams.length === 0)
     throw refusal("Forbidden", "You may not read the log. It takes the role berth-viewer.");
-  return rows.filter(({ object, feed }) =>
-    teams.some((terms) =>
-      feed || !isHubGroup(object.apiVersion)
-        ? covers(terms, feed ?? object)
-        : IN_TEAM_NAMESPACE.includes(object.kind) && object.namespace === terms.team,
-    ),
+  return rows.filter((row) => concerns(teams, row));
+}
+
+export function concerns(teams: Terms[], { object, feed }: Pick<Row, "object" | "feed">): boolean {
+  return teams.some((terms) =>
+    feed || !isHubGroup(object.apiVersion)
+      ? covers(terms, feed ?? object)
+      : IN_TEAM_NAMESPACE.includes(object.kind) && object.namespace === terms.team,
   );
 }
 

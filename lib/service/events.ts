@@ -1,6 +1,8 @@
 import { type Topic, TOPICS } from "@/lib/contract/session";
 import type { TableName } from "@/lib/model/hub-state";
+import { concerns } from "./activity";
 import type { Context } from "./context";
+import { rightsOf } from "./rights";
 
 const OVERRIDE_TOPICS: Topic[] = [
   "session",
@@ -38,10 +40,15 @@ const TOPICS_OF: Record<TableName, readonly Topic[]> = {
 };
 
 /** Returns the function that ends the watch. However many listen, the hub sees no more watches. */
-export function watchTopics({ fleet }: Context, listener: (topic: Topic) => void): () => void {
+export function watchTopics(context: Context, listener: (topic: Topic) => void): () => void {
+  const { fleet } = context;
+  const { denied, teams } = rightsOf(context);
   const stops = [
     fleet.onChange((table) => TOPICS_OF[table].forEach((topic) => listener(topic))),
-    fleet.activity.onChange(() => listener("activity")),
+    fleet.activity.onChange((record) => {
+      if (!denied.readFleet || record?.spec.entries.some((entry) => concerns(teams, entry)))
+        listener("activity");
+    }),
     fleet.onHealthChange(() => TOPICS.forEach((topic) => listener(topic))),
   ];
   return () => stops.forEach((stop) => stop());

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { writtenPart } from "@/lib/engine/authorship";
+import { stamp, writtenPart } from "@/lib/engine/authorship";
 import { reborn, roundsOf, signerOf, statusAfter } from "@/lib/engine/restore";
 import { configMaps, REQUIRED_MARKER } from "@/lib/kube/admission";
 import { KubeClient } from "@/lib/kube/client";
@@ -67,7 +67,8 @@ export async function restoreHub(client: KubeClient, backup: Backup): Promise<vo
   const { spec } = hubIn(backup);
   await installHub(client);
   await takeIdentity(client, spec.id);
-  const writer = new Writer(client, await client.whoAmI());
+  const user = await client.whoAmI();
+  const writer = new Writer(client, user);
   try {
     for (const round of roundsOf(backup.objects))
       await pLimit(PARALLEL_WRITES).map(round, (object) => writer.write(object));
@@ -76,7 +77,11 @@ export async function restoreHub(client: KubeClient, backup: Backup): Promise<vo
   } finally {
     await writer.close();
   }
-  const annotations = { [ANNOTATION.restoring]: null };
+  const annotations = {
+    [ANNOTATION.restoring]: null,
+    [ANNOTATION.restored]: `${writer.lastCreated} ${user}`,
+    ...stamp(user, Date.now()),
+  };
   await client.mergePatch(hubs, AT, { metadata: { annotations }, spec });
 }
 
@@ -98,6 +103,8 @@ async function takeIdentity(client: KubeClient, id: string): Promise<void> {
 }
 
 class Writer {
+  /** By the hub's own clock. */
+  lastCreated = "";
   private readonly uids = new Map<string | undefined, string | undefined>();
   private readonly signers = new Map<string, KubeClient>();
 
@@ -113,6 +120,8 @@ class Writer {
       // An apply, since a namespace or an earlier try may be there already.
       const stored = await client.apply(resource, reborn(object, this.uids), { strict: true });
       this.uids.set(object.metadata.uid, stored.metadata.uid);
+      const { creationTimestamp = "" } = stored.metadata;
+      if (creationTimestamp > this.lastCreated) this.lastCreated = creationTimestamp;
       if (!object.status || resource === namespaces) return;
       const status = statusAfter(object, stored.metadata.generation);
       await client.replace(resource, { ...stored, status }, { subresource: "status" });

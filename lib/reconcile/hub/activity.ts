@@ -1,24 +1,27 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
+  changedAt,
   changeTo,
   decisionIn,
   deletionOf,
   disappearanceOf,
   orderIn,
+  restorerOf,
   sourceOf,
+  type Version,
 } from "@/lib/engine/activity";
 import type { Fleet } from "@/lib/fleet/fleet";
 import { remove } from "@/lib/kube/cached-writes";
 import type { WorkQueue } from "@/lib/kube/work-queue";
 import { sum } from "@/lib/model/collections";
-import { editTimesOf } from "@/lib/model/edit-times";
 import { TABLE_NAMES, TABLES, type TableName } from "@/lib/model/hub-state";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import type { AnyObject, KubeObject } from "@/lib/model/object";
 import * as kinds from "@/lib/model/resources";
 import { NotYet, queueFor, type Runtime, whenFresh } from "../runtime";
 
-const MOST_IN_A_RECORD = 200;
+/** The hub may store a character as six bytes, and takes 1.5 MiB. A record that it refused would end the log. */
+const RECORD = { entries: 200, characters: 150_000 };
 /** The changes of a burst share a record, so that logging them does not double the writes. */
 const PAUSE_MS = 500;
 
@@ -27,7 +30,7 @@ const SOURCES: TableName[] = [...WRITTEN, "hubs", "approvals", "rolloutActions"]
 const NEVER_CHANGE: string[] = [kinds.approvals.kind, kinds.rolloutActions.kind];
 
 /** One version of an object, or the last entry about one that is gone. */
-type Sighting = { object: AnyObject; isGone?: boolean } | { missed: kinds.ActivityEntry };
+type Sighting = (Version & { isGone?: boolean }) | { missed: kinds.ActivityEntry };
 
 /** Keeps the log of who did what. */
 export class ActivityRecorder {
@@ -44,7 +47,11 @@ export class ActivityRecorder {
       this.fleet.cache(table).onChange((now, before) => {
         // A status is nobody's deed, and most changes are one.
         if (now && before && isSameButForStatus(now as AnyObject, before as AnyObject)) return;
-        this.pending.push({ object: (now ?? before) as AnyObject, isGone: !now });
+        this.pending.push({
+          object: (now ?? before) as AnyObject,
+          before: before as AnyObject | undefined,
+          isGone: !now,
+        });
         this.queue.add("all");
       }),
     );
@@ -59,8 +66,7 @@ export class ActivityRecorder {
     const { activity } = this.fleet;
     if (!this.fleet.fresh || !activity.fresh) throw new NotYet();
     while (this.pending.length > 0 || this.survey()) {
-      const entries = this.entriesFor(this.pending.slice(0, MOST_IN_A_RECORD));
-      const count = Math.min(this.pending.length, MOST_IN_A_RECORD);
+      const { entries, count } = this.nextEntries();
       if (entries.length > 0) await this.append(entries);
       this.pending.splice(0, count);
     }
@@ -84,18 +90,24 @@ export class ActivityRecorder {
     return this.pending.length > 0;
   }
 
-  private entriesFor(sightings: Sighting[]): kinds.ActivityEntry[] {
+  /** As many as fit into a record, and how many sightings they settle. */
+  private nextEntries(): { entries: kinds.ActivityEntry[]; count: number } {
     const entries: kinds.ActivityEntry[] = [];
-    for (const sighting of sightings) {
+    let [count, characters] = [0, 0];
+    for (const sighting of this.pending) {
+      if (entries.length === RECORD.entries || characters > RECORD.characters) break;
+      count++;
       const source = "missed" in sighting ? sighting.missed.source : sourceOf(sighting.object);
       const stored = this.fleet.activity.by("source", source).sort(bySequence).at(-1);
       const latest = [...(stored?.spec.entries ?? []), ...entries].findLast(
         (each) => each.source === source,
       );
       const entry = this.entryFor(sighting, latest);
-      if (entry) entries.push(entry);
+      if (!entry) continue;
+      entries.push(entry);
+      characters += JSON.stringify(entry).length;
     }
-    return entries;
+    return { entries, count };
   }
 
   private entryFor(
@@ -104,12 +116,17 @@ export class ActivityRecorder {
   ): kinds.ActivityEntry | undefined {
     if ("missed" in sighting) return latest?.marks && disappearanceOf(sighting.missed, Date.now());
     const { object, isGone } = sighting;
+    const { state } = this.fleet;
     if (!NEVER_CHANGE.includes(object.kind))
-      return (isGone ? deletionOf : changeTo)(object, latest, Date.now());
-    if (isGone || latest?.time === object.metadata.creationTimestamp) return undefined;
+      return isGone
+        ? deletionOf(object, latest, Date.now())
+        : changeTo(state, sighting, latest, Date.now());
+    // A decision that comes back from a backup is not made again.
+    if (isGone || latest?.time === object.metadata.creationTimestamp || restorerOf(state, object))
+      return undefined;
     return object.kind === kinds.approvals.kind
-      ? decisionIn(this.fleet.state, object as KubeObject as kinds.Approval)
-      : orderIn(this.fleet.state, object as KubeObject as kinds.RolloutAction);
+      ? decisionIn(state, object as KubeObject as kinds.Approval)
+      : orderIn(state, object as KubeObject as kinds.RolloutAction);
   }
 
   /** Of two recorders, the second fails on the name, and starts again from what the first wrote. */
@@ -151,10 +168,6 @@ function logOf({ activity }: Fleet): { entries: kinds.ActivityEntry[]; since: nu
   const since =
     first && first.spec.sequence > 1 ? Date.parse(first.metadata.creationTimestamp ?? "") : 0;
   return { entries: records.flatMap(({ spec }) => spec.entries), since };
-}
-
-function changedAt(object: AnyObject): number {
-  return editTimesOf(object)?.any ?? Date.parse(object.metadata.creationTimestamp ?? "");
 }
 
 function isSameButForStatus({ metadata: a }: AnyObject, { metadata: b }: AnyObject): boolean {
