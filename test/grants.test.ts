@@ -1,7 +1,9 @@
 import { beforeAll, describe, expect, test, vi } from "vitest";
+import { configMaps } from "@/lib/kube/admission";
+import { GRANT_INDEX } from "@/lib/kube/admission-grants";
 import { editRevision } from "@/lib/kube/helm/storage";
 import { previewChange } from "@/lib/service/changes";
-import { secrets } from "@/lib/model/core-resources";
+import { customResourceDefinitions, secrets } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { covers } from "@/lib/model/grant";
 import { APPS, BERTH } from "@/lib/model/kinds/define";
@@ -14,7 +16,7 @@ import { APP_FILES, ChartApp, useHelm } from "./support/helm";
 import { manifest } from "./support/memory-hub";
 import { configMap, namespace, secret } from "./support/objects";
 import { bindingOf, grantOf } from "./support/team-documents";
-import { bind, createTeam, type Team } from "./support/teams";
+import { bind, createTeam, createUser, type Team } from "./support/teams";
 
 const { hub } = fleet;
 const bed = useHelm();
@@ -165,11 +167,31 @@ describe.concurrent("admission", () => {
     ]);
   });
 
+  test("keeps its copy of the Grants from all who may write ConfigMaps", async () => {
+    const user = await createUser();
+    await bind(bindingOf("cluster-admin", user.subject, GRANT_INDEX.namespace));
+    const dryRun = { dryRun: true };
+    await vi.waitFor(() =>
+      user.hub.create(configMaps, configMap(GRANT_INDEX.namespace, "other"), dryRun),
+    );
+    const wider = { data: { [ours.space]: `namespace ${theirs.space}` } };
+    await expect(user.hub.mergePatch(configMaps, GRANT_INDEX, wider, dryRun)).rejects.toThrow(
+      "Edit the Grants instead",
+    );
+    await expect(hub.delete(configMaps, GRANT_INDEX, dryRun)).rejects.toThrow(
+      "only with its namespace",
+    );
+    await hub.mergePatch(configMaps, GRANT_INDEX, { data: { stray: "namespace kube-system" } });
+    await vi.waitUntil(async () => !(await hub.get(configMaps, GRANT_INDEX)).data.stray);
+  });
+
   test("lets a role in one namespace neither do without a Grant nor write one", async () => {
     const space = await createNamespace(hub);
     await bind(bindingOf("berth-admin", ours.editor.subject, space));
     await vi.waitFor(async () =>
-      expect(await tryToCreate(subscription(space, "x", []))).toContain("has no Grant"),
+      expect(await tryToCreate(subscription(space, "x", []))).toMatch(
+        /has no Grant.*Ask an admin.*"bypass" on grants.berth.dev/,
+      ),
     );
     const spec = { subscription: "x", stages: [{ name: "all", clusterAffinity: {} }] };
     const policy = (namespace) => ({
@@ -279,6 +301,45 @@ describe.concurrent("the engine", () => {
       [expect.stringMatching(/lookup.*forbidden/s), undefined],
     ]);
     expect(await live(1, configMap(space, "planted"))).toBeUndefined();
+  });
+
+  test("installs a chart's CRDs only once the Grant lists them", async () => {
+    const group = `${ours.space}.example.com`;
+    const crd = {
+      apiVersion: "apiextensions.k8s.io/v1",
+      kind: "CustomResourceDefinition",
+      metadata: { name: `things.${group}` },
+      spec: {
+        group,
+        scope: "Namespaced",
+        names: { kind: "Thing", plural: "things" },
+        versions: [
+          {
+            name: "v1",
+            served: true,
+            storage: true,
+            schema: { openAPIV3Schema: { type: "object" } },
+          },
+        ],
+      },
+    };
+    bed.charts.publish("operator", "1.0.0", {
+      ...APP_FILES,
+      "crds/things.yaml": JSON.stringify(crd),
+    });
+    const { release, setGrant } = await deliver("operator", {});
+    await release.until({
+      health: "Failed",
+      message: expect.stringContaining("clusterKinds lack it"),
+    });
+    const stored = () => clientOf(1).get(customResourceDefinitions, crd.metadata);
+    expect(await stored()).toBeUndefined();
+    await setGrant([1], {
+      clusterKinds: [{ group: "apiextensions.k8s.io", kind: crd.kind, names: [crd.metadata.name] }],
+    });
+    await release.ready();
+    expect(await stored()).toBeDefined();
+    await clientOf(1).delete(customResourceDefinitions, crd.metadata);
   });
 
   test("repairs nothing outside the Grant on the word of a forged Helm record", async () => {

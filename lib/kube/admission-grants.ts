@@ -82,6 +82,9 @@ function covers(feed: string, team: string, lines: string): string {
   return `(${kind} == 'apps.clusternet.io/HelmChart' ? ${namespace} == ${team} : ${namespace} != '' ? (${inNamespace}) : (${onCluster}))`;
 }
 
+/** For a writer who needed no Grant before an upgrade. */
+const REMEDY = `Ask an admin of the hub for a Grant and the role berth-editor in its namespace or, to write for every team, for the verb "${BYPASS}" on grants.berth.dev.`;
+
 const forbid = (expression: string, message: string): Policy["validations"][number] => ({
   expression,
   reason: "Forbidden",
@@ -119,7 +122,7 @@ function ofSharedKinds(
       first,
       forbid(
         edits.map((each) => `variables.${each.name}`).join(" || "),
-        "No Grant of yours covers this feed.",
+        `No Grant of yours covers this feed. ${REMEDY}`,
       ),
       forbid(
         `object == null || ${feedOf("object")} == variables.feed`,
@@ -159,7 +162,7 @@ function ofOwnKind(name: string, rules: object[], validations: Policy["validatio
     validations: [
       forbid(
         "request.namespace in variables.grants",
-        "This namespace has no Grant, so only an admin writes here.",
+        `This namespace has no Grant, so only an admin writes here. ${REMEDY}`,
       ),
       ...validations,
     ],
@@ -213,8 +216,33 @@ const ofGrants: Policy = {
   ],
 };
 
+const IS_OTHER = `(oldObject == null ? object : oldObject).metadata.name != '${GRANT_INDEX.name}'`;
+
+/** An edit of the index would widen a Grant. Without the index, the policies above let every write through. */
+const ofIndex: Policy = {
+  name: "berth-grant-index",
+  rules: [rule(configMaps, [...ALL_WRITES])],
+  namespace: GRANT_INDEX.namespace,
+  validations: [
+    forbid(
+      `${IS_OTHER} || ${IS_UNBOUND}`,
+      "Only Berth writes this ConfigMap. Edit the Grants instead.",
+    ),
+    forbid(
+      `${IS_OTHER} || object != null || has(namespaceObject.metadata.deletionTimestamp)`,
+      "This ConfigMap keeps teams to their Grants, so it goes only with its namespace.",
+    ),
+  ],
+};
+
 export function grantPolicies(): Owned[] {
-  return [ofManifests, ofOverrides, ofSubscriptions, ofCharts, ofRollouts, ofGrants].flatMap(
-    objectsOf,
-  );
+  return [
+    ofManifests,
+    ofOverrides,
+    ofSubscriptions,
+    ofCharts,
+    ofRollouts,
+    ofGrants,
+    ofIndex,
+  ].flatMap(objectsOf);
 }

@@ -52,6 +52,8 @@ interface Validation {
 export interface Policy {
   name: string;
   rules: object[];
+  /** It is asked only about writes there. */
+  namespace?: string;
   /** It is in force only while this object exists, and meets the condition. */
   parameter?: { kind: { apiVersion: string; kind: string }; at: ObjectName; condition?: string };
   failurePolicy?: "Ignore";
@@ -60,7 +62,7 @@ export interface Policy {
 }
 
 export function rule(
-  kind: Kind,
+  kind: Pick<Kind, "apiVersion" | "plural">,
   operations: ("CREATE" | "UPDATE" | "DELETE")[],
   subresource?: string,
 ): object {
@@ -263,6 +265,7 @@ const POLICIES = [
 export function objectsOf({
   name,
   rules,
+  namespace,
   parameter,
   failurePolicy,
   variables,
@@ -271,7 +274,12 @@ export function objectsOf({
   const { kind, at, condition } = parameter ?? {};
   const policy = {
     failurePolicy: failurePolicy ?? "Fail",
-    matchConstraints: { resourceRules: rules },
+    matchConstraints: {
+      resourceRules: rules,
+      ...(namespace && {
+        namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": namespace } },
+      }),
+    },
     ...(kind && { paramKind: { apiVersion: kind.apiVersion, kind: kind.kind } }),
     ...(condition && { matchConditions: [{ name: "parameter", expression: condition }] }),
     ...(variables && { variables }),

@@ -39,7 +39,7 @@ function whyNotGranted({ teams }: Rights, write: HubWrite): string | undefined {
   if (!after || !["subscriptions", "charts", "rolloutPolicies"].includes(table)) return undefined;
   const terms = own.find(({ team }) => team === subject.namespace);
   if (!terms)
-    return `The namespace ${subject.namespace} has no Grant, so only an admin writes there.`;
+    return `The namespace ${subject.namespace} has no Grant, so only an admin writes there. Ask one for a Grant.`;
   if (table === "charts") return sentence(subject, whyNotInstallable(terms, asChart(after)));
   if (table !== "subscriptions" || sameJson(before?.spec, after.spec)) return undefined;
   return (after.spec as SubscriptionSpec).feeds
