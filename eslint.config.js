@@ -77,7 +77,17 @@ export default defineConfig(
   {
     files: ["{app,components}/**/*.{ts,tsx}"],
     extends: [reactHooks.configs.flat.recommended, next.configs.recommended],
-    rules: onlyImports(["client", "contract", "model"]),
+    rules: {
+      ...onlyImports(["client", "contract", "model"]),
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            ":matches(JSXIdentifier, Identifier)[name=/^(dangerouslySetInnerHTML|(inner|outer|insertAdjacent)HTML|srcDoc)$/]",
+          message: "Names, labels, messages and Helm notes stay text.",
+        },
+      ],
+    },
   },
   { files: ["app/api/**"], rules: onlyImports(["http", "service", "contract", "model"]) },
 );

@@ -1,15 +1,18 @@
 import { request as send } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { EVENTS_PATH, getSession } from "@/lib/contract/session";
 import { Fleet } from "@/lib/fleet/fleet";
 import { ATTEMPTS, type TeamSettings } from "@/lib/http/team-door";
 import { secrets } from "@/lib/model/core-resources";
+import { connect } from "@/lib/sandbox/access";
 import { BELIEF_MS } from "@/lib/service/belief";
 import { SESSIONS } from "@/lib/service/session-store";
 import { clearApps, resourceOf } from "./support/app";
 import { startTeamConsole } from "./support/console";
 import { fleet, uniqueName } from "./support/fleet";
 import { CLIENT, serveOidc } from "./support/oidc";
+import { startProxy } from "./support/proxy";
 import { bindingOf } from "./support/team-documents";
 import { bind, createUser } from "./support/teams";
 
@@ -227,6 +230,25 @@ describe("a Kubernetes token", () => {
     const binding = bindingOf("berth-viewer", user.subject);
     await fleet.hub.delete(resourceOf(binding), binding.metadata);
     await vi.waitFor(async () => expect(await later()).toBe(403));
+  });
+
+  test("that is revoked ends its session, and an event stream that is open", async () => {
+    // The hub would go on taking a deleted account's token for ten seconds, so a proxy refuses it.
+    const proxy = await startProxy(fleet.access.hub);
+    onTestFinished(proxy.close);
+    const site = await startTeamConsole(new Fleet(connect(proxy.access)));
+    onTestFinished(site.close);
+    const user = await createUser();
+    // Only the stream's own timer, so that the test need not wait for it.
+    vi.useFakeTimers({ toFake: ["setInterval", "clearInterval", "Date"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const stream = await site.send(user, { method: "GET", path: EVENTS_PATH });
+    let isOpen = stream.ok;
+    expect(isOpen).toBe(true);
+    void stream.text().then(() => (isOpen = false));
+    proxy.fail(({ path }) => (path.includes("selfsubject") ? 401 : undefined));
+    await vi.waitUntil(() => vi.advanceTimersByTime(BELIEF_MS) && !isOpen);
+    expect((await site.call(user, getSession)).status).toBe(401);
   });
 
   test("is refused if it is wrong, and in the end its sender is too", async () => {
