@@ -1,16 +1,19 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { RULES } from "@/lib/contract/access";
+import { listActivity } from "@/lib/contract/activity";
 import { commitChange, previewChange } from "@/lib/contract/changes";
 import { listClusters } from "@/lib/contract/clusters";
 import { decide, listApprovals } from "@/lib/contract/overrides";
 import { EVENTS_PATH, EVENTS_RULE, getSession } from "@/lib/contract/session";
 import { getSubscription, listSubscriptions } from "@/lib/contract/subscriptions";
+import { loadContext } from "@/lib/cli/hub";
 import { feedKey, feedOf } from "@/lib/model/feed";
 import { manifests } from "@/lib/model/resources";
 import { Accounts } from "@/lib/service/accounts";
 import { watchTopics } from "@/lib/service/events";
 import { App, clearApps, forgetHistory, live, manifestOf, revisionsOf } from "./support/app";
 import { change, overrideOf, subscription } from "./support/changes";
+import { berth } from "./support/cli";
 import { clusterKey } from "./support/clusters";
 import { allEndpoints, allRoutes, startTeamConsole, type TeamConsole } from "./support/console";
 import { Controllers } from "./support/controllers";
@@ -18,7 +21,7 @@ import { fleet, helm } from "./support/fleet";
 import { configMap, deployment, namespace, secret } from "./support/objects";
 import { createTeam, createUser, type Team, type User } from "./support/teams";
 
-const controllers = new Controllers();
+const controllers = new Controllers({ activityEntries: 1000 });
 let site: TeamConsole;
 let ours: Team, theirs: Team;
 let viewer: User, approver: User, admin: User, stranger: User;
@@ -217,6 +220,7 @@ describe("a team's editor", () => {
         denied: { approve: expect.stringContaining("berth-approver") },
       },
     });
+    await expect.poll(async () => (await read(listActivity)).users).toEqual([ours.editor.name]);
     const other = await site.call(ours.editor, getSubscription, {
       namespace: theirs.space,
       name: "app",
@@ -259,6 +263,32 @@ describe("a team's editor", () => {
       }
   });
 
+  test("has a command line through the console, and is told of it", async () => {
+    await expect(loadContext(ours.editor.hub)).rejects.toThrow("add --console URL");
+    const run = (command: string, object: object, BERTH_TOKEN = ours.editor.token) =>
+      berth([command, "--console", site.url, "-f", "-"], {
+        input: JSON.stringify(object),
+        env: { BERTH_TOKEN },
+        all: true,
+      }).then(({ exitCode, all }) => [exitCode, all]);
+    const note = configMap(ours.space, "by-command");
+    const stored = () => fleet.hub.get(manifests, manifestOf(note));
+    expect(
+      await Promise.all([
+        run("apply", note),
+        run("plan", configMap(theirs.space, "planted")),
+        run("apply", { ...note, metadata: {} }),
+      ]),
+    ).toEqual([
+      [0, expect.stringContaining("by-command")],
+      [1, expect.stringContaining("outside the Grant")],
+      [2, expect.stringMatching(/:1:\d+: .*name/)],
+    ]);
+    expect((await stored()).metadata.annotations["berth.dev/author"]).toBe(ours.editor.name);
+    expect(await run("delete", note)).toEqual([0, expect.anything()]);
+    expect(await stored()).toBeUndefined();
+  });
+
   test("hears only of the team's own changes, through no watch of its own", async () => {
     const context = await new Accounts({ fleet: controllers.view, helm }).contextOf({
       token: ours.editor.token,
@@ -277,6 +307,15 @@ describe("a team's editor", () => {
       expect(topics.includes("feeds")).toBe(isHeard);
     }
     expect(watch).not.toHaveBeenCalled();
+
+    for (const team of [ours, theirs]) {
+      const entry = configMap(team.space, "entry");
+      for (const action of [undefined, "delete"] as const)
+        await submit(team.editor, [entry], action);
+      const query = { q: `${team.space}/entry`, action: "Deleted" };
+      await vi.waitUntil(async () => (await site.call(viewer, listActivity, query)).body.total);
+      expect(topics.splice(0).includes("activity")).toBe(team === ours);
+    }
   });
 });
 

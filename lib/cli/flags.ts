@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { isPrivateChannel } from "@/lib/model/address";
 
 export const DEFAULT_PORT = 7420;
 export const SUBSCRIPTION_FORMS = "NAME, NAMESPACE/NAME or sub/NAME";
@@ -31,6 +32,7 @@ export interface WaitFlags {
 
 export interface FileFlags {
   filename?: string[];
+  console?: URL;
 }
 
 /** One flag of `what-if`, as it was typed. */
@@ -91,4 +93,23 @@ export function wholeNumber(least: number, most = Infinity): (text: string) => n
     if (number >= least && number <= most) return number;
     throw new InvalidArgumentError(`It must be a whole number, ${range}.`);
   };
+}
+
+export function secureUrl(text: string): URL {
+  const url = /^https?:\/\/[^?#@]+$/.test(text) && URL.canParse(text) && new URL(text);
+  if (url && isPrivateChannel(url)) return url;
+  throw new InvalidArgumentError("It must be an https:// address without a login or a query.");
+}
+
+export function origin(text: string): URL {
+  const url = secureUrl(text);
+  if (url.pathname === "/") return url;
+  throw new InvalidArgumentError("It must have no path: Berth needs a host name of its own.");
+}
+
+export function consoleOption(): Option {
+  const help = "go through this console, as the holder of BERTH_TOKEN; for members of a team";
+  return new Option("--console <url>", help)
+    .argParser(origin)
+    .conflicts(["kubeconfig", "context", "offline", "wait", "timeout"]);
 }

@@ -1,14 +1,23 @@
 import type { Paging } from "@/lib/contract/common";
 import { Fleet } from "@/lib/fleet/fleet";
 import { KubeClient } from "@/lib/kube/client";
-import { requireInstalled } from "@/lib/kube/upgrade";
+import { isKubeError } from "@/lib/kube/errors";
+import * as upgrade from "@/lib/kube/upgrade";
 import type { Caller, Context } from "@/lib/service/context";
 import type { HubFlags } from "./flags";
 import { newHelm } from "./helm";
 import { quiet, tell } from "./output/terminal";
 import { openKubeconfig } from "./kubeconfig";
 
-export { requireInstalled };
+const FOR_TEAMS =
+  'This command reads the whole hub, which takes the role berth-viewer for all of it. As a member of a team, use the console, or add --console URL to "berth plan", "apply" or "delete".';
+
+/** It is each command's first read, so here a team learns that it may not. */
+export function requireInstalled(client: KubeClient): Promise<void> {
+  return upgrade.requireInstalled(client).catch((cause: unknown) => {
+    throw isKubeError(cause, 403) ? new Error(`${cause.message}\n${FOR_TEAMS}`, { cause }) : cause;
+  });
+}
 
 /** The console's lists are paged for the sake of the browser. A command prints all. */
 export const ONE_PAGE: Paging = { page: 1, size: Number.MAX_SAFE_INTEGER };

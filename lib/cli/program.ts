@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { confirming, runs } from "./command";
 import {
+  consoleOption,
   filesOption,
   hubOptions,
   outputOption,
@@ -109,6 +110,7 @@ function addPlan(program: Command): void {
     .summary("Show what applying files would do")
     .description("Shows what applying the files would do to the fleet. It writes nothing.")
     .addOption(filesOption().makeOptionMandatory())
+    .addOption(consoleOption())
     .option("--offline", "use no hub: the files must hold the ManagedClusters too")
     .addOption(summaryOption())
     .addOption(outputOption());
@@ -126,11 +128,13 @@ function addApply(program: Command): void {
       "Shows the plan, asks if on a terminal, and stores the objects on the hub. " +
         "It exits with 1 if the plan has problems, even though the objects are stored.",
     )
-    .addOption(filesOption().makeOptionMandatory());
+    .addOption(filesOption().makeOptionMandatory())
+    .addOption(consoleOption());
   runs(waiting(confirming(command)), async () => (await import("./commands/change")).apply, [
     "berth apply -f app.yaml",
     "berth apply -f apps/ -n shop --yes --summary",
     "berth apply -f app.yaml --wait --timeout 30m",
+    "berth apply -f app.yaml -n shop --console https://berth.example.com",
   ]);
 }
 
@@ -140,6 +144,7 @@ function addDelete(program: Command): void {
     .description("Shows what would leave which cluster, asks if on a terminal, and deletes.")
     .argument("[KIND/NAME...]", "a Subscription, a ManifestWork, an override, a feed or a cluster")
     .addOption(filesOption())
+    .addOption(consoleOption())
     .option("--ignore-not-found", "count an object that is not there as deleted");
   runs(confirming(command), async () => (await import("./commands/change")).remove, [
     "berth delete -f app.yaml",

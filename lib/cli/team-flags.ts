@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { isLoopback } from "@/lib/http/door";
 import type { OidcSettings } from "@/lib/http/oidc";
 import type { Listening } from "@/lib/http/server";
 import type { TeamSettings } from "@/lib/http/team-door";
 import { messageOf } from "@/lib/model/errors";
 import { UsageError } from "./exit";
-import { wholeNumber } from "./flags";
+import { origin, secureUrl, wholeNumber } from "./flags";
 
 export interface TeamFlags {
   team?: boolean;
@@ -35,18 +35,6 @@ const DEFAULTS = {
   groupsClaim: "groups",
   prefix: "oidc:",
 };
-
-function secureUrl(text: string): URL {
-  const url = /^https?:\/\/[^?#@]+$/.test(text) && URL.canParse(text) && new URL(text);
-  if (url && (url.protocol === "https:" || isLoopback(url.host))) return url;
-  throw new InvalidArgumentError("It must be an https:// address without a login or a query.");
-}
-
-function origin(text: string): URL {
-  const url = secureUrl(text);
-  if (url.pathname === "/") return url;
-  throw new InvalidArgumentError("It must have no path: Berth needs a host name of its own.");
-}
 
 export function withTeamOptions(command: Command): Command {
   const { sessionHours, scopes, usernameClaim, groupsClaim, prefix } = DEFAULTS;

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
-import { type ApiError, apiError, isRefusal, Refusal } from "@/lib/contract/errors";
+import { type ApiError, isRefusal, Refusal, refusalIn } from "@/lib/contract/errors";
 import { messageOf } from "@/lib/model/errors";
 import { withParams } from "./urls";
 
@@ -14,7 +14,7 @@ export async function call<E extends Endpoint>(
   signal?: AbortSignal,
 ): Promise<OutputOf<E>> {
   const response = await send(endpoint, input as Record<string, unknown>, signal);
-  if (!response.ok) throw new Refusal(await readFailure(response));
+  if (!response.ok) throw await refusalIn(response);
   return (response.status === 204 ? {} : await response.json()) as OutputOf<E>;
 }
 
@@ -41,10 +41,4 @@ async function send(
     if (signal?.aborted) throw error;
     throw new Refusal({ code: "Unavailable", message: "Berth's server does not answer." });
   }
-}
-
-async function readFailure(response: Response): Promise<ApiError> {
-  // A proxy in between answers with a page of its own.
-  const body = apiError.safeParse(await response.json().catch(() => undefined));
-  return body.data ?? { code: "Internal", message: `The server answered ${response.status}.` };
 }

@@ -41,3 +41,12 @@ export class Refusal extends Error {
 export function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && error.name === "Refusal";
 }
+
+/** Reads a failed call. */
+export async function refusalIn(response: Response): Promise<Refusal> {
+  // A proxy in between answers with a page of its own.
+  const body = apiError.safeParse(await response.json().catch(() => undefined));
+  return new Refusal(
+    body.data ?? { code: "Internal", message: `The server answered ${response.status}.` },
+  );
+}

@@ -14,6 +14,7 @@ import { loadContext, requireInstalled, withHub } from "../hub";
 import { parseReference, resolveReferences, subscriptionNamed } from "../object-names";
 import { blockerLines, previewLines, resultLines } from "../output/preview";
 import { print, printJson, tell, warning } from "../output/terminal";
+import { type Changes, changesThrough } from "../remote";
 import { awaitDelivery } from "../wait";
 
 interface ChangeFlags extends ConfirmFlags, FileFlags, WaitFlags {
@@ -42,6 +43,7 @@ const QUESTIONS = {
 
 export async function apply(flags: ChangeFlags): Promise<Exit> {
   const files = await readFiles(flags.filename ?? []);
+  if (flags.console) return throughConsole(flags.console, { action: "apply", files }, flags);
   if (files.some(({ text }) => isBackup(text)))
     return (await import("./export")).restore(flags, files);
   return withHub(flags, async ({ client, namespace }) => {
@@ -74,7 +76,10 @@ export async function remove(flags: ChangeFlags, names: string[]): Promise<Exit>
   if (!flags.filename && names.length === 0) {
     throw new UsageError("Name what to delete, as KIND/NAME or with -f.");
   }
+  if (flags.console && names.length > 0)
+    throw new UsageError("With --console, name what to delete with -f.");
   const files = await readFiles(flags.filename ?? []);
+  if (flags.console) return throughConsole(flags.console, { action: "delete", files }, flags);
   return withHub(flags, async ({ client, namespace }) => {
     const references = names.map((name) => parseReference(name, namespace));
     await requireInstalled(client);
@@ -103,24 +108,44 @@ export async function rebalance(flags: ChangeFlags, names: string[]): Promise<Ex
   return report(outcome, flags);
 }
 
+async function throughConsole(
+  url: URL,
+  what: Pick<Change, "action" | "files">,
+  flags: ChangeFlags,
+): Promise<Exit> {
+  const change = { ...what, objects: [], namespace: flags.namespace ?? "default" };
+  return report(await showAndCommit(async () => changesThrough(url), change, flags), flags);
+}
+
+export function carryOut(client: KubeClient, change: Change, flags: ChangeFlags): Promise<Outcome> {
+  async function open(): Promise<Changes> {
+    const context = await loadContext(client);
+    return {
+      preview: (input) => previewChange(context, input),
+      commit: (input) => commitChange(context, input),
+    };
+  }
+  return showAndCommit(open, change, flags);
+}
+
 /** Writes only what it has shown. If the hub moves in between, it shows the new plan first. */
-export async function carryOut(
-  client: KubeClient,
+async function showAndCommit(
+  open: () => Promise<Changes>,
   change: Change,
   flags: ChangeFlags,
 ): Promise<Outcome> {
   for (let attempt = 1; ; attempt++) {
-    let context = await loadContext(client);
-    const preview = await previewChange(context, change);
+    let changes = await open();
+    const preview = await changes.preview(change);
     show(flags, previewLines(preview, flags));
     if (preview.blockers.length > 0) return { results: [], preview };
     if (writesAnything(preview) && willAsk(flags)) {
       await requireConsent(flags, QUESTIONS[change.action]);
       // A person may take minutes to answer.
-      context = await loadContext(client);
+      changes = await open();
     }
     try {
-      return await commitChange(context, { ...change, previewId: preview.id });
+      return await changes.commit({ ...change, previewId: preview.id });
     } catch (error) {
       // Only a refusal that comes with a new preview says that nothing has been written.
       if (!isRefusal(error) || !error.body.preview || attempt === ATTEMPTS) throw error;

@@ -16,7 +16,7 @@ type Plan = Awaited<ReturnType<typeof planOnline>>;
 
 export async function plan(flags: PlanFlags): Promise<Exit> {
   const files = await readFiles(flags.filename ?? []);
-  if (!flags.offline && files.some(({ text }) => isBackup(text)))
+  if (!flags.offline && !flags.console && files.some(({ text }) => isBackup(text)))
     return (await import("./export")).restore(flags, files, false);
   const change: Change = {
     action: "apply",
@@ -24,6 +24,7 @@ export async function plan(flags: PlanFlags): Promise<Exit> {
     objects: [],
     namespace: flags.namespace ?? "default",
   };
+  if (flags.console) return throughConsole(flags.console, change, flags);
   const { report, preview } = flags.offline ? planOffline(change) : await onHub(flags, change);
   if (flags.output === "json") {
     printJson(flags.summary ? summarize(report) : report);
@@ -38,4 +39,12 @@ async function onHub(flags: HubFlags, change: Change): Promise<Plan> {
   return withHub(flags, async ({ client, namespace }) =>
     planOnline(await loadContext(client), { ...change, namespace }),
   );
+}
+
+/** A console cuts long lists short, so it has a preview to give, not a whole report. */
+async function throughConsole(url: URL, change: Change, flags: PlanFlags): Promise<Exit> {
+  const preview = await (await import("../remote")).changesThrough(url).preview(change);
+  if (flags.output === "json") printJson({ preview });
+  else print(previewLines(preview, flags));
+  return hasProblems(preview) ? EXIT.problems : EXIT.done;
 }
