@@ -52,8 +52,12 @@ function obey(status: RolloutStatus, orders: Orders, isResumed: boolean): Rollou
     ...noted,
     phase: "Progressing",
     failure: undefined,
-    // Each cluster gets its full time again.
+    // Each cluster gets its full time again, and none that has gone is waited for.
     updating: undefined,
-    stages: isWithdrawn(status.phase) ? undefined : status.stages,
+    stages: isWithdrawn(status.phase)
+      ? undefined
+      : status.stages?.map((each) =>
+          status.phase === "Halted" && each.emptySince ? { ...each, had: undefined } : each,
+        ),
   };
 }

@@ -60,6 +60,10 @@ export function counts({ key, leaves }: Member, { skipped }: Orders): boolean {
 /** A stage that is all drained would pass without a pod, and open the way for later ones. */
 export function isDrained(place: number, members: Member[], orders: Orders): boolean {
   const own = members.filter((each) => each.stage === place && counts(each, orders));
-  const isLeft = members.some(({ stage, has }) => stage > place && !has);
-  return own.length > 0 && own.every(({ drained }) => drained) && isLeft;
+  return own.length > 0 && own.every(({ drained }) => drained) && isLeftAfter(place, members);
+}
+
+/** Some cluster of a later stage has yet to get the revision. */
+export function isLeftAfter(place: number, members: Member[]): boolean {
+  return members.some(({ stage, has }) => stage > place && !has);
 }

@@ -160,6 +160,21 @@ describe("drains and failovers in mid-rollout", () => {
   });
 });
 
+test("a canary that loses its label opens nothing, and halts the rollout if it stays away", () => {
+  const hub = new RolloutHub(RINGS, SOAKING);
+  hub.edit("v2");
+  hub.run().join("c", "none");
+  expect(hub.run().status.message).toMatch(/stage canary, which c has left/);
+  hub.join("c", "canary");
+  expect([hub.run(1).status.phase, hub.each("image").p1]).toEqual(["Soaking", "v1"]);
+
+  hub.state.clusters.drop("c/c");
+  expect(hub.run().run(10).status).toMatchObject({ phase: "Halted", failure: { cluster: "c/c" } });
+  expect(hub.each("image")).toEqual({ p1: "v1", p2: "v1" });
+  hub.order("Resume");
+  expect(hub.run().status.phase).toBe("Completed");
+});
+
 test("after a restart, neither a soak nor a deadline ends on reports from before it", () => {
   for (const [image, report, phase] of [
     ["v2", "Failed", "Halted"],

@@ -12,6 +12,7 @@ import { concurrencyOf, stagesOf } from "./policy";
 import {
   counts,
   isDrained,
+  isLeftAfter,
   iso,
   isWithdrawn,
   type Member,
@@ -41,6 +42,7 @@ export class Walk {
   private readonly updating: Updating[] = [];
   private readonly admitted = new Set<string>();
   private readonly alarms: number[] = [];
+  private desertion: RolloutFailure | undefined;
 
   constructor(
     private readonly status: RolloutStatus,
@@ -63,7 +65,7 @@ export class Walk {
     const settled = new Set(this.admitted);
     const earlier = this.firstFailure();
     const next = earlier ? undefined : this.walk();
-    const found = earlier ?? this.firstFailure();
+    const found = earlier ?? this.firstFailure() ?? this.desertion;
     if (next && !found) return this.result(next);
 
     // What this pass let in does not go out after all.
@@ -91,7 +93,9 @@ export class Walk {
       }
       this.admit(stage, members, record);
       const counted = members.filter((member) => counts(member, orders));
-      const isUnproven = !record.passedAt && isDrained(place, this.situation.members, orders);
+      const isUnproven =
+        !record.passedAt &&
+        (this.isDeserted(place, counted) || isDrained(place, this.situation.members, orders));
       if (isUnproven || !counted.every(({ has, health }) => has && health === "Ready")) {
         // Even a stage that has passed holds up the rest while it is unwell, and any soak starts anew.
         for (const each of this.records) if (!each.passedAt) each.healthySince = undefined;
@@ -104,6 +108,22 @@ export class Walk {
       record.passedAt = iso(now);
     }
     return "Completed";
+  }
+
+  /** A stage that loses its clusters, if only to a label that flickers, has proved nothing. */
+  private isDeserted(place: number, [first]: Member[]): boolean {
+    const { members, orders, spec, now } = this.situation;
+    const record = this.records[place] as StageRecord;
+    const { had, emptySince = iso(now) } = record;
+    record.emptySince = undefined;
+    if (first) record.had = first.key;
+    if (first || !had || orders.skipped.has(had) || !isLeftAfter(place, members)) return false;
+    record.emptySince = emptySince;
+    if (this.isDue(Date.parse(emptySince) + millisecondsOf(spec.progressDeadline))) {
+      const message = `It left the stage ${record.name} before that had passed, and no other cluster is in it.`;
+      this.desertion = { cluster: had, stage: record.name, message, time: iso(now) };
+    }
+    return true;
   }
 
   /** With nothing left to change from here on, there is nothing to approve. */

@@ -80,6 +80,8 @@ export function blockersOf({ members, status, orders, admitted }: Rollout): Memb
 }
 
 function waitsFor(rollout: Rollout): string {
+  const { name, had } = rollout.status.stages?.find(({ emptySince }) => emptySince) ?? {};
+  if (had) return `waits for a cluster in the stage ${name}, which ${nameOf(had)} has left.`;
   const blockers = blockersOf(rollout);
   const [first] = blockers;
   if (!first) return "is on its way.";

@@ -68,6 +68,8 @@ const stageRecord = z.strictObject({
   openedAt: time.optional(),
   healthySince: time.optional().describe("The start of its soak."),
   passedAt: time.optional(),
+  had: text("One of the clusters that it last waited for, as namespace/name."),
+  emptySince: time.optional().describe("When it lost the last of them, before it had passed."),
 });
 export type StageRecord = z.output<typeof stageRecord>;
 
