@@ -53,7 +53,7 @@ const PAGES = [
   ["/overrides", "ApplyLater"],
   ["/overrides/Globalization/storefront-release", "Revision 1"],
   ["/overrides/Localization/member-1/prices-in-euros?tab=history", "All its clusters"],
-  ["/activity", "Applied"],
+  ["/activity", "failing-"],
   ["/editor", "Paste or type YAML"],
   ["/approvals?tab=history", "prices-in-euros"],
   ["/approvals", "storefront-release"],

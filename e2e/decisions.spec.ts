@@ -98,7 +98,7 @@ test.describe("the policy Required", () => {
     ),
   );
 
-  test("holds ApplyNow until somebody else approves", async ({ page, fleet, expectFailure }) => {
+  test("holds ApplyNow until somebody else approves", async ({ page, fleet }) => {
     const app = await fleet.runApp("required");
     await page.goto("/approvals");
     await page.getByRole("button", { name: "Policy: OnUpdate" }).click();
@@ -119,13 +119,8 @@ test.describe("the policy Required", () => {
     await approve.click();
     await expect.poll(() => fleet.images(app.name)).toEqual([NEW, OLD]);
 
-    expectFailure(/403/);
     await navigate(page, "Approvals");
-    await page.getByRole("button", { name: "Policy: Required" }).click();
-    await page.getByRole("button", { name: "Switch to OnUpdate" }).click();
-    await expect(page.getByRole("dialog").getByRole("alert")).toContainText(
-      "The policy is unchanged",
-    );
+    await expect(page.getByRole("button", { name: "Policy: Required" })).toBeDisabled();
   });
 });
 

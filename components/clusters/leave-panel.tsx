@@ -64,7 +64,9 @@ export function LeavePanel({ cluster, isLeaving, onBegun, onClose }: LeavePanelP
   const preview = useQuery({ ...queries.leavePreview({ ...cluster, workloads }), enabled: isOpen });
   const verb = isLeaving ? `Detach ${name}` : `Leave, and ${workloads} the workloads`;
 
-  const footer = leave.data ? (
+  // A removal that has only begun closes the panel, but not in the same frame.
+  const left = leave.data?.gone ? leave.data : undefined;
+  const footer = left ? (
     <ActionBar>
       <ButtonLink variant="primary" href={urls.clusters}>
         Back to Clusters
@@ -89,8 +91,8 @@ export function LeavePanel({ cluster, isLeaving, onBegun, onClose }: LeavePanelP
   return (
     <Panel title={`Take ${name} out of the fleet`} onClose={onClose} footer={footer}>
       {leave.error && <Failure title="It cannot leave" failure={failureOf(leave.error)} />}
-      {leave.data ? (
-        <Farewell name={name} left={leave.data} />
+      {left ? (
+        <Farewell name={name} left={left} />
       ) : (
         <>
           {isLeaving ? (
