@@ -163,9 +163,12 @@ async function store(
   { before, after }: JoinPlan,
   { labels, mode }: Joining,
 ): Promise<ManagedCluster> {
+  const isChange =
+    before?.spec.syncMode !== mode ||
+    Object.entries(labels).some(([key, value]) => before.metadata.labels?.[key] !== value);
   const annotations = {
     [ANNOTATION.memberUid]: after.metadata.annotations?.[ANNOTATION.memberUid],
-    ...stamp(caller.name, Date.now()),
+    ...(isChange && stamp(caller.name, Date.now())),
   };
   const patch = {
     metadata: { uid: before?.metadata.uid, labels, annotations },
