@@ -55,7 +55,10 @@ test("a paused Subscription holds changes and drift until it is resumed, and nei
   await resume();
   await expect.poll(marks).toEqual([false]);
   await app.ready({ revision: 1 });
-  expect((await app.get()).metadata.annotations).toEqual(annotations);
+  expect((await app.get()).metadata.annotations).toEqual({
+    ...annotations,
+    "berth.dev/changed-by": expect.any(String),
+  });
   expect(await app.generated(subscriptionRevisions)).toHaveLength(1);
   expect(inbox(app.space)).toHaveLength(1);
 
