@@ -81,9 +81,14 @@ test("blame follows the cursor, and lets the focus go", async ({ page }) => {
   await expect(opener).toBeFocused();
 });
 
-test("blame covers a chart's Helm values", async ({ page, fleet, charts }) => {
+test("blame covers a chart's Helm values, and its notes stay text", async ({
+  page,
+  fleet,
+  charts,
+}) => {
   const name = uniqueName("chart");
-  charts.publish("cache", "1.0.0");
+  const notes = '<img src="x" onerror="alert(1)"> <b>Thanks</b>';
+  charts.publish("cache", "1.0.0", { "templates/NOTES.txt": notes });
   const apiVersion = "apps.clusternet.io/v1alpha1";
   const chart = {
     apiVersion,
@@ -124,6 +129,7 @@ test("blame covers a chart's Helm values", async ({ page, fleet, charts }) => {
     /small.*Globalization/,
   ]);
   await expect(field(page, "/values/auth")).toContainText("Globalization");
+  await expect(page.getByRole("region", { name: "Notes" })).toContainText(notes);
 });
 
 test("a field across the fleet, and two clusters compared, are links", async ({ page, fleet }) => {
