@@ -91,6 +91,12 @@ export function ClusterPage(): ReactNode {
     >
       {(cluster) => (
         <>
+          {cluster.simulatedAgent && (
+            <Notice tone="info" title="This cluster is simulated">
+              It has no API server. A stand-in for its agent sends heartbeats, and reports whatever
+              is delivered as running.
+            </Notice>
+          )}
           <Rehearsing cluster={cluster} />
           <Departure cluster={cluster} />
           <Trouble cluster={cluster} />

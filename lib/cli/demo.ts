@@ -1,7 +1,10 @@
 import { join } from "node:path";
 import type { HubChange } from "@/lib/contract/changes";
+import { clusterOf } from "@/lib/engine/placement/cluster";
 import { until } from "@/lib/kube/until";
-import { clusterInventories, managedClusters, subscriptions } from "@/lib/model/resources";
+import { keyOf } from "@/lib/model/object";
+import { hasSimulatedAgent } from "@/lib/model/rehearsal";
+import { managedClusters, subscriptions } from "@/lib/model/resources";
 import { listApprovals } from "@/lib/service/approvals";
 import { commitChange } from "@/lib/service/changes";
 import { listClusters } from "@/lib/service/clusters";
@@ -11,6 +14,7 @@ import { PACKAGE_ROOT } from "./package";
 import { PULL_MEMBER } from "./sandbox-agent";
 
 const PATIENCE_MS = 90_000;
+const PATIENCE_PER_CLUSTER_MS = 2000;
 const CHARTS_PLACEHOLDER = "http://sandbox-charts.invalid";
 const EVERY_ROW = { page: 1, size: 200, q: "", order: "asc" } as const;
 
@@ -22,31 +26,35 @@ export async function applyDemo(
 ): Promise<void> {
   // A pod meets a ClusterPodPlacementConfig only as it is created, and an app only as it is placed.
   await applyExample(context, chartsUrl, "demo-architectures");
-  await until("the members to inspect images", { patienceMs: PATIENCE_MS, signal }, async () => {
-    const { items } = await context.caller.hub.list(clusterInventories);
-    return items.every(({ spec }) => spec.architectures?.scope && spec.webhook);
-  });
+  const { state } = context.fleet;
+  const patience = { patienceMs: patienceFor(context), signal };
+  const real = state.clusters.all().filter((cluster) => !hasSimulatedAgent(cluster));
+  await until("the members to inspect images", patience, async () =>
+    real
+      .flatMap(({ metadata }) => state.inventories.get(keyOf(metadata)) ?? [])
+      .every(({ spec }) => spec.architectures?.scope && spec.webhook),
+  );
   const apps = (await applyExample(context, chartsUrl, "demo", "demo-chart")).filter(
     ({ object }) => object.kind === subscriptions.kind,
   );
   // A newly placed object takes waiting overrides along, so the apps must be placed first.
-  await until("the demo's apps to be delivered", { patienceMs: PATIENCE_MS, signal }, async () => {
-    const live = await Promise.all(
-      apps.map(({ object }) => context.caller.hub.get(subscriptions, object)),
-    );
-    return live.every((app) => {
-      const { desiredReleases = 0, completedReleases } = app?.status ?? {};
+  await until("the demo's apps to be delivered", patience, async () =>
+    apps.every(({ object }) => {
+      const { desiredReleases = 0, completedReleases } =
+        state.subscriptions.get(keyOf(object))?.status ?? {};
       return desiredReleases > 0 && completedReleases === desiredReleases;
-    });
-  });
+    }),
+  );
   await applyExample(context, chartsUrl, "demo-rollouts", "demo-waiting");
   await until(
     "the demo's override to reach the inbox",
-    { patienceMs: PATIENCE_MS, signal },
-    async () => {
-      return (await listApprovals(context, EVERY_ROW)).total > 0;
-    },
+    patience,
+    async () => (await listApprovals(context, EVERY_ROW)).total > 0,
   );
+}
+
+function patienceFor({ fleet }: Context): number {
+  return PATIENCE_MS + fleet.state.clusters.all().length * PATIENCE_PER_CLUSTER_MS;
 }
 
 async function applyExample(
@@ -83,4 +91,16 @@ export async function awaitMembers(
     const ready = rows.items.filter(({ health, nodes }) => health === "Ready" && nodes);
     return served.every((name) => ready.some((row) => row.name === name));
   });
+}
+
+/** An app that is placed before a cluster's first report passes that cluster over. */
+export async function awaitSimulated(context: Context, signal: AbortSignal): Promise<void> {
+  const { clusters, inventories } = context.fleet.state;
+  const patience = { patienceMs: patienceFor(context), signal };
+  await until("the simulated clusters to report", patience, async () =>
+    clusters
+      .all()
+      .filter(hasSimulatedAgent)
+      .every((each) => clusterOf(each).health === "Ready" && inventories.get(keyOf(each.metadata))),
+  );
 }

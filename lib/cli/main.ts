@@ -4,7 +4,7 @@ import { createProgram } from "./program";
 
 /** A bare `berth` is the sandbox, also with the sandbox's flags: `npm start -- --port 8000`. */
 function withDefaultCommand(args: string[]): string[] {
-  const isBare = /^($|--(dir|port|members|empty|failover)\b)/.test(args[0] ?? "");
+  const isBare = /^($|--(dir|port|members|simulate|empty|failover)\b)/.test(args[0] ?? "");
   return isBare ? ["sandbox", ...args] : args;
 }
 

@@ -63,13 +63,23 @@ function addSandbox(program: Command): void {
     )
     .option("--dir <dir>", "where state is kept (default: berth/sandbox in your data folder)")
     .option("--members <count>", "how many member clusters to run", wholeNumber(0), 3)
+    .option(
+      "--simulate <count>",
+      "add this many clusters that are only simulated agents on the hub",
+      wholeNumber(0),
+      0,
+    )
     .option("--empty", "leave out the demo's apps")
     .addOption(portOption())
     .option("--dev", "run the pages from source, reloading them on change");
   runs(withFailoverOptions(command), async () => (await import("./commands/sandbox")).sandbox, [
     "berth sandbox",
     "berth sandbox --dir ./fleet --empty --members 5 --port 8000",
+    "berth sandbox --dir ./large --simulate 1000",
   ]);
+  // The sandbox starts this one itself.
+  const agents = withHubOptions(program.command("simulated-agents", { hidden: true }));
+  runs(agents, async () => (await import("./commands/simulated-agents")).simulatedAgents, []);
 }
 
 function addInstall(program: Command): void {

@@ -33,11 +33,29 @@ export async function startSandboxAgent(
     "--member-context",
     name,
   ];
+  runBeside(life, `The agent of ${name}`, join(folder.logs, `${name}-agent.log`), [
+    "agent",
+    ...flags,
+  ]);
+}
+
+/** In a process of their own, so that the server's time and memory are what they would be with real agents. */
+export function startSimulator(life: Lifetime, { kubeconfig }: Sandbox, folder: Folder): void {
+  const log = join(folder.logs, "simulated-agents.log");
+  runBeside(life, "The simulated agents' process", log, [
+    "simulated-agents",
+    "--kubeconfig",
+    kubeconfig,
+  ]);
+}
+
+/** Runs another `berth` command until the sandbox stops. */
+function runBeside(life: Lifetime, name: string, log: string, args: string[]): void {
   const child = startChild({
-    name: `The agent of ${name}`,
+    name,
     program: process.execPath,
-    args: [...process.execArgv, process.argv[1] ?? "", "agent", ...flags],
-    log: join(folder.logs, `${name}-agent.log`),
+    args: [...process.execArgv, process.argv[1] ?? "", ...args],
+    log,
     cwd: process.cwd(),
     env: process.env,
   });

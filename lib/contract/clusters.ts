@@ -53,6 +53,8 @@ export const clusterDetail = clusterRow.extend({
   server: z.string().optional(),
   /** Its kubelets are stand-ins: pods turn ready, but no container runs. */
   simulated: z.boolean(),
+  /** There is no cluster behind it. */
+  simulatedAgent: z.boolean(),
   /** For such a cluster: what is being rehearsed on it. */
   trouble: trouble.optional(),
   created: z.string().optional(),

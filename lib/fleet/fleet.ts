@@ -111,6 +111,12 @@ export class HubCaches<Name extends TableName> {
   }
 }
 
+export async function installationOf(hub: KubeClient): Promise<KubeObject> {
+  const stored = await hub.get(hubs, { name: HUB_NAME });
+  if (stored && installLevelOf(stored) >= INSTALL_LEVEL) return stored;
+  throw new Error(stored ? OUTDATED_HUB : 'The hub has no Hub object. Run "berth install".');
+}
+
 /** The whole hub. */
 export class Fleet extends HubCaches<TableName> {
   /** No decision needs the log, so it has no part in `fresh`, and commands do not load it. */
@@ -123,11 +129,7 @@ export class Fleet extends HubCaches<TableName> {
   private restore?: object;
 
   constructor(hub: KubeClient) {
-    super(hub, TABLE_NAMES, async () => {
-      const stored = await hub.get(hubs, { name: HUB_NAME });
-      if (stored && installLevelOf(stored) >= INSTALL_LEVEL) return stored;
-      throw new Error(stored ? OUTDATED_HUB : 'The hub has no Hub object. Run "berth install".');
-    });
+    super(hub, TABLE_NAMES, () => installationOf(hub));
     this.state.hubs.onChange((now) => {
       if (isRestoring(now)) this.restore = {};
       else if (now && this.restore) void this.endRestore(this.restore);

@@ -30,6 +30,8 @@ export const LABEL = {
   delivered: "berth.dev/delivered",
   /** On the pod of the replica that runs the controllers, for a Service that must reach only it. */
   leader: "berth.dev/leader",
+  /** On a ManagedCluster whose agent is simulated, so that selectors can tell it from real ones. */
+  simulated: "berth.dev/simulated",
   /** On the CRDs and policies that `berth install` owns. */
   managedBy: "app.kubernetes.io/managed-by",
 } as const;
@@ -79,7 +81,7 @@ export const ANNOTATION = {
   restored: "berth.dev/restored",
   /** On the Hub, and copied for Pull agents: the kinds that another system serves there. */
   foreignKinds: "berth.dev/foreign-kinds",
-  /** On a ManagedCluster: which of its parts are simulated. */
+  /** On a ManagedCluster: "kubelets", or "agent" if there is no cluster behind it at all. */
   simulated: "berth.dev/simulated",
   /** On a sandbox's ManagedCluster: "true" switches the member's API server off. */
   outage: "berth.dev/outage",

@@ -23,3 +23,9 @@ export function askingFor({ away, crashing }: Partial<Trouble>): Record<string, 
     ...(crashing && { [ANNOTATION.crashingImages]: crashing.join(",") || null }),
   };
 }
+
+export const SIMULATED_AGENT = "agent";
+
+export function hasSimulatedAgent({ metadata }: Pick<KubeObject, "metadata">): boolean {
+  return metadata.annotations?.[ANNOTATION.simulated] === SIMULATED_AGENT;
+}

@@ -1,4 +1,6 @@
 import { uuidFrom } from "@/lib/model/digest";
+import { LABEL } from "@/lib/model/labels";
+import { SIMULATED_AGENT } from "@/lib/model/rehearsal";
 
 export type Architecture = "amd64" | "arm64";
 
@@ -11,6 +13,8 @@ export interface MemberProfile {
   /** The architecture of each node. */
   nodes: Architecture[];
   coresPerNode: number;
+  /** Beside those for its region, `env` and architecture. */
+  labels?: Record<string, string>;
 }
 
 type Traits = Omit<MemberProfile, "name" | "clusterId"> & { clusterId?: string };
@@ -54,4 +58,26 @@ function furtherTraits(number: number): Traits {
     nodes: nodes(2 + (number % 2), number % 3),
     coresPerNode: number % 4 === 0 ? 16 : 8,
   };
+}
+
+const SIMULATED_REGIONS = ["eu-west", "us-east", "ap-south", ...FURTHER_REGIONS];
+
+/** They count from 1, and a cluster is the same in a fleet of any size. */
+export function simulatedProfile(number: number): MemberProfile {
+  const name = `sim-${String(number).padStart(4, "0")}`;
+  const ring = number % 50 === 1 ? "canary" : number % 5 === 2 ? "early" : "general";
+  return {
+    name,
+    clusterId: uuidFrom(`berth-sandbox/${name}`),
+    region: SIMULATED_REGIONS[number % SIMULATED_REGIONS.length] ?? "",
+    env: number % 7 === 0 ? "staging" : "prod",
+    nodes: nodes(2 + (number % 3), number % 11 < 3 ? 2 : 0),
+    coresPerNode: number % 13 < 4 ? 8 : 4,
+    labels: { ring, [LABEL.simulated]: SIMULATED_AGENT },
+  };
+}
+
+/** Undefined for a name that `simulatedProfile` does not give. */
+export function simulatedNumber(name: string): number | undefined {
+  return Number(/^sim-(\d+)$/.exec(name)?.[1]) || undefined;
 }

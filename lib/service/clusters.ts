@@ -13,7 +13,7 @@ import { ARCHITECTURE_LABEL } from "@/lib/model/multiarch";
 import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import { quantityAsNumber } from "@/lib/model/quantity";
-import { troubleOn } from "@/lib/model/rehearsal";
+import { hasSimulatedAgent, troubleOn } from "@/lib/model/rehearsal";
 import type { InventoryNode, ManagedCluster } from "@/lib/model/resources";
 import { sum } from "@/lib/model/collections";
 import type { Context } from "./context";
@@ -112,6 +112,7 @@ export function getCluster({ fleet }: Context, name: Named): contract.ClusterDet
     clusterId: cluster.spec.clusterId,
     server: cluster.status?.apiserverURL,
     simulated,
+    simulatedAgent: hasSimulatedAgent(cluster),
     trouble: simulated ? troubleOn(cluster) : undefined,
     created: cluster.metadata.creationTimestamp,
     departure: departureOf(state, cluster),

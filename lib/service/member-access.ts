@@ -7,6 +7,7 @@ import { pushAccessIn } from "@/lib/kube/push-access";
 import { secrets } from "@/lib/model/core-resources";
 import { PUSH_SECRET } from "@/lib/model/labels";
 import { keyOf } from "@/lib/model/object";
+import { hasSimulatedAgent } from "@/lib/model/rehearsal";
 import type { Context } from "./context";
 import { found, refusal } from "./failures";
 import { visibleState } from "./hub-view";
@@ -23,11 +24,13 @@ export async function askMember<T>(
   ask: (member: KubeClient) => Promise<T>,
 ): Promise<T | OutOfReach> {
   const { namespace, name } = cluster;
-  const { spec } = found(
+  const stored = found(
     visibleState(fleet).clusters.get(keyOf(cluster)),
     `Cluster ${keyOf(cluster)}`,
   );
-  if (spec.syncMode === "Pull") {
+  if (hasSimulatedAgent(stored))
+    return { outOfReach: `${name} is simulated. It has no API server to ask.` };
+  if (stored.spec.syncMode === "Pull") {
     return {
       outOfReach: `${name} is in Pull mode: its agent connects to the hub, and the hub has no way to the cluster. Use kubectl on the cluster itself.`,
     };

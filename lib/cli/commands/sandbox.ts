@@ -6,10 +6,11 @@ import { getSession } from "@/lib/contract/session";
 import { counted } from "@/lib/model/wording";
 import { connect } from "@/lib/sandbox/access";
 import { type Folder, folderAt } from "@/lib/sandbox/folder";
+import { registerSimulated } from "@/lib/sandbox/hub";
 import { serveOwnCharts } from "@/lib/sandbox/repositories/own-charts";
 import { MOST_MEMBERS, type Sandbox, startSandbox } from "@/lib/sandbox/sandbox";
 import { doorForTokens, prepareConsole, signInAddress, startHub } from "../console";
-import { applyDemo, awaitMembers } from "../demo";
+import { applyDemo, awaitMembers, awaitSimulated } from "../demo";
 import { UsageError } from "../exit";
 import { callerOf } from "../hub";
 import { type Lifetime, runUntilStopped, unlessStopped } from "../lifetime";
@@ -18,7 +19,7 @@ import { indent, table } from "../output/layout";
 import { print, quiet, strong, tell } from "../output/terminal";
 import { PACKAGE_ROOT } from "../package";
 import { type FailoverFlags, failoverSettingsOf } from "../program-maintenance";
-import { PULL_MEMBER, startSandboxAgent } from "../sandbox-agent";
+import { PULL_MEMBER, startSandboxAgent, startSimulator } from "../sandbox-agent";
 import {
   defaultSandboxDir,
   loadState,
@@ -32,14 +33,19 @@ import {
 interface SandboxFlags extends FailoverFlags {
   dir?: string;
   members: number;
+  simulate: number;
   empty?: boolean;
   port?: number;
   dev?: boolean;
 }
 
+const MOST_SIMULATED = 10_000;
+
 export function sandbox(flags: SandboxFlags): Promise<never> {
   if (flags.members > MOST_MEMBERS)
     throw new UsageError(`--members takes at most ${MOST_MEMBERS}.`);
+  if (flags.simulate > MOST_SIMULATED)
+    throw new UsageError(`--simulate takes at most ${MOST_SIMULATED}.`);
   const folder = folderAt(flags.dir ?? defaultSandboxDir(flags.dev));
   return runUntilStopped((life) => start(life, folder, flags));
 }
@@ -69,6 +75,10 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
   const charts = await serveOwnCharts(folder, join(PACKAGE_ROOT, "examples", "charts"), hub);
   life.defer(() => charts.close());
 
+  if (flags.simulate > 0) onProgress(`Registering ${counted(flags.simulate, "simulated cluster")}`);
+  const simulated = await unlessStopped(signal, registerSimulated(hub, flags.simulate));
+  if (simulated > 0) startSimulator(life, clusters, folder);
+
   // One process at a time has the folder, so the name is safe.
   const running = await startHub(life, hub, log, { replica: "sandbox" }, failoverSettingsOf(flags));
   await startSandboxAgent(life, hub, clusters, folder);
@@ -83,6 +93,7 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
     clusters.members.map(({ name }) => name),
     signal,
   );
+  if (!state.hasStarted) await awaitSimulated(context, signal);
   if (!state.hasStarted && !flags.empty && flags.members > 0) {
     onProgress("Applying the demo");
     await applyDemo(context, charts.url, signal);
@@ -92,7 +103,7 @@ async function start(life: Lifetime, folder: Folder, flags: SandboxFlags): Promi
   await unlessStopped(signal, requireAnswer(ready));
   await saveState(folder, { ...state, hasStarted: true });
   await writeReady(folder, ready);
-  greet(ready, clusters, folder, charts.url);
+  greet(ready, { ...clusters, simulated }, folder, charts.url);
 }
 
 function onProgress(message: string): void {
@@ -109,7 +120,7 @@ async function requireAnswer({ url, token }: Ready): Promise<void> {
 
 function greet(
   { url, token, reviewerToken }: Ready,
-  clusters: Sandbox,
+  clusters: Sandbox & { simulated: number },
   folder: Folder,
   charts: string,
 ): void {
@@ -134,6 +145,9 @@ function greet(
   print([
     [],
     [strong("Berth is ready"), `: ${fleet}, real but for their simulated kubelets.`],
+    ...(clusters.simulated > 0
+      ? [[`It also has ${counted(clusters.simulated, "simulated cluster")}, with no API server.`]]
+      : []),
     [],
     ...indent(rows),
     [],

@@ -1,18 +1,17 @@
-import { type State, worst } from "@/lib/engine/delivery/health";
-import { LONGEST_MESSAGE, type Outcome, type Report } from "@/lib/engine/delivery/outcome";
+import { descriptionStatusOf, progressOf } from "@/lib/engine/delivery/description-status";
+import { worst } from "@/lib/engine/delivery/health";
+import type { Report } from "@/lib/engine/delivery/outcome";
 import { entryKey } from "@/lib/engine/delivery/ownership";
 import { UPDATE } from "@/lib/engine/delivery/strategy";
 import type { AgentCaches } from "@/lib/fleet/fleet";
 import { putStatus } from "@/lib/kube/cached-writes";
 import type { Next } from "@/lib/kube/work-queue";
 import { isChart } from "@/lib/model/chart";
-import { deliveriesOf, type Delivery, deliveryKey, type Part } from "@/lib/model/description";
-import { describe, type Feed, feedKey } from "@/lib/model/feed";
+import { deliveriesOf, type Delivery, deliveryKey } from "@/lib/model/description";
+import { type Feed, feedKey } from "@/lib/model/feed";
 import { keyOf, parseKey } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
-import type { DescriptionStatus, ManifestStatus } from "@/lib/model/resources";
 import { unsealFeed } from "@/lib/model/sealed";
-import { fieldsOf } from "@/lib/model/workload";
 import { applyWork, nextRun } from "./applier";
 import { confirmRemoval } from "./clearance";
 import { helmStatusOf } from "./helm/descriptions";
@@ -20,9 +19,6 @@ import { goesBeforeReleases, type Releases } from "./helm/releases";
 import { entriesOf, type Member } from "./member";
 import { type Address, amongRivals, hashOf, workName } from "./rivals";
 import { inventoryName, type Work } from "./work";
-
-/** Keeps a Description within its size limit, whatever the member reports. */
-const LARGEST_STATUS = 4096;
 
 /** Applies one Subscription's Descriptions and reports on them. Throws if it should be tried again. */
 export async function reconcileDelivery(
@@ -52,7 +48,7 @@ export async function reconcileDelivery(
     const status =
       part.description.spec.deployer === "Helm"
         ? helmStatusOf(part, standings)
-        : statusOf(part, outcomes, progress);
+        : descriptionStatusOf(part, outcomes, progress);
     await putStatus(state.descriptions, part.description, status);
   }
   return nextRun(work, report, [dueAt]);
@@ -93,62 +89,4 @@ function workFor(state: AgentCaches, hubHash: string, delivery: Delivery): Work 
     paused: [state.clusters.get(cluster), ...descriptions].some(isPaused),
     clearance: () => confirmRemoval(state, namespace, descriptions),
   };
-}
-
-/** Ready once the member has accepted every object and every removal. */
-function progressOf({ outcomes, pruning }: Report): State {
-  const open = outcomes.filter(({ applied }) => !applied);
-  if (open.length === 0) return pruning;
-  const { health } = worst(open);
-  return {
-    health,
-    message: open.map(({ feed, message }) => `${describe(feed)}: ${message}`).join("\n"),
-  };
-}
-
-const PHASE_OF = {
-  Ready: "Success",
-  Progressing: "Pending",
-  Unknown: "Unknown",
-  Failed: "Failure",
-} as const;
-
-function statusOf(part: Part, outcomes: Map<string, Outcome>, progress: State): DescriptionStatus {
-  return {
-    phase: PHASE_OF[progress.health],
-    reason: progress.message.slice(0, LONGEST_MESSAGE) || undefined,
-    observedContent: part.sources.content,
-    manifestStatuses: part.objects.flatMap(({ key, status }) => {
-      const outcome = outcomes.get(key);
-      return outcome ? [manifestStatusOf(outcome, status)] : [];
-    }),
-  };
-}
-
-function manifestStatusOf(
-  { feed, applied, live, health, message, preexisting, autoscaler, drift }: Outcome,
-  previous?: ManifestStatus,
-): ManifestStatus {
-  // A Job that has cleaned itself up is gone, and how it ended is known only from before.
-  if (applied && !live && previous?.health === "Failed") return previous;
-  const observedStatus = live || applied ? bounded(fieldsOf(live?.status)) : undefined;
-  return {
-    ...feed,
-    health,
-    message: message.slice(0, LONGEST_MESSAGE) || undefined,
-    observedStatus,
-    preexisting,
-    autoscaler,
-    drift,
-  };
-}
-
-/** Of a status that is too large, the counters and flags. */
-function bounded(status: Record<string, unknown>): Record<string, unknown> {
-  if (JSON.stringify(status).length <= LARGEST_STATUS) return status;
-  return Object.fromEntries(
-    Object.entries(status)
-      .filter(([, value]) => JSON.stringify(value).length <= 64)
-      .slice(0, 32),
-  );
 }

@@ -30,7 +30,7 @@ export type Readiness = Pick<Condition, "status" | "reason" | "message">;
 
 /** Writes a cluster's Ready condition, and any other news, over its last status. */
 export async function reportStatus(
-  { fleet }: AgentRuntime,
+  { fleet }: Pick<AgentRuntime, "fleet">,
   key: string,
   ready: Readiness,
   news: ClusterStatus = {},
