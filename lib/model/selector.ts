@@ -3,6 +3,10 @@ import { itemsOf } from "./workload";
 
 type Labels = Record<string, string> | undefined;
 export type Requirement = NonNullable<LabelSelector["matchExpressions"]>[number];
+/** Nodes, and kubectl's -l flag, can also compare numbers. */
+export type NodeRequirement = Omit<Requirement, "operator"> & {
+  operator: Requirement["operator"] | "Gt" | "Lt";
+};
 
 export function labelOf(labels: Labels, key: string): string | undefined {
   return labels && Object.hasOwn(labels, key) ? labels[key] : undefined;
@@ -64,7 +68,7 @@ export function matchesTerm(term: Record<string, unknown>, labels: Labels, name:
   );
 }
 
-function passesTest(
+export function passesTest(
   { key, operator, values: written }: Record<string, unknown>,
   labels: Labels,
 ): boolean {
