@@ -1,6 +1,12 @@
 import type { QueryClient } from "@tanstack/react-query";
 import { create } from "zustand";
-import { type ChangeEvent, EVENTS_PATH, type Topic, TOPICS } from "@/lib/contract/session";
+import {
+  type ChangeEvent,
+  EVENTS_PATH,
+  KEEP_ALIVE_MS,
+  type Topic,
+  TOPICS,
+} from "@/lib/contract/session";
 
 export type Connection = { state: "connecting" | "live" } | { state: "lost"; since: string };
 
@@ -8,18 +14,55 @@ export const useConnection = create<Connection>(() => ({ state: "connecting" }))
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 5000;
+const LONGEST_SILENCE_MS = 2.5 * KEEP_ALIVE_MS;
 const READ_GAP_MS = 150;
 
 /** Keeps every query fresh from one event stream. Returns a function that stops it. */
 export function followEvents(client: QueryClient): () => void {
   const refresh = refresher(client);
   let source: EventSource | undefined;
-  let retry: ReturnType<typeof setTimeout> | undefined;
+  /** Waits for the next message or, after a failure, for the next attempt. */
+  let timer: ReturnType<typeof setTimeout> | undefined;
   let failures = 0;
 
   function close(): void {
-    clearTimeout(retry);
+    clearTimeout(timer);
     source?.close();
+  }
+
+  /** A dropped VPN or a sleeping laptop ends a connection without any error. */
+  function expectMore(): void {
+    const since = new Date();
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      failures = Math.max(failures, 1);
+      fail(since);
+    }, LONGEST_SILENCE_MS);
+  }
+
+  function fail(since: Date): void {
+    // EventSource gives up for good after an HTTP error, so the retries are ours.
+    close();
+    timer = setTimeout(connect, Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS));
+    // One drop is routine, as when a proxy recycles connections or the page is being left.
+    if (++failures === 2) {
+      useConnection.setState({ state: "lost", since: since.toISOString() }, true);
+    }
+    // It does not tell a 401 from an outage either. This read does.
+    if (failures >= 2) refresh("session");
+  }
+
+  function opened(): void {
+    if (failures >= 2) {
+      // Reads that began on the dead connection may never end, and those under no topic have no other cue.
+      for (const topic of TOPICS) void client.cancelQueries({ queryKey: [topic] });
+      void client.refetchQueries({ type: "active", predicate: ({ state }) => !!state.error });
+    }
+    failures = 0;
+    expectMore();
+    useConnection.setState({ state: "live" }, true);
+    // Anything may have changed while nobody listened.
+    TOPICS.forEach(refresh);
   }
 
   function connect(): void {
@@ -27,30 +70,23 @@ export function followEvents(client: QueryClient): () => void {
     // A browser has six connections to a server for all its tabs, so hidden ones give theirs up.
     if (document.hidden) return;
     source = new EventSource(EVENTS_PATH);
-    source.onmessage = ({ data }) => (JSON.parse(data) as ChangeEvent).topics.forEach(refresh);
-    source.onopen = () => {
-      failures = 0;
-      useConnection.setState({ state: "live" }, true);
-      // Anything may have changed while nobody listened.
-      TOPICS.forEach(refresh);
+    source.onopen = opened;
+    source.onerror = () => fail(new Date());
+    source.onmessage = ({ data }) => {
+      expectMore();
+      (JSON.parse(data) as ChangeEvent).topics.forEach(refresh);
     };
-    source.onerror = () => {
-      // EventSource gives up for good after an HTTP error, so the retries are ours.
-      close();
-      retry = setTimeout(connect, Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS));
-      // One drop is routine, as when a proxy recycles connections or the page is being left.
-      if (++failures === 2) {
-        useConnection.setState({ state: "lost", since: new Date().toISOString() }, true);
-      }
-      // It does not tell a 401 from an outage either. This read does.
-      if (failures >= 2) refresh("session");
-    };
+    expectMore();
   }
 
+  const listening = new AbortController();
+  const { signal } = listening;
   connect();
-  document.addEventListener("visibilitychange", connect);
+  document.addEventListener("visibilitychange", connect, { signal });
+  // Either is only a hint, since loopback works offline. A fresh attempt tells.
+  for (const change of ["online", "offline"]) window.addEventListener(change, connect, { signal });
   return () => {
-    document.removeEventListener("visibilitychange", connect);
+    listening.abort();
     close();
   };
 }

@@ -55,6 +55,8 @@ export type Topic = (typeof TOPICS)[number];
 /** Server-sent events: each message is JSON, and names the topics that should be read again. */
 export const EVENTS_PATH = "/api/events";
 export const EVENTS_RULE: Rule = "signedIn";
+/** A message without topics comes this often, so that a reader can tell a quiet stream from a dead one. */
+export const KEEP_ALIVE_MS = 15_000;
 export interface ChangeEvent {
   topics: Topic[];
 }

@@ -51,7 +51,7 @@ test("a quiet stream is kept alive, and a cancelled one leaves nothing running",
   const { change, unwatch, reader, received, follow } = open();
   void follow();
   await vi.advanceTimersByTimeAsync(20_000);
-  expect(received.at(-1)).toBe(": alive\n\n");
+  expect(received.at(-1)).toBe(message());
 
   change("feeds");
   await reader.cancel();

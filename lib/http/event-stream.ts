@@ -1,4 +1,4 @@
-import { type ChangeEvent, EVENTS_RULE, type Topic } from "@/lib/contract/session";
+import { type ChangeEvent, EVENTS_RULE, KEEP_ALIVE_MS, type Topic } from "@/lib/contract/session";
 import type { Context } from "@/lib/service/context";
 import { requireRule, sightKey } from "@/lib/service/rights";
 import { contextOf, failure } from "./answers";
@@ -6,7 +6,6 @@ import { contextOf, failure } from "./answers";
 type Listener = (topic: Topic) => void;
 
 const GAP_MS = 200;
-const KEEP_ALIVE_MS = 15_000;
 
 /** Makes a source of changes a route that streams server-sent events. */
 export function eventRoute(
@@ -79,7 +78,7 @@ export function topicStream(
   async function beat(): Promise<void> {
     const goesOn = await isCurrent().catch(() => false);
     if (isOver) return;
-    if (goesOn) return send(": alive");
+    if (goesOn) return send(`data: ${JSON.stringify({ topics: [] })}`);
     stop();
     output.close();
   }
