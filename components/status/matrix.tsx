@@ -23,7 +23,7 @@ interface MatrixProps {
 }
 
 /** On a laptop. With more, the corner says how many there are to scroll through. */
-const COLUMNS_IN_VIEW = 4;
+export const COLUMNS_IN_VIEW = 4;
 const ROW_HEADER =
   "left-0 min-w-36 px-3 py-1.5 text-left font-normal sm:sticky lg:w-80 lg:min-w-80";
 

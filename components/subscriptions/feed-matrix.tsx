@@ -3,10 +3,12 @@ import type { ReactNode } from "react";
 import { ClusterLink, FeedLink, Name } from "@/components/objects/links";
 import { Replicas } from "@/components/status/counts";
 import { DriftSection } from "@/components/status/drift";
-import { CellStatus, cellStyle, Matrix } from "@/components/status/matrix";
+import { CellStatus, cellStyle, COLUMNS_IN_VIEW, Matrix } from "@/components/status/matrix";
 import { Standing, Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
+import { Button } from "@/components/ui/button";
 import { EmptyLine } from "@/components/ui/empty";
+import { Filter } from "@/components/ui/filter";
 import { ParamLink } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
@@ -24,9 +26,14 @@ import { isDrifted } from "@/lib/model/drift";
 import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import { counted } from "@/lib/model/wording";
+import { Versions } from "./versions";
 
-export function FeedMatrix({ matrix }: Pick<SubscriptionDetail, "matrix">): ReactNode {
-  const marked = useUrlState().get("cluster");
+export function FeedMatrix({ app }: { app: SubscriptionDetail }): ReactNode {
+  const { matrix, versions } = app;
+  const url = useUrlState();
+  const [marked, q = "", version] = [url.get("cluster"), url.get("q"), url.get("version")];
+  const isFiltered = Boolean(q || version);
+  const isWide = isFiltered || matrix.columns.total > COLUMNS_IN_VIEW;
   const clusters = matrix.columns.items;
   const columns = clusters.map((cluster) => ({
     key: keyOf(cluster),
@@ -43,15 +50,33 @@ export function FeedMatrix({ matrix }: Pick<SubscriptionDetail, "matrix">): Reac
       );
     }),
   }));
+  const controls = (
+    <div className="flex flex-wrap items-center gap-2">
+      {isFiltered && (
+        <Button onClick={() => url.push({ q: "", version: "", page: "" })}>Clear filters</Button>
+      )}
+      {isWide && <Filter label="Filter by name or label" value={q} />}
+      <Pager of={matrix.columns} />
+    </div>
+  );
   return (
-    <Section
-      title="Delivery"
-      hint={clusters.length > 0 && "Open a cell for the object as it was delivered."}
-      aside={<Pager of={matrix.columns} />}
-    >
-      <Matrix label="Feeds by cluster" corner="Feed" columns={columns} rows={rows} />
-      {matrix.columns.total === 0 && <EmptyLine>It is placed on no cluster.</EmptyLine>}
-    </Section>
+    <>
+      {isWide && versions.total > 0 && <Versions of={versions} />}
+      <Section
+        title="Delivery"
+        hint={clusters.length > 0 && "Open a cell for the object as it was delivered."}
+        aside={controls}
+      >
+        <Matrix label="Feeds by cluster" corner="Feed" columns={columns} rows={rows} />
+        {matrix.columns.total === 0 && (
+          <EmptyLine>
+            {isFiltered
+              ? "None of its clusters fits these filters."
+              : "It is placed on no cluster."}
+          </EmptyLine>
+        )}
+      </Section>
+    </>
   );
 }
 

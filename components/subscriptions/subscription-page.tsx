@@ -20,10 +20,10 @@ import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { More } from "@/components/ui/pager";
 import { queries } from "@/lib/client/queries";
-import { usePageNumber, usePathParams, useUrlState } from "@/lib/client/url-state";
+import { usePathParams, useUrlQuery, useUrlState } from "@/lib/client/url-state";
 import { objects, urls, withParams } from "@/lib/client/urls";
 import { named } from "@/lib/contract/common";
-import type { SubscriptionDetail } from "@/lib/contract/subscriptions";
+import { matrixQuery, type SubscriptionDetail } from "@/lib/contract/subscriptions";
 import { feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import { DeliveredPanel } from "./delivered-panel";
@@ -34,7 +34,7 @@ import { STRATEGY_NAMES } from "./strategy";
 
 export function SubscriptionPage(): ReactNode {
   const name = named.parse(usePathParams());
-  const query = useQuery(queries.subscription({ ...name, page: usePageNumber("page") }));
+  const query = useQuery(queries.subscription({ ...name, ...useUrlQuery(matrixQuery) }));
   return (
     <ObjectPage
       title={keyOf(name)}
@@ -56,7 +56,7 @@ export function SubscriptionPage(): ReactNode {
         <>
           <Alerts app={app} />
           <Vitals app={app} />
-          <FeedMatrix matrix={app.matrix} />
+          <FeedMatrix app={app} />
           <MatrixDrift matrix={app.matrix} />
           <ReplicaSplit matrix={app.matrix} />
           {app.excluded.total > 0 && (

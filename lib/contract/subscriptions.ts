@@ -90,10 +90,23 @@ export const matrixFeed = z.object({
 });
 export type MatrixFeed = z.output<typeof matrixFeed>;
 
+/** The clusters that run one revision with the same images. */
+export const version = z.object({
+  id: z.string(),
+  revision: z.int().optional(),
+  images: z.array(z.string()),
+  where: some(named),
+  clusters: tally,
+  replicas: replicaCount.optional(),
+});
+export type Version = z.output<typeof version>;
+
 export const subscriptionDetail = subscriptionRow.extend({
   problems: some(problem),
   /** Such as a field that has no effect. */
   warnings: z.array(problem),
+  /** Over all clusters, the most common first. */
+  versions: some(version),
   matrix: z.object({ feeds: z.array(matrixFeed), columns: pageOf(matrixColumn) }),
   excluded: some(excludedCluster),
   /** Absent without a RolloutPolicy. */
@@ -103,10 +116,16 @@ export const subscriptionDetail = subscriptionRow.extend({
 });
 export type SubscriptionDetail = z.output<typeof subscriptionDetail>;
 
-/** The paging is over the matrix's clusters. */
+export const matrixQuery = paging.extend({
+  q: listQuery.shape.q.unwrap().optional(),
+  /** The `id` of one of `versions`. */
+  version: z.string().max(64).optional(),
+});
+
+/** The paging and the filters are over the matrix's clusters. */
 export const getSubscription = get(
   "/api/subscriptions/:namespace/:name",
-  named.extend(paging.shape),
+  named.extend(matrixQuery.shape),
   subscriptionDetail,
   "read",
 );

@@ -132,6 +132,11 @@ function failureRows(state: HubState): contract.FailureRow[] {
 /** For the overview: one line for each image. */
 export function inspectionEntries(state: HubState): Entry[] {
   const failures = failureRows(state).filter(({ skipped }) => !skipped);
+  // An answer is never replaced by an error, so an inspection that has one has always had it.
+  const onHub = groupBy(
+    state.inspections.all().filter(({ spec }) => spec.error),
+    ({ spec }) => spec.image,
+  );
   return [...groupBy(failures, ({ image }) => image)].map(([name, rows]) => {
     const pods = sum(rows.map((row) => row.pods ?? 0));
     const affected = pods > 0 ? ` It affects ${counted(pods, "pod")}.` : "";
@@ -140,6 +145,7 @@ export function inspectionEntries(state: HubState): Entry[] {
       cause: "An image cannot be inspected",
       subject: { type: "image", name },
       message: `${name}: ${rows[0].error}.${affected}`,
+      since: onHub.get(name)?.[0].metadata.creationTimestamp,
     };
   });
 }

@@ -37,6 +37,7 @@ import {
   storedHealth,
   subscriptionAt,
 } from "./standings";
+import { groupByVersion, versionView } from "./versions";
 
 export function listSubscriptions(
   { fleet }: Context,
@@ -92,14 +93,18 @@ export function getSubscription(
   const feeds = feedsOf(subscription);
   const revisions = feeds.flatMap((feed) => state.overrideRevisions.by("feed", feedKey(feed)));
   const [policy] = policiesFor(state, plan.key);
-  // Past one page, the clusters that need attention must not be on the last.
-  const columns = standing.clusters.toSorted((a, b) =>
-    standing.clusters.length > input.size ? severity(b.health) - severity(a.health) : 0,
+  const versions = groupByVersion(state, plan, standing.clusters);
+  const columns = columnsAmong(
+    input.version
+      ? (versions.find(({ id }) => id === input.version)?.clusters ?? [])
+      : standing.clusters,
+    input,
   );
   return {
     ...rowOf({ plan, standing }),
     problems: some(plan.problems, 50, problemView),
     warnings: plan.warnings.slice(0, 50).map(problemView),
+    versions: some(versions, 20, versionView),
     matrix: {
       feeds: feeds.map((feed) => feedRowOf(state, feed, plan, standing)),
       columns: pageOf(columns, input, (cluster) => columnOf(state, cluster, feeds, plan)),
@@ -111,6 +116,25 @@ export function getSubscription(
       override: spec.override,
     })),
   };
+}
+
+function columnsAmong(
+  clusters: ClusterStanding[],
+  { q = "", size }: { q?: string; size: number },
+): ClusterStanding[] {
+  return select(
+    clusters,
+    { q, order: "asc" },
+    {
+      text: ({ cluster }) => `${cluster.key} ${labelText(cluster.labels)}`,
+      // Past one page, the clusters that need attention must not be on the last.
+      order: ({ health, cluster }) => [
+        clusters.length > size ? -severity(health) : 0,
+        cluster.name,
+        cluster.key,
+      ],
+    },
+  );
 }
 
 function feedRowOf(

@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import { Few } from "@/components/objects/links";
+import { Replicas, TallyCounts } from "@/components/status/counts";
+import { None } from "@/components/ui/empty";
+import { ParamLink } from "@/components/ui/link";
+import { Section } from "@/components/ui/page";
+import { More } from "@/components/ui/pager";
+import { type Column, Table } from "@/components/ui/table";
+import { shortImage } from "@/lib/client/wording";
+import type { SubscriptionDetail, Version } from "@/lib/contract/subscriptions";
+
+const COLUMNS: Column<Version>[] = [
+  {
+    title: "Images",
+    type: "prose",
+    cell: ({ images }) =>
+      images.length === 0 ? (
+        <None />
+      ) : (
+        <code title={images.join("\n")} className="text-xs">
+          {images.map(shortImage).join(", ")}
+        </code>
+      ),
+  },
+  { title: "Revision", type: "number", cell: ({ revision }) => revision ?? <None /> },
+  {
+    title: "Where",
+    type: "prose",
+    cell: ({ id, where }) => (
+      <ParamLink
+        params={{ version: id, page: "" }}
+        className="text-accent underline-offset-3 hover:underline"
+      >
+        <Few of={where} limit={3}>
+          {({ name }) => name}
+        </Few>
+      </ParamLink>
+    ),
+  },
+  { title: "Clusters", cell: ({ clusters }) => <TallyCounts tally={clusters} /> },
+  { title: "Replicas ready", type: "number", cell: (row) => <Replicas count={row.replicas} /> },
+];
+
+/** Which version runs where, for an app on more clusters than its matrix shows at a glance. */
+export function Versions({ of }: { of: SubscriptionDetail["versions"] }): ReactNode {
+  return (
+    <Section title="Versions">
+      <Table label="Versions" columns={COLUMNS} rows={of.items} keyOf={({ id }) => id} />
+      <More of={of} />
+    </Section>
+  );
+}
