@@ -10,7 +10,13 @@ export default defineConfig({
   timeout: 240_000,
   expect: { timeout: 60_000 },
   reporter: "list",
+  projects: [
+    { name: "console", testIgnore: "tours/*" },
+    // Last, since one of them takes a member away.
+    { name: "tours", testMatch: "tours/*" },
+  ],
   use: {
+    headless: !process.env.BERTH_TOUR_WINDOW,
     viewport: { width: 1440, height: 900 },
     actionTimeout: 60_000,
     permissions: ["clipboard-read", "clipboard-write"],

@@ -1,22 +1,6 @@
 import { navigate, pageStatus, review, row, setHidden } from "./support/locators";
 import { expect, test } from "./support/test";
 
-test("the reviewer approves in two clicks from the overview", async ({ page, fleet }) => {
-  const app = await fleet.runApp("reviewed");
-  await fleet.apply(app.release("nginx:1.28"));
-  await page.goto(`/?token=${fleet.ready.reviewerToken}`);
-  await expect(page.getByRole("button", { name: "Account: reviewer" })).toBeVisible();
-  const waiting = page.getByRole("group", { name: /approval/ });
-  await waiting.getByRole("link", { name: app.name }).click();
-  await expect(page.getByRole("definition").filter({ hasText: "admin" })).toBeVisible();
-  await expect(page.getByRole("region", { name: "What changed in the override" })).toContainText(
-    "nginx:1.28",
-  );
-  await page.getByRole("button", { name: "Approve for 2 clusters" }).click();
-  await expect(page.getByText("Approved by reviewer")).toBeVisible();
-  await expect.poll(() => fleet.image("member-2", app.name)).toBe("nginx:1.28");
-});
-
 test("a rejected revision keeps its reason, and never ships", async ({ page, fleet }) => {
   const app = await fleet.runApp("rejected");
   await fleet.apply(app.release("nginx:broken"));
@@ -78,17 +62,5 @@ test("a revision that was edited again leads to the newest", async ({ page, flee
   await page.getByRole("link", { name: "See the newest revision" }).click();
   await expect(page.getByRole("region", { name: "What approving does" })).toContainText(
     "nginx:1.29",
-  );
-});
-
-test("an update names the waiting revisions that ride along", async ({ page, editor, fleet }) => {
-  const app = await fleet.runApp("rider");
-  await fleet.apply(app.release("nginx:1.28"));
-  await review(page, app.name);
-  await navigate(page, "Editor");
-  await editor.paste(JSON.stringify(app.deployment(9)));
-  await editor.preview();
-  await expect(editor.pane.getByRole("status").filter({ hasText: "ride along" })).toContainText(
-    app.name,
   );
 });

@@ -1,14 +1,15 @@
 import { serveImages } from "@/test/support/image-server";
 import { uniqueName } from "./support/documents";
-import { row } from "./support/locators";
+import { attention, row } from "./support/locators";
 import { expect, test } from "./support/test";
 
 test("shows what stops an app from moving to arm64, and why a cluster is skipped", async ({
   page,
 }) => {
   await page.goto("/");
-  const attention = page.getByRole("region", { name: "Needs attention" });
-  await attention.getByRole("link", { name: /watermark/ }).click();
+  await attention(page, "An image cannot be inspected")
+    .getByRole("link", { name: /watermark/ })
+    .click();
   const table = (name: string) => page.getByRole("table", { name });
   await expect(row(table("Not inspected"), "watermark")).toContainText("has no such image");
 

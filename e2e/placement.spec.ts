@@ -13,26 +13,8 @@ function dynamicApp(prefix: string) {
   return { ...app, placed, tab: `${app.url}?tab=placement` };
 }
 
-test("the overview leads to why here in two clicks, and to why not there in one", async ({
-  page,
-}) => {
+test("an excluded cluster leads to its verdict", async ({ page }) => {
   const verdicts = page.getByRole("table", { name: "Verdicts" });
-  await page.goto("/");
-  await page.getByRole("link", { name: "recommendations/ranker" }).click();
-  await page.getByRole("link", { name: "Placement" }).click();
-  await expect(row(verdicts, "member-1")).toContainText(
-    /Chosen.*of the 10 replicas.*Room for \d+ more/,
-  );
-  await expect(page.getByRole("figure", { name: REGION })).toContainText(
-    /eu-west \d.*us-east \d.*within the required 2/,
-  );
-  await expect(page.getByRole("region", { name: "Rules" })).toContainText("at most 2 replicas");
-
-  await page.goto("/");
-  await row(page, "recommendations/ranker").getByRole("link", { name: "Not placed" }).click();
-  await expect(verdicts.getByRole("rowheader")).toHaveText(["member-3"]);
-  await expect(verdicts).toContainText("the cluster has env=staging");
-
   await page.goto("/subscriptions/shop/storefront");
   await page.getByRole("link", { name: "Why not member-3" }).click();
   await expect(verdicts.getByRole("rowheader")).toHaveText(["member-3"]);

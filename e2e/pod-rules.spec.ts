@@ -1,5 +1,4 @@
-import { uniqueName } from "./support/documents";
-import { cell, navigate, row } from "./support/locators";
+import { navigate, row } from "./support/locators";
 import { expect, test } from "./support/test";
 
 test("a rule shows what it matches, and the tester what it does to a pod", async ({
@@ -42,47 +41,9 @@ test("a rule is written to one cluster, and deleted there", async ({ page }) => 
   await expect(row(rules, "training")).toBeHidden();
 });
 
-test("why a pod waits is three clicks from the overview", async ({ page, fleet }) => {
-  const name = uniqueName("huge");
-  const labels = { app: name, workload: "batch" };
-  const containers = [{ name, image: "web:1", resources: { requests: { cpu: "15" } } }];
-  const feed = { apiVersion: "apps/v1", kind: "Deployment", namespace: "default", name };
-  await fleet.apply(
-    {
-      apiVersion: feed.apiVersion,
-      kind: feed.kind,
-      metadata: { name },
-      spec: {
-        selector: { matchLabels: labels },
-        template: { metadata: { labels }, spec: { containers } },
-      },
-    },
-    {
-      apiVersion: "apps.clusternet.io/v1alpha1",
-      kind: "Subscription",
-      metadata: { name },
-      spec: {
-        subscribers: [
-          {
-            clusterAffinity: { matchLabels: { "clusters.clusternet.io/cluster-name": "member-1" } },
-          },
-        ],
-        feeds: [feed],
-      },
-    },
-  );
-  await page.goto("/");
-  await page.getByRole("region", { name: "Needs attention" }).getByRole("link", { name }).click();
-  await cell(page, "Deployment", name, "member-1").click();
-  await page.getByRole("link", { name: "Pod trail" }).click();
+test("a running pod's trail leads from its Subscription to its node's group", async ({ page }) => {
   const trail = page.getByRole("list", { name: "Pod trail" });
-  await expect(trail.getByRole("listitem", { name: "Subscription" })).toContainText(name);
-  await expect(trail.getByRole("listitem", { name: "Rules" })).toContainText("is set by batch");
   const node = trail.getByRole("listitem", { name: "Node" });
-  await expect(node).toContainText("0 of 4 nodes fit");
-  await expect(node).toContainText("Has too little free cpu");
-  await expect(node).toContainText("batch of pools, which has 1 node.");
-
   await page.goto("/clusters/member-1/member-1?tab=objects&in=reports");
   await page
     .getByRole("link", { name: /^renderer-/ })

@@ -7,18 +7,7 @@ test("a gated rollout is followed, paused and approved, and then rolled back", a
   fleet,
 }) => {
   const app = await fleet.runApp("staged");
-  const canary = { matchLabels: { "clusters.clusternet.io/cluster-name": "member-2" } };
-  const stages = [
-    { name: "canary", clusterAffinity: canary },
-    { name: "rest", clusterAffinity: {}, requireApproval: true },
-  ];
-  const spec = { subscription: app.name, stages };
-  await fleet.apply({
-    apiVersion: "berth.dev/v1alpha1",
-    kind: "RolloutPolicy",
-    metadata: { name: app.name },
-    spec,
-  });
+  await fleet.apply(app.staged());
 
   await page.goto("/editor");
   await editor.paste(JSON.stringify(app.deployment(6, "nginx:1.28")));

@@ -1,5 +1,5 @@
 import { feedOf, newApp, subscription, uniqueName } from "./support/documents";
-import { cell, pageStatus, row } from "./support/locators";
+import { attention, cell, pageStatus, row } from "./support/locators";
 import { startRelay } from "./support/relay";
 import { expect, test } from "./support/test";
 
@@ -7,10 +7,7 @@ test("a missing feed leads from the overview to the editor", async ({ page, edit
   const app = newApp("missing");
   await fleet.apply(subscription(app.name, [feedOf(app.service)]));
   await page.goto("/");
-  await page
-    .getByRole("region", { name: "Needs attention" })
-    .getByRole("link", { name: app.name })
-    .click();
+  await attention(page, "A feed is missing").getByRole("link", { name: app.name }).click();
   await expect(page.getByRole("main").getByRole("alert")).toContainText(
     `Service default/${app.name}`,
   );

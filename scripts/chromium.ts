@@ -5,21 +5,13 @@ import { execa } from "execa";
 import which from "which";
 import { messageOf } from "../lib/model/errors";
 
-/** The headless shell opens a page with a third of the work, since it has no window to draw. */
-const NAMES = [
-  "chromium-headless-shell",
-  "chromium",
-  "chromium-browser",
-  "google-chrome-stable",
-  "google-chrome",
-];
+/** It opens a page with a third of the work, since it has no window to draw. */
+const HEADLESS = "chromium-headless-shell";
+const WITH_WINDOW = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
 
 /** For each package manager, the arguments of the calls that install Chromium. */
 const INSTALLERS: Record<string, string[][]> = {
-  "apt-get": [
-    ["update"],
-    ["install", "--yes", "--no-install-recommends", "chromium-headless-shell"],
-  ],
+  "apt-get": [["update"], ["install", "--yes", "--no-install-recommends", HEADLESS]],
   dnf: [["install", "--assumeyes", "chromium"]],
   apk: [["add", "chromium"]],
 };
@@ -28,17 +20,17 @@ const INSTALLERS: Record<string, string[][]> = {
 const TO_STDERR = { stdin: "ignore", stdout: 2, stderr: 2 } as const;
 
 /** Resolves to Playwright's `executablePath`: undefined means the browser that it keeps itself. */
-export async function ensureChromium(): Promise<string | undefined> {
-  const present = await findOnPath();
+export async function ensureChromium({ window = false } = {}): Promise<string | undefined> {
+  const present = await findOnPath(window ? WITH_WINDOW : undefined);
   if (present || existsSync(chromium.executablePath())) return present;
 
-  const installed = process.getuid?.() === 0 ? await installSystemPackage() : undefined;
+  const installed = !window && process.getuid?.() === 0 ? await installSystemPackage() : undefined;
   if (!installed) await downloadWithPlaywright();
   return installed;
 }
 
-async function findOnPath(): Promise<string | undefined> {
-  for (const name of NAMES) {
+async function findOnPath(names = [HEADLESS, ...WITH_WINDOW]): Promise<string | undefined> {
+  for (const name of names) {
     const path = await which(name, { nothrow: true });
     // Ubuntu's is a script that only tells you to install a snap.
     if (path && !(await execa(path, ["--version"], { reject: false })).failed) return path;

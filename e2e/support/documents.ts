@@ -1,10 +1,18 @@
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { stringify } from "yaml";
 
 const APPS = "apps.clusternet.io/v1alpha1";
+const CLUSTER_NAME = "clusters.clusternet.io/cluster-name";
 
 export function yaml(...documents: object[]) {
   return documents.map((one) => stringify(one, { aliasDuplicateObjects: false })).join("---\n");
+}
+
+/** The text of a file under examples/. */
+export function example(path: string) {
+  return readFileSync(join(import.meta.dirname, "..", "..", "examples", path), "utf8");
 }
 
 export function feedOf({ apiVersion, kind, metadata }) {
@@ -28,7 +36,7 @@ export function divided(weights: Record<string, number>) {
     dividingScheduling: { type: "Static" },
     subscribers: Object.entries(weights).map(([cluster, weight]) => ({
       weight,
-      clusterAffinity: { matchLabels: { "clusters.clusternet.io/cluster-name": cluster } },
+      clusterAffinity: { matchLabels: { [CLUSTER_NAME]: cluster } },
     })),
   };
 }
@@ -90,6 +98,19 @@ export function newApp(prefix: string, namespace = "default") {
     deployment,
     service,
     placed,
+    /** A RolloutPolicy: member-2 first, and the rest after an approval. */
+    staged: () => ({
+      apiVersion: "berth.dev/v1alpha1",
+      kind: "RolloutPolicy",
+      metadata: { name },
+      spec: {
+        subscription: name,
+        stages: [
+          { name: "canary", clusterAffinity: { matchLabels: { [CLUSTER_NAME]: "member-2" } } },
+          { name: "rest", clusterAffinity: {}, requireApproval: true },
+        ],
+      },
+    }),
     /** A Globalization that waits for an approval. */
     release: (image: string) => override("Globalization", {}, "ApplyLater", setImage(image)),
     /** A Localization that ships at once. */

@@ -84,9 +84,27 @@ export class Fleet {
   async runApp(prefix: string) {
     const app = newApp(prefix);
     await this.apply(app.text);
-    const health = ["get", "subscription", app.name, "-o", "jsonpath={.status.health}"];
-    await expect.poll(() => this.kubectl("hub", ...health)).toBe("Ready");
+    await this.awaitHealth(app.name, "Ready");
     return app;
+  }
+
+  /** Of a Subscription in the default namespace. A watch sees it sooner than polling would. */
+  async awaitHealth(name: string, health: string) {
+    const condition = `--for=jsonpath={.status.health}=${health}`;
+    await this.kubectl("hub", "wait", `subscription/${name}`, condition, "--timeout=150s");
+  }
+
+  async countClusters(selector: string) {
+    const names = await this.kubectl(
+      "hub",
+      "get",
+      "managedclusters",
+      "-A",
+      "-l",
+      selector,
+      "-oname",
+    );
+    return names.split("\n").length;
   }
 
   removeAfterwards(text: string) {

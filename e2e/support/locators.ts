@@ -12,8 +12,21 @@ export function pageStatus(page: Page) {
   return page.getByRole("status", { name: "Status", exact: true });
 }
 
-export function row(within: Page | Locator, name: string) {
+export function row(within: Page | Locator, name: string | RegExp) {
   return within.getByRole("row").filter({ hasText: name });
+}
+
+/** One cause in the overview's triage. An object may be listed under several at once. */
+export function attention(page: Page, cause: string | RegExp) {
+  return page.getByRole("region", { name: "Needs attention" }).getByRole("group", { name: cause });
+}
+
+/** An entry of the list beside a delivered object. */
+export function changedField(page: Page, path: string) {
+  return page
+    .getByRole("list", { name: "Fields that differ from the feed" })
+    .getByRole("listitem")
+    .filter({ hasText: path });
 }
 
 /** A cell of a Subscription's matrix, for an object in the default namespace. */
