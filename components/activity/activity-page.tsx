@@ -13,6 +13,7 @@ import { Menu, MenuItem } from "@/components/ui/menu";
 import { Notice } from "@/components/ui/notice";
 import type { Column } from "@/components/ui/table";
 import { call, failureOf } from "@/lib/client/call";
+import { save } from "@/lib/client/download";
 import { queries } from "@/lib/client/queries";
 import { useUrlQuery } from "@/lib/client/url-state";
 import { pageOfObject } from "@/lib/client/urls";
@@ -34,9 +35,10 @@ const TONES: Partial<Record<ActivityRow["action"], Tone>> = {
 const WITHOUT_PAGE = ["Hub", "Grant", "Approval"];
 
 const COLUMNS: Column<ActivityRow>[] = [
-  { title: "When", cell: (row) => <Age time={row.time} /> },
+  { title: "When", sort: "when", cell: (row) => <Age time={row.time} /> },
   {
     title: "Who",
+    sort: "user",
     cell: ({ user }) =>
       user ?? (
         <span
@@ -47,9 +49,14 @@ const COLUMNS: Column<ActivityRow>[] = [
         </span>
       ),
   },
-  { title: "Action", cell: ({ action }) => <Tag tone={TONES[action]}>{wordFor(action)}</Tag> },
+  {
+    title: "Action",
+    sort: "action",
+    cell: ({ action }) => <Tag tone={TONES[action]}>{wordFor(action)}</Tag>,
+  },
   {
     title: "Object",
+    sort: "object",
     cell: ({ object, action }) =>
       action === "Deleted" || WITHOUT_PAGE.includes(object.kind) ? (
         <Name of={object} />
@@ -66,12 +73,6 @@ const COLUMNS: Column<ActivityRow>[] = [
   },
 ];
 
-function save({ name, text }: { name: string; text: string }): void {
-  const href = URL.createObjectURL(new Blob([text]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
-
 /** Who applied, approved, rejected or rolled back what. */
 export function ActivityPage(): ReactNode {
   const input = useUrlQuery(listActivity.input);
@@ -84,6 +85,7 @@ export function ActivityPage(): ReactNode {
     <ListPage
       title="Activity"
       noun="action"
+      wordsOnly
       query={query}
       input={input}
       columns={COLUMNS}

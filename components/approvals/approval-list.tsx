@@ -8,10 +8,11 @@ import { Age } from "@/components/ui/age";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Empty, None } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
-import { Checkbox } from "@/components/ui/field";
 import { Kbd } from "@/components/ui/kbd";
+import { useKeys } from "@/components/ui/keys";
 import { type ListFrame, ListPage } from "@/components/ui/list-page";
 import { ActionBar } from "@/components/ui/page";
+import { type Selection, useSelection } from "@/components/ui/selection";
 import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
 import { useUrlQuery, useUrlState } from "@/lib/client/url-state";
@@ -20,11 +21,22 @@ import { type InboxRow, listApprovals } from "@/lib/contract/overrides";
 import { describe } from "@/lib/model/feed";
 import { counted } from "@/lib/model/wording";
 import { JointPanel } from "./decision-panels";
-import { type Intent, type Selection, useSelection } from "./selection";
+
+type Intent = "approve" | "reject";
 
 const COLUMNS: Column<InboxRow>[] = [
+  {
+    title: "Override",
+    sort: "name",
+    cell: (row) => (
+      <>
+        <NameLink of={row.override} href={urls.approval(row.revision)} />{" "}
+        {row.deleted && <Tag tone="bad">Deletion</Tag>}
+      </>
+    ),
+  },
   { title: "Revision", type: "number", cell: (row) => row.sequence },
-  { title: "Feed", cell: (row) => <FeedLink of={row.feed} /> },
+  { title: "Feed", sort: "feed", cell: (row) => <FeedLink of={row.feed} /> },
   {
     title: "Would change",
     type: "prose",
@@ -38,6 +50,7 @@ const COLUMNS: Column<InboxRow>[] = [
   },
   {
     title: "Author",
+    sort: "author",
     cell: (row) => (
       <span title={row.cannotApprove}>
         {row.author ?? <None label="Not recorded" />}{" "}
@@ -45,7 +58,7 @@ const COLUMNS: Column<InboxRow>[] = [
       </span>
     ),
   },
-  { title: "Written", type: "number", cell: (row) => <Age time={row.created} /> },
+  { title: "Written", sort: "written", type: "number", cell: (row) => <Age time={row.created} /> },
   {
     title: "Actions",
     type: "menu",
@@ -57,23 +70,7 @@ const COLUMNS: Column<InboxRow>[] = [
   },
 ];
 
-function nameColumn({ revisions, toggle }: Selection): Column<InboxRow> {
-  return {
-    title: "Override",
-    cell: (row) => (
-      <span className="flex items-center gap-3">
-        <Checkbox
-          aria-label={`Select ${describe(row.override)}`}
-          value={row.revision}
-          checked={revisions.includes(row.revision)}
-          onChange={() => toggle(row.revision)}
-        />
-        <NameLink of={row.override} href={urls.approval(row.revision)} />
-        {row.deleted && <Tag tone="bad">Deletion</Tag>}
-      </span>
-    ),
-  };
-}
+const idOf = ({ revision }: InboxRow): string => revision;
 
 function NoRevisions({ title }: { title: string }): ReactNode {
   return (
@@ -93,7 +90,13 @@ export function ApprovalList(frame: ListFrame): ReactNode {
   const open = (intent: Intent, revisions: string[]): void =>
     url.push({ [intent]: revisions.join(",") });
   const close = (): void => url.push({ approve: "", reject: "" });
-  const selection = useSelection(rows, open);
+  const selection = useSelection(rows, { nameOf: (row) => describe(row.override), idOf });
+  // Without a selection, the keys take the row in focus.
+  const decide = (intent: Intent): void => {
+    const chosen = selection.rows.length > 0 ? selection.rows : [selection.focused() ?? []].flat();
+    if (chosen.length > 0) open(intent, chosen.map(idOf));
+  };
+  useKeys({ a: () => decide("approve"), r: () => decide("reject") });
   const deciding = url.get("approve") ?? url.get("reject");
 
   return (
@@ -109,8 +112,9 @@ export function ApprovalList(frame: ListFrame): ReactNode {
         noun="waiting revision"
         query={query}
         input={input}
-        columns={[nameColumn(selection), ...COLUMNS]}
-        keyOf={(row) => row.revision}
+        columns={COLUMNS}
+        selection={selection}
+        keyOf={idOf}
         empty={
           <NoRevisions
             title={gates?.total ? "No override waits for approval" : "Nothing waits for approval"}
@@ -129,7 +133,7 @@ export function ApprovalList(frame: ListFrame): ReactNode {
           onClose={close}
           onDecided={(decision, count) => {
             setResult(`${decision} ${counted(count, "revision")}.`);
-            selection.set([]);
+            selection.clear();
             close();
           }}
         />
@@ -140,7 +144,7 @@ export function ApprovalList(frame: ListFrame): ReactNode {
 
 interface SelectionBarProps {
   rows: InboxRow[];
-  selection: Selection;
+  selection: Selection<InboxRow>;
   /** What the last decision came to. */
   result: string;
   open: (intent: Intent, revisions: string[]) => void;
@@ -154,7 +158,7 @@ const HINT = (
 );
 
 function SelectionBar({ rows, selection, result, open }: SelectionBarProps): ReactNode {
-  const { revisions } = selection;
+  const revisions = selection.rows.map(idOf);
   const none = revisions.length === 0;
   const idle = result ? <Status state="Ready">{result}</Status> : HINT;
   return (
@@ -162,7 +166,7 @@ function SelectionBar({ rows, selection, result, open }: SelectionBarProps): Rea
       <Button
         variant="quiet"
         disabled={rows.length === 0}
-        onClick={() => selection.set(none ? rows.map((row) => row.revision) : [])}
+        onClick={none ? selection.selectPage : selection.clear}
       >
         {none ? "Select all" : "Clear"}
       </Button>

@@ -116,12 +116,13 @@ interface ListProps<Row> {
 }
 
 function List<Row>({ title, hint, param, of, empty, ...table }: ListProps<Row>): ReactNode {
+  const sorting = useUrlQuery(getArchitectures.input);
   return (
     <Section title={title} hint={hint} aside={<Pager of={of} param={param} />}>
       {of.total === 0 ? (
         <EmptyLine>{empty}</EmptyLine>
       ) : (
-        <Table label={title} rows={of.items} {...table} />
+        <Table label={title} rows={of.items} sorting={sorting} {...table} />
       )}
     </Section>
   );

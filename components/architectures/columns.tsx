@@ -19,6 +19,7 @@ function Name({ children }: { children: string }): ReactNode {
 
 const imageColumn: Column<{ image: string }> = {
   title: "Image",
+  sort: "name",
   type: "wrapping",
   cell: ({ image }) => (
     <div className="w-max max-w-[min(28rem,60vw)]">
@@ -38,6 +39,7 @@ export const FAILURE_COLUMNS: Column<FailureRow>[] = [
   imageColumn,
   {
     title: "Status",
+    sort: "status",
     cell: ({ skipped }) =>
       skipped ? <Status state="Idle">Not asked</Status> : <Status state="Failed" />,
   },
@@ -75,8 +77,8 @@ function Culprits({ of, verb }: { of: Some<string>; verb: string }): ReactNode {
 }
 
 export const APP_COLUMNS: Column<PortabilityRow>[] = [
-  { title: "App", cell: (app) => <NameLink of={app} href={urls.placement(app)} /> },
-  { title: "To arm64", cell: ({ verdict }) => VERDICTS[verdict] },
+  { title: "App", sort: "name", cell: (app) => <NameLink of={app} href={urls.placement(app)} /> },
+  { title: "To arm64", sort: "status", cell: ({ verdict }) => VERDICTS[verdict] },
   { title: "Images", type: "number", cell: ({ images }) => images || <None /> },
   {
     title: "What stands in the way",

@@ -24,8 +24,8 @@ function Standing({ of: { health } }: { of: ConfigRow }): ReactNode {
 }
 
 export const CONFIG_COLUMNS: Column<ConfigRow>[] = [
-  { title: "Cluster", cell: (row) => <ClusterLink of={row} /> },
-  { title: "Status", cell: (row) => <Standing of={row} /> },
+  { title: "Cluster", sort: "name", cell: (row) => <ClusterLink of={row} /> },
+  { title: "Status", sort: "status", cell: (row) => <Standing of={row} /> },
   {
     title: "Nodes",
     cell: ({ nodes }) => (

@@ -2,19 +2,24 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { messageColumn, replicasColumn, statusColumn } from "@/components/objects/columns";
 import { SubscriptionLink } from "@/components/objects/links";
-import { EmptyLine, None, Unknown } from "@/components/ui/empty";
+import { None, Unknown } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
+import { ListControls, ListTable } from "@/components/ui/list-section";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
 import { RowsSkeleton } from "@/components/ui/skeleton";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
 import { useDenied } from "@/lib/client/rights";
-import { usePageNumber } from "@/lib/client/url-state";
+import { useTableQuery } from "@/lib/client/url-state";
 import { cellParams } from "@/lib/client/urls";
 import { shortImage } from "@/lib/client/wording";
-import type { NodeRow, PlacementRow } from "@/lib/contract/clusters";
+import {
+  listNodes,
+  listPlacements,
+  type NodeRow,
+  type PlacementRow,
+} from "@/lib/contract/clusters";
 import type { Named } from "@/lib/contract/common";
 import { keyOf } from "@/lib/model/object";
 import { Taints, usageColumn } from "./usage";
@@ -23,9 +28,10 @@ function placementColumns(cluster: Named): Column<PlacementRow>[] {
   return [
     {
       title: "Subscription",
+      sort: "name",
       cell: (row) => <SubscriptionLink of={row} params={cellParams(cluster)} />,
     },
-    statusColumn,
+    { ...statusColumn, sort: "health" },
     replicasColumn,
     { title: "Objects", type: "number", cell: (row) => row.objects },
     {
@@ -41,23 +47,22 @@ function placementColumns(cluster: Named): Column<PlacementRow>[] {
 }
 
 export function Placements({ cluster }: { cluster: Named }): ReactNode {
-  const query = useQuery(queries.placements({ ...cluster, page: usePageNumber("apps") }));
+  const input = useTableQuery(listPlacements, "apps");
+  const query = useQuery(queries.placements({ ...cluster, ...input }));
+  const list = { noun: "Subscription", scope: "apps", input, page: query.data };
   const whose = useDenied("readFleet") ? "None of your Subscriptions" : "No Subscription";
   return (
-    <Section title="Placed here" aside={query.data && <Pager of={query.data} param="apps" />}>
+    <Section title="Placed here" aside={<ListControls of={list} />}>
       <Loaded query={query} what="what is placed here" skeleton={<RowsSkeleton />}>
-        {({ items, total }) =>
-          total === 0 ? (
-            <EmptyLine>{whose} places anything on this cluster.</EmptyLine>
-          ) : (
-            <Table
-              label="Placed here"
-              columns={placementColumns(cluster)}
-              rows={items}
-              keyOf={keyOf}
-            />
-          )
-        }
+        {() => (
+          <ListTable
+            of={list}
+            label="Placed here"
+            columns={placementColumns(cluster)}
+            keyOf={keyOf}
+            empty={`${whose} places anything on this cluster.`}
+          />
+        )}
       </Loaded>
     </Section>
   );
@@ -66,15 +71,16 @@ export function Placements({ cluster }: { cluster: Named }): ReactNode {
 const NODE_COLUMNS: Column<NodeRow>[] = [
   {
     title: "Name",
+    sort: "name",
     cell: (row) => (
       <span className="font-strong">
         {row.name} {row.cordoned && <Tag tone="warn">Cordoned</Tag>}
       </span>
     ),
   },
-  statusColumn,
-  { title: "Architecture", cell: (row) => row.architecture ?? <Unknown /> },
-  { title: "Zone", cell: (row) => row.zone ?? <None /> },
+  { ...statusColumn, sort: "health" },
+  { title: "Architecture", sort: "architecture", cell: (row) => row.architecture ?? <Unknown /> },
+  { title: "Zone", sort: "zone", cell: (row) => row.zone ?? <None /> },
   usageColumn("cpu"),
   usageColumn("memory"),
   usageColumn("pods"),
@@ -82,21 +88,25 @@ const NODE_COLUMNS: Column<NodeRow>[] = [
 ];
 
 export function Nodes({ cluster, simulated }: { cluster: Named; simulated: boolean }): ReactNode {
-  const query = useQuery(queries.nodes({ ...cluster, page: usePageNumber("nodes") }));
+  const input = useTableQuery(listNodes, "nodes");
+  const query = useQuery(queries.nodes({ ...cluster, ...input }));
+  const list = { noun: "node", scope: "nodes", input, page: query.data };
   return (
     <Section
       title="Nodes"
       hint={simulated && "Simulated: pods turn ready, but no container runs."}
-      aside={query.data && <Pager of={query.data} param="nodes" />}
+      aside={<ListControls of={list} />}
     >
       <Loaded query={query} what="the nodes" skeleton={<RowsSkeleton />}>
-        {({ items, total }) =>
-          total === 0 ? (
-            <EmptyLine>This cluster has not reported any nodes.</EmptyLine>
-          ) : (
-            <Table label="Nodes" columns={NODE_COLUMNS} rows={items} keyOf={keyOf} />
-          )
-        }
+        {() => (
+          <ListTable
+            of={list}
+            label="Nodes"
+            columns={NODE_COLUMNS}
+            keyOf={keyOf}
+            empty="This cluster has not reported any nodes."
+          />
+        )}
       </Loaded>
     </Section>
   );

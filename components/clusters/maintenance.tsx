@@ -5,19 +5,23 @@ import { ChangePanel } from "@/components/impact/change-panel";
 import { SubscriptionLink } from "@/components/objects/links";
 import { type State, Status } from "@/components/status/status";
 import { Button } from "@/components/ui/button";
-import { EmptyLine } from "@/components/ui/empty";
+import { ListControls, ListTable } from "@/components/ui/list-section";
 import { Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
 import { RowsSkeleton } from "@/components/ui/skeleton";
 import { type Column, Table } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
-import { usePageNumber, useUrlState } from "@/lib/client/url-state";
+import { useTableQuery, useUrlState } from "@/lib/client/url-state";
 import { objects } from "@/lib/client/urls";
 import type { ClusterDetail } from "@/lib/contract/clusters";
 import type { Named } from "@/lib/contract/common";
-import { type Evacuation, MOVE_STATES, type MoveRow } from "@/lib/contract/maintenance";
+import {
+  type Evacuation,
+  getEvacuation,
+  MOVE_STATES,
+  type MoveRow,
+} from "@/lib/contract/maintenance";
 import { keyOf } from "@/lib/model/object";
 import { counted } from "@/lib/model/wording";
 
@@ -76,9 +80,13 @@ const LOOKS: Record<MoveRow["state"], State> = {
 };
 
 const COLUMNS: Column<MoveRow>[] = [
-  { title: "Subscription", cell: (row) => <SubscriptionLink of={row} /> },
-  { title: "Status", cell: ({ state }) => <Status state={LOOKS[state]}>{state}</Status> },
-  { title: "Replicas here", type: "number", cell: (row) => row.replicas },
+  { title: "Subscription", sort: "name", cell: (row) => <SubscriptionLink of={row} /> },
+  {
+    title: "Status",
+    sort: "state",
+    cell: ({ state }) => <Status state={LOOKS[state]}>{state}</Status>,
+  },
+  { title: "Replicas here", sort: "replicas", type: "number", cell: (row) => row.replicas },
   {
     title: "Why",
     type: "wrapping",
@@ -149,20 +157,24 @@ function Moves({
 }: {
   cluster: ClusterDetail;
 }): ReactNode {
-  const query = useQuery(queries.evacuation({ namespace, name, page: usePageNumber("moves") }));
+  const input = useTableQuery(getEvacuation, "moves");
+  const query = useQuery(queries.evacuation({ namespace, name, ...input }));
+  const list = { noun: "move", scope: "moves", input, page: query.data?.apps };
   const isDrain = maintenance === "draining";
   const title = isDrain ? "Drain" : "Failover";
   return (
-    <Section title={title} aside={query.data && <Pager of={query.data.apps} param="moves" />}>
+    <Section title={title} aside={<ListControls of={list} />}>
       <Loaded query={query} what="the progress" skeleton={<RowsSkeleton />}>
         {(data) => (
           <>
             {isDrain && <Verdict name={name} of={data} />}
-            {data.apps.total === 0 ? (
-              <EmptyLine>No Subscription has anything on this cluster.</EmptyLine>
-            ) : (
-              <Table label={title} columns={COLUMNS} rows={data.apps.items} keyOf={keyOf} />
-            )}
+            <ListTable
+              of={list}
+              label={title}
+              columns={COLUMNS}
+              keyOf={keyOf}
+              empty="No Subscription has anything on this cluster."
+            />
           </>
         )}
       </Loaded>

@@ -47,6 +47,7 @@ export function Usage(props: { resource: ResourceName; capacity?: Capacity }): R
 export function usageColumn(resource: ResourceName): Column<{ capacity?: Capacity }> {
   return {
     title: RESOURCES[resource].title,
+    sort: resource,
     cell: (row) => <Usage resource={resource} capacity={row.capacity} />,
   };
 }

@@ -9,17 +9,17 @@ import {
 } from "@/components/objects/links";
 import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
-import { Empty, EmptyLine, None } from "@/components/ui/empty";
+import { Empty, None } from "@/components/ui/empty";
 import { type ListFrame, ListPage } from "@/components/ui/list-page";
+import { ListControls, ListTable } from "@/components/ui/list-section";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
 import { RowsSkeleton } from "@/components/ui/skeleton";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
-import { usePageNumber, useUrlQuery } from "@/lib/client/url-state";
-import { listQuery, type OverrideName } from "@/lib/contract/common";
-import type { Release } from "@/lib/contract/history";
+import { useTableQuery } from "@/lib/client/url-state";
+import type { OverrideName } from "@/lib/contract/common";
+import { listReleases, type Release } from "@/lib/contract/history";
 import { restoreColumn, RestorePanel } from "./restore";
 
 const COLUMNS: Column<Release>[] = [
@@ -30,13 +30,13 @@ const COLUMNS: Column<Release>[] = [
   },
   { title: "Why", type: "prose", cell: (row) => row.why },
   { title: "Where", type: "wrapping", cell: (row) => <Where release={row} /> },
-  { title: "Who", cell: (row) => row.who ?? <None label="Not recorded" /> },
-  { title: "When", type: "number", cell: (row) => <Age time={row.when} /> },
+  { title: "Who", sort: "who", cell: (row) => row.who ?? <None label="Not recorded" /> },
+  { title: "When", sort: "when", type: "number", cell: (row) => <Age time={row.when} /> },
   restoreColumn,
 ];
 
 const FLEET_COLUMNS: Column<Release>[] = [
-  { title: "Override", cell: (row) => <OverrideLink of={row.override} /> },
+  { title: "Override", sort: "name", cell: (row) => <OverrideLink of={row.override} /> },
   ...COLUMNS,
 ];
 
@@ -55,7 +55,7 @@ function Where({ release: { clusters, subscription } }: { release: Release }): R
 
 /** Who released what, when and why, for every override. */
 export function ReleaseList(frame: ListFrame): ReactNode {
-  const input = useUrlQuery(listQuery);
+  const input = useTableQuery(listReleases);
   const query = useQuery(queries.releases(input));
   const empty = (
     <Empty title="Nothing has been released">
@@ -67,6 +67,7 @@ export function ReleaseList(frame: ListFrame): ReactNode {
       <ListPage
         {...frame}
         noun="release"
+        wordsOnly
         columns={FLEET_COLUMNS}
         {...{ query, input, keyOf, empty }}
       />
@@ -77,21 +78,25 @@ export function ReleaseList(frame: ListFrame): ReactNode {
 
 /** The same for one override. */
 export function Releases({ override }: { override: OverrideName }): ReactNode {
-  const query = useQuery(queries.releases({ ...override, page: usePageNumber("page"), size: 20 }));
+  const input = useTableQuery(listReleases);
+  const query = useQuery(queries.releases({ ...override, ...input, size: 20 }));
+  const list = { noun: "release", input, page: query.data, wordsOnly: true };
   return (
     <Section
       title="History"
       hint="Who released what, when and why."
-      aside={query.data && <Pager of={query.data} />}
+      aside={<ListControls of={list} />}
     >
       <Loaded query={query} what="the history" skeleton={<RowsSkeleton rows={2} />}>
-        {({ items }) =>
-          items.length === 0 ? (
-            <EmptyLine>No revision has been released or rejected.</EmptyLine>
-          ) : (
-            <Table label="History" columns={COLUMNS} rows={items} keyOf={keyOf} />
-          )
-        }
+        {() => (
+          <ListTable
+            of={list}
+            label="History"
+            columns={COLUMNS}
+            keyOf={keyOf}
+            empty="No revision has been released or rejected."
+          />
+        )}
       </Loaded>
     </Section>
   );

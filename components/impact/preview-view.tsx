@@ -58,11 +58,7 @@ export function PreviewView(props: PreviewViewProps): ReactNode {
   const { impact, waiting, warnings, hub, id } = props.preview;
   return (
     <div key={id} className="space-y-6">
-      {props.replaced && (
-        <Notice tone="bad" title="Nothing was written: the fleet changed since your preview">
-          This is what the same request would do now. Read it, then confirm again.
-        </Notice>
-      )}
+      <Replaced when={props.replaced} />
       <Warnings of={warnings} />
       {!onlyWaits(props.preview) && (
         <section aria-label="At once">
@@ -80,6 +76,15 @@ export function PreviewView(props: PreviewViewProps): ReactNode {
   );
 }
 
+export function Replaced({ when }: { when: boolean }): ReactNode {
+  if (!when) return null;
+  return (
+    <Notice tone="bad" title="Nothing was written: the fleet changed since your preview">
+      This is what the same request would do now. Read it, then confirm again.
+    </Notice>
+  );
+}
+
 function Waiting({ revision }: { revision: Preview["waiting"]["items"][number] }): ReactNode {
   const name = describe(revision.override);
   const subject = revision.deleted ? `The deletion of ${name}` : name;
@@ -94,7 +99,7 @@ function Waiting({ revision }: { revision: Preview["waiting"]["items"][number] }
   );
 }
 
-function HubChanges({ hub }: Pick<Preview, "hub">): ReactNode {
+export function HubChanges({ hub }: Pick<Preview, "hub">): ReactNode {
   return (
     <Section title="On the hub" hint="What Berth stores.">
       <div className="divide-y frame">

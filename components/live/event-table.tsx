@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import { Tag } from "@/components/ui/facts";
 import { TextLink } from "@/components/ui/link";
-import { type Column, Table } from "@/components/ui/table";
+import { type Column, type Sorting, Table } from "@/components/ui/table";
 import { liveUrl } from "@/lib/client/live";
 import type { Named } from "@/lib/contract/common";
 import type { LiveEvent } from "@/lib/contract/live";
@@ -10,6 +10,7 @@ import { describe } from "@/lib/model/feed";
 
 const REASON: Column<LiveEvent> = {
   title: "Reason",
+  sort: "reason",
   cell: ({ reason, warning }) => (
     <span className="font-strong">
       {reason} {warning && <Tag tone="warn">Warning</Tag>}
@@ -19,22 +20,25 @@ const REASON: Column<LiveEvent> = {
 
 const REST: Column<LiveEvent>[] = [
   { title: "Message", type: "story", cell: ({ message }) => message },
-  { title: "Count", type: "number", cell: ({ count }) => count },
-  { title: "Last seen", cell: ({ last }) => <Age time={last} /> },
+  { title: "Count", sort: "count", type: "number", cell: ({ count }) => count },
+  { title: "Last seen", sort: "last", cell: ({ last }) => <Age time={last} /> },
 ];
 
 /** With `cluster`, each event names its object and links to it. */
 export function EventTable({
   events,
   cluster,
+  sorting,
 }: {
   events: LiveEvent[];
   cluster?: Named;
+  sorting?: Sorting;
 }): ReactNode {
   const about: Column<LiveEvent>[] = cluster
     ? [
         {
           title: "Object",
+          sort: "object",
           cell: ({ object }) => (
             <TextLink href={liveUrl(cluster, object)}>{describe(object)}</TextLink>
           ),
@@ -42,5 +46,13 @@ export function EventTable({
       ]
     : [];
   const columns = [REASON, ...about, ...REST];
-  return <Table label="Events" columns={columns} rows={events} keyOf={({ id }) => id} />;
+  return (
+    <Table
+      label="Events"
+      columns={columns}
+      rows={events}
+      sorting={sorting}
+      keyOf={({ id }) => id}
+    />
+  );
 }

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { EmptyLine } from "@/components/ui/empty";
+import { Filter } from "@/components/ui/filter";
+import { NoneListed } from "@/components/ui/list-section";
 import { Notice } from "@/components/ui/notice";
 import { Pager } from "@/components/ui/pager";
 import { SegmentedFilter } from "@/components/ui/tabs";
@@ -12,14 +13,15 @@ import { EventTable } from "./event-table";
 import { NamespaceSelect } from "./namespace-select";
 import { isReached, Reached } from "./reached";
 
-const FILTERS = listLiveEvents.input.pick({ in: true, page: true, type: true });
+const FILTERS = listLiveEvents.input.omit({ namespace: true, name: true, size: true });
 const TYPES = [
   { value: "", label: "All" },
   { value: "Warning", label: "Warnings" },
 ];
 
 export function LiveEvents({ cluster }: { cluster: Named }): ReactNode {
-  const query = useQuery(liveQueries.events({ ...cluster, ...useUrlQuery(FILTERS) }));
+  const input = useUrlQuery(FILTERS);
+  const query = useQuery(liveQueries.events({ ...cluster, ...input }));
   const { data } = query;
   return (
     <div className="space-y-3">
@@ -27,6 +29,7 @@ export function LiveEvents({ cluster }: { cluster: Named }): ReactNode {
         <div className="flex flex-wrap items-end gap-3">
           <NamespaceSelect cluster={cluster} />
           <SegmentedFilter label="Type" param="type" options={TYPES} />
+          <Filter label="Filter events" value={input.q} wordsOnly />
           <div className="ml-auto">{data && <Pager of={data.events} />}</div>
         </div>
       )}
@@ -39,9 +42,11 @@ export function LiveEvents({ cluster }: { cluster: Named }): ReactNode {
               </Notice>
             )}
             {events.total === 0 ? (
-              <EmptyLine>No events. A cluster keeps them for about an hour.</EmptyLine>
+              <NoneListed of={{ noun: "event", input }}>
+                No events. A cluster keeps them for about an hour.
+              </NoneListed>
             ) : (
-              <EventTable events={events.items} cluster={cluster} />
+              <EventTable events={events.items} cluster={cluster} sorting={input} />
             )}
           </>
         )}

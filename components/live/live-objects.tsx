@@ -20,6 +20,7 @@ import { byText, keyOf, parseKey, splitApiVersion } from "@/lib/model/object";
 import { LiveObject } from "./live-object";
 import { NamespaceSelect } from "./namespace-select";
 import { isReached, Reached } from "./reached";
+import { SelectorField } from "./selector-field";
 
 const PODS = { apiVersion: "v1", kind: "Pod" };
 
@@ -55,7 +56,10 @@ export function LiveObjects({ cluster }: { cluster: Named }): ReactNode {
   const url = useUrlState();
   const kind = kindIn(url.get("kind"));
   const [after, open] = [url.get("after"), url.get("open")];
-  const query = useQuery(liveQueries.objects({ ...cluster, ...kind, in: url.get("in"), after }));
+  const selector = url.get("selector");
+  const query = useQuery(
+    liveQueries.objects({ ...cluster, ...kind, in: url.get("in"), selector, after }),
+  );
   const { data } = query;
   const object = open && { ...kind, ...parseKey(open) };
   return (
@@ -64,6 +68,7 @@ export function LiveObjects({ cluster }: { cluster: Named }): ReactNode {
         <div className="flex flex-wrap items-end gap-3">
           <KindSelect cluster={cluster} chosen={kind} />
           <NamespaceSelect cluster={cluster} disabled={data?.namespaced === false} />
+          <SelectorField key={selector} value={selector} />
           <div className="ml-auto flex gap-2">
             {after && <Button onClick={() => url.push({ after: "" })}>First page</Button>}
             {data?.next && (
@@ -75,7 +80,9 @@ export function LiveObjects({ cluster }: { cluster: Named }): ReactNode {
       <Reached query={query} what={`the objects of ${cluster.name}`}>
         {({ rows, columns, namespaced }) =>
           rows.length === 0 ? (
-            <EmptyLine>There is no {kind.kind} here.</EmptyLine>
+            <EmptyLine>
+              There is no {kind.kind} here{selector && " with these labels"}.
+            </EmptyLine>
           ) : (
             <Table
               key={kindParam(kind)}

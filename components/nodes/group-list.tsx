@@ -8,17 +8,18 @@ import { messageColumn, statusColumn } from "@/components/objects/columns";
 import { ClusterLink, NameLink } from "@/components/objects/links";
 import { HealthFilter } from "@/components/status/counts";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { Empty, EmptyLine } from "@/components/ui/empty";
+import { Empty } from "@/components/ui/empty";
 import { ListPage } from "@/components/ui/list-page";
+import { ListControls, ListTable } from "@/components/ui/list-section";
 import { Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
-import { More, Pager } from "@/components/ui/pager";
+import { More } from "@/components/ui/pager";
 import { RowsSkeleton } from "@/components/ui/skeleton";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { groupUrl } from "@/lib/client/node-groups";
 import { queries } from "@/lib/client/queries";
-import { usePageNumber, useUrlQuery, useUrlState } from "@/lib/client/url-state";
+import { useTableQuery, useUrlQuery, useUrlState } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
 import type { OutputOf } from "@/lib/contract/endpoint";
@@ -33,6 +34,7 @@ const rowKey = ({ cluster, name }: GroupRow): string => `${keyOf(cluster)} ${nam
 
 const nameColumn: Column<GroupRow> = {
   title: "Group",
+  sort: "name",
   cell: ({ name, cluster }) => <NameLink of={{ name }} href={groupUrl(cluster, name)} />,
 };
 
@@ -55,7 +57,7 @@ const mapColumn: Column<GroupRow> = {
 };
 
 const COLUMNS: Column<GroupRow>[] = [
-  { ...nameColumn, sort: "name" },
+  nameColumn,
   { title: "Cluster", sort: "cluster", cell: ({ cluster }) => <ClusterLink of={cluster} /> },
   { ...statusColumn, sort: "health" },
   { title: "Matched", type: "number", cell: (row) => row.matched },
@@ -117,33 +119,29 @@ export function GroupList(): ReactNode {
 
 export function GroupsOn({ cluster }: { cluster: Named }): ReactNode {
   const url = useUrlState();
-  const query = useQuery(
-    queries.groups({ cluster: keyOf(cluster), page: usePageNumber("groups") }),
-  );
+  const input = useTableQuery(listGroups, "groups");
+  const query = useQuery(queries.groups({ cluster: keyOf(cluster), ...input }));
+  const list = { noun: "node group", scope: "groups", input, page: query.data };
   const aside = (
-    <div className="flex gap-2">
-      {query.data && <Pager of={query.data} param="groups" />}
+    <ListControls of={list}>
       <Button needs="reachMembers" onClick={() => url.push({ panel: "group" })}>
         <Plus /> Group on this cluster…
       </Button>
-    </div>
+    </ListControls>
   );
   return (
     <Section title="Node groups" aside={aside}>
       <Loaded query={query} what="the node groups" skeleton={<RowsSkeleton rows={1} />}>
-        {({ items, unserved }) => (
+        {({ unserved }) => (
           <>
             <Unserved of={unserved} />
-            {items.length === 0 ? (
-              <EmptyLine>It has reported no NodeAssignmentGroup.</EmptyLine>
-            ) : (
-              <Table
-                label="Node groups"
-                columns={[nameColumn, statusColumn, mapColumn, messageColumn]}
-                rows={items}
-                keyOf={rowKey}
-              />
-            )}
+            <ListTable
+              of={list}
+              label="Node groups"
+              columns={[nameColumn, { ...statusColumn, sort: "health" }, mapColumn, messageColumn]}
+              keyOf={rowKey}
+              empty="It has reported no NodeAssignmentGroup."
+            />
           </>
         )}
       </Loaded>

@@ -19,7 +19,7 @@ import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
-import { usePathParams } from "@/lib/client/url-state";
+import { usePathParams, useSorting } from "@/lib/client/url-state";
 import { objects } from "@/lib/client/urls";
 import { overrideName } from "@/lib/contract/common";
 import type { OverrideDetail, RevisionRow } from "@/lib/contract/overrides";
@@ -94,21 +94,43 @@ function Vitals({ detail }: { detail: OverrideDetail }): ReactNode {
 }
 
 const COLUMNS: Column<RevisionRow>[] = [
-  { title: "Revision", cell: (row) => <RevisionLink of={row} /> },
-  { title: "State", cell: (row) => <Status state={row.state} /> },
+  {
+    title: "Revision",
+    sort: "number",
+    rank: (row) => row.sequence,
+    cell: (row) => <RevisionLink of={row} />,
+  },
+  {
+    title: "State",
+    sort: "state",
+    rank: (row) => row.state,
+    cell: (row) => <Status state={row.state} />,
+  },
   { title: "Outcome", type: "wrapping", cell: (row) => row.outcome },
-  { title: "Author", cell: (row) => row.author ?? <None label="Not recorded" /> },
+  {
+    title: "Author",
+    sort: "author",
+    rank: (row) => row.author ?? "",
+    cell: (row) => row.author ?? <None label="Not recorded" />,
+  },
   { title: "Written", type: "number", cell: (row) => <Age time={row.created} /> },
   restoreColumn,
 ];
 
 function Revisions({ rows }: { rows: RevisionRow[] }): ReactNode {
+  const order = useSorting("revisions");
   return (
     <Section title="Revisions">
       {rows.length === 0 ? (
         <EmptyLine>Berth has not recorded a revision yet.</EmptyLine>
       ) : (
-        <Table label="Revisions" columns={COLUMNS} rows={rows} keyOf={(row) => row.revision} />
+        <Table
+          label="Revisions"
+          columns={COLUMNS}
+          rows={rows}
+          {...order}
+          keyOf={(row) => row.revision}
+        />
       )}
     </Section>
   );

@@ -6,7 +6,7 @@ import { EmptyLine, None, Unknown } from "@/components/ui/empty";
 import { Filter } from "@/components/ui/filter";
 import { Section } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
-import { type Column, Table } from "@/components/ui/table";
+import { type Column, type Sorting, Table } from "@/components/ui/table";
 import { useUrlState } from "@/lib/client/url-state";
 import type { Explanation, Verdict } from "@/lib/contract/placement";
 import { feedKey } from "@/lib/model/feed";
@@ -16,8 +16,8 @@ import { counted } from "@/lib/model/wording";
 type Workload = Verdict["workloads"][number];
 
 const NAME_AND_OUTCOME: Column<Verdict>[] = [
-  { title: "Cluster", cell: (row) => <ClusterLink of={row} /> },
-  { title: "Verdict", cell: (row) => <Status state={row.outcome} /> },
+  { title: "Cluster", sort: "name", cell: (row) => <ClusterLink of={row} /> },
+  { title: "Verdict", sort: "verdict", cell: (row) => <Status state={row.outcome} /> },
 ];
 const NUMBERS: Column<Verdict>[] = [
   workloadColumn("Replicas", ({ replicas }) => replicas),
@@ -27,10 +27,11 @@ const WHY: Column<Verdict> = { title: "Why", type: "story", cell: (row) => <Why 
 
 interface VerdictsProps {
   of: Explanation;
-  filters: { q: string; step?: number };
+  filters: Sorting & { q: string; step?: number };
 }
 
-export function Verdicts({ of, filters: { q, step } }: VerdictsProps): ReactNode {
+export function Verdicts({ of, filters }: VerdictsProps): ReactNode {
+  const { q, step } = filters;
   const url = useUrlState();
   const { verdicts, funnel, workloads } = of;
   const isFiltered = q !== "" || step !== undefined;
@@ -61,6 +62,7 @@ export function Verdicts({ of, filters: { q, step } }: VerdictsProps): ReactNode
           columns={[...NAME_AND_OUTCOME, ...(workloads.length > 0 ? NUMBERS : []), WHY]}
           rows={verdicts.items}
           keyOf={keyOf}
+          sorting={filters}
         />
       )}
     </Section>

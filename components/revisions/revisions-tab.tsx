@@ -12,7 +12,7 @@ import { Section } from "@/components/ui/page";
 import { RowsSkeleton } from "@/components/ui/skeleton";
 import { type Column, Table } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
-import { useUrlState } from "@/lib/client/url-state";
+import { useSorting, useUrlState } from "@/lib/client/url-state";
 import { objects } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
 import { type AppRevision, causeInWords } from "@/lib/contract/revisions";
@@ -48,6 +48,7 @@ function Revisions({
   revisions: [AppRevision, ...AppRevision[]];
 }): ReactNode {
   const url = useUrlState();
+  const order = useSorting("revisions");
   const [latest] = revisions;
   const chosen = (param: string): AppRevision | undefined =>
     revisions.find(({ sequence }) => `${sequence}` === url.get(param));
@@ -75,12 +76,25 @@ function Revisions({
       type: "story",
       cell: (row) => <Few of={row.changed}>{(object) => <Name of={object} />}</Few>,
     },
-    { title: "Author", cell: (row) => row.author ?? <None label="Not recorded" /> },
+    {
+      title: "Author",
+      sort: "author",
+      rank: (row) => row.author ?? "",
+      cell: (row) => row.author ?? <None label="Not recorded" />,
+    },
     {
       title: "Runs on",
+      sort: "clusters",
+      rank: (row) => -row.clusters,
       cell: (row) => (row.clusters > 0 ? counted(row.clusters, "cluster") : <None />),
     },
-    { title: "Created", type: "number", cell: (row) => <Age time={row.created} /> },
+    {
+      title: "Created",
+      sort: "created",
+      rank: (row) => row.sequence,
+      type: "number",
+      cell: (row) => <Age time={row.created} />,
+    },
     {
       title: "Actions",
       type: "menu",
@@ -120,6 +134,7 @@ function Revisions({
         label="Revisions"
         columns={columns}
         rows={revisions}
+        {...order}
         keyOf={(row) => `${row.sequence}`}
       />
       <Section

@@ -5,12 +5,12 @@ import { Age, Countdown } from "@/components/ui/age";
 import { Button } from "@/components/ui/button";
 import { None } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
+import { ListControls, ListTable } from "@/components/ui/list-section";
 import { Section } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
-import { type Column, Table } from "@/components/ui/table";
-import { useUrlState } from "@/lib/client/url-state";
+import type { Column } from "@/components/ui/table";
+import { useTableQuery, useUrlState } from "@/lib/client/url-state";
 import { cellParams, objects, urls, withParams } from "@/lib/client/urls";
-import type { RolloutCluster, RolloutDetail } from "@/lib/contract/rollouts";
+import { getRollout, type RolloutCluster, type RolloutDetail } from "@/lib/contract/rollouts";
 import { keyOf } from "@/lib/model/object";
 
 const LOOKS: Record<RolloutCluster["state"], State> = {
@@ -27,10 +27,12 @@ const LOOKS: Record<RolloutCluster["state"], State> = {
 export function ClusterTable({ rollout }: { rollout: RolloutDetail }): ReactNode {
   const url = useUrlState();
   const { subscription, clusters, actions } = rollout;
-  if (clusters.total === 0) return null;
+  const list = { noun: "cluster", input: useTableQuery(getRollout), page: clusters };
+  if (clusters.total === 0 && !list.input.q) return null;
   const columns: Column<RolloutCluster>[] = [
     {
       title: "Cluster",
+      sort: "name",
       cell: (row) => (
         <NameLink
           of={{ name: row.name }}
@@ -39,8 +41,17 @@ export function ClusterTable({ rollout }: { rollout: RolloutDetail }): ReactNode
       ),
     },
     { title: "Stage", cell: (row) => row.stage },
-    { title: "State", cell: (row) => <Status state={LOOKS[row.state]}>{row.state}</Status> },
-    { title: "Revision", type: "number", cell: (row) => row.revision ?? <None /> },
+    {
+      title: "State",
+      sort: "state",
+      cell: (row) => <Status state={LOOKS[row.state]}>{row.state}</Status>,
+    },
+    {
+      title: "Revision",
+      sort: "revision",
+      type: "number",
+      cell: (row) => row.revision ?? <None />,
+    },
     {
       title: "Details",
       type: "story",
@@ -57,6 +68,7 @@ export function ClusterTable({ rollout }: { rollout: RolloutDetail }): ReactNode
     },
     {
       title: "Since",
+      sort: "since",
       type: "number",
       cell: (row) => (row.since ? <Age time={row.since} /> : <None />),
     },
@@ -83,8 +95,8 @@ export function ClusterTable({ rollout }: { rollout: RolloutDetail }): ReactNode
     },
   ];
   return (
-    <Section title="Clusters" aside={<Pager of={clusters} />}>
-      <Table label="Clusters" columns={columns} rows={clusters.items} keyOf={keyOf} />
+    <Section title="Clusters" aside={<ListControls of={list} />}>
+      <ListTable of={list} label="Clusters" columns={columns} keyOf={keyOf} />
     </Section>
   );
 }

@@ -16,9 +16,14 @@ import { keyOf } from "@/lib/model/object";
 import { Phase } from "./phase";
 
 const COLUMNS: Column<RolloutRow>[] = [
-  { title: "Policy", cell: (row) => <NameLink of={row} href={urls.rollout(row)} /> },
-  { title: "State", cell: (row) => <Phase of={row.phase} /> },
-  { title: "Subscription", spare: true, cell: (row) => <SubscriptionLink of={row.subscription} /> },
+  { title: "Policy", sort: "name", cell: (row) => <NameLink of={row} href={urls.rollout(row)} /> },
+  { title: "State", sort: "phase", cell: (row) => <Phase of={row.phase} /> },
+  {
+    title: "Subscription",
+    sort: "subscription",
+    spare: true,
+    cell: (row) => <SubscriptionLink of={row.subscription} />,
+  },
   { title: "Revision", type: "number", cell: (row) => row.revision ?? <None /> },
   { title: "Stage", cell: (row) => row.stage ?? <None /> },
   {
@@ -28,6 +33,7 @@ const COLUMNS: Column<RolloutRow>[] = [
   },
   {
     title: "Since",
+    sort: "since",
     type: "number",
     cell: (row) => (row.since ? <Age time={row.since} /> : <None />),
   },

@@ -17,11 +17,16 @@ import { Section } from "@/components/ui/page";
 import { More } from "@/components/ui/pager";
 import { Row, Rows } from "@/components/ui/rows";
 import { queries } from "@/lib/client/queries";
-import { usePageNumber, usePathParams } from "@/lib/client/url-state";
+import { usePathParams, useTableQuery } from "@/lib/client/url-state";
 import { objects, urls, withParams } from "@/lib/client/urls";
 import { named } from "@/lib/contract/common";
 import { causeInWords } from "@/lib/contract/revisions";
-import { PHASE_WORDS, type RolloutDetail, type RolloutPhase } from "@/lib/contract/rollouts";
+import {
+  getRollout,
+  PHASE_WORDS,
+  type RolloutDetail,
+  type RolloutPhase,
+} from "@/lib/contract/rollouts";
 import { keyOf } from "@/lib/model/object";
 import { ClusterTable } from "./cluster-table";
 import { Controls, GateButtons, OrderDialogs } from "./controls";
@@ -31,7 +36,7 @@ import { Pipeline } from "./stages";
 
 export function RolloutPage(): ReactNode {
   const name = named.parse(usePathParams());
-  const query = useQuery(queries.rollout({ ...name, page: usePageNumber("page") }));
+  const query = useQuery(queries.rollout({ ...name, ...useTableQuery(getRollout) }));
   const orders = useOrders();
   return (
     <ObjectPage

@@ -8,19 +8,20 @@ import { NodeTabs } from "@/components/nodes/node-tabs";
 import { PolicyPanel } from "@/components/nodes/policy-panel";
 import { ClusterLink, FeedLink, Few, Name } from "@/components/objects/links";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { Empty, EmptyLine } from "@/components/ui/empty";
+import { Empty } from "@/components/ui/empty";
 import { ParamLink } from "@/components/ui/link";
 import { ListPage } from "@/components/ui/list-page";
+import { ListControls, ListTable } from "@/components/ui/list-section";
 import { Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
-import { More, Pager } from "@/components/ui/pager";
+import { More } from "@/components/ui/pager";
 import { RowsSkeleton } from "@/components/ui/skeleton";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { SegmentedFilter } from "@/components/ui/tabs";
 import { testerUrl } from "@/lib/client/pod-rules";
 import { queries } from "@/lib/client/queries";
-import { usePageNumber, useUrlQuery, useUrlState } from "@/lib/client/url-state";
+import { useTableQuery, useUrlQuery, useUrlState } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
 import type { OutputOf } from "@/lib/contract/endpoint";
@@ -44,6 +45,7 @@ const clustersColumn: Column<RuleRow> = {
 const COLUMNS: Column<RuleRow>[] = [
   {
     title: "Rule",
+    sort: "name",
     cell: ({ id, rule: { namespace, name } }) => (
       <ParamLink params={{ rule: id }} className="hover:text-accent hover:underline">
         <Name of={{ namespace, name }} />
@@ -52,6 +54,7 @@ const COLUMNS: Column<RuleRow>[] = [
   },
   {
     title: "Status",
+    sort: "health",
     type: "wrapping",
     cell: (row) => (
       <>
@@ -147,17 +150,18 @@ export function RuleList(): ReactNode {
 
 export function RulesOn({ cluster }: { cluster: Named }): ReactNode {
   const url = useUrlState();
-  const query = useQuery(queries.rules({ cluster: keyOf(cluster), page: usePageNumber("rules") }));
+  const input = useTableQuery(listRules, "rules");
+  const query = useQuery(queries.rules({ cluster: keyOf(cluster), ...input }));
+  const list = { noun: "pod rule", scope: "rules", input, page: query.data };
   const aside = (
-    <div className="flex flex-wrap gap-2">
-      {query.data && <Pager of={query.data} param="rules" />}
+    <ListControls of={list}>
       <ButtonLink href={testerUrl({ cluster })}>
         <FlaskConical /> Test a pod
       </ButtonLink>
       <Button needs="reachMembers" onClick={() => url.push({ panel: "rule" })}>
         <Plus /> Rule on this cluster…
       </Button>
-    </div>
+    </ListControls>
   );
   return (
     <Section title="Pod rules" aside={aside}>
@@ -165,16 +169,13 @@ export function RulesOn({ cluster }: { cluster: Named }): ReactNode {
         {({ items, gaps }) => (
           <>
             <Gaps of={gaps} />
-            {items.length === 0 ? (
-              <EmptyLine>It has reported no pod rule.</EmptyLine>
-            ) : (
-              <Table
-                label="Pod rules"
-                columns={COLUMNS.filter((column) => column !== clustersColumn)}
-                rows={items}
-                keyOf={idOf}
-              />
-            )}
+            <ListTable
+              of={list}
+              label="Pod rules"
+              columns={COLUMNS.filter((column) => column !== clustersColumn)}
+              keyOf={idOf}
+              empty="It has reported no pod rule."
+            />
             <RulePanel rows={items} />
           </>
         )}

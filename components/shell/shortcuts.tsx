@@ -33,13 +33,13 @@ export function useShortcuts(open: (overlay: "palette" | "help") => void): void 
 export function ShortcutHelp({ onClose }: { onClose: () => void }): ReactNode {
   const modifier = useModifierKey();
   const shortcuts = [
-    ["Jump to a page or an object", `${modifier} K`],
+    ["Find an object, a page or an action", `${modifier} K`],
     ["Filter the list", "/"],
     ["Close a panel, or leave the editor's text", "Esc"],
     ["Preview, in the editor", `${modifier} Enter`],
     ["Complete, in the editor", "Ctrl Space"],
-    ["Next and previous revision, in the inbox", "j k"],
-    ["Select a revision, in the inbox", "x"],
+    ["Next and previous row of a list", "j k"],
+    ["Select that row", "x"],
     ["Approve: the preview, then its button", "a"],
     ["Reject, with a reason", "r"],
     ["Show these shortcuts", "?"],

@@ -1,5 +1,13 @@
+import { Monitor, Moon, Sun } from "lucide-react";
+
 export const THEME_COOKIE = "berth-theme";
 export type Theme = "system" | "light" | "dark";
+
+export const THEMES = [
+  { value: "system" as const, label: "System theme", icon: Monitor },
+  { value: "light" as const, label: "Light", icon: Sun },
+  { value: "dark" as const, label: "Dark", icon: Moon },
+];
 
 const YEAR_SECONDS = 365 * 86_400;
 const SYSTEM_DARK = "(prefers-color-scheme: dark)";

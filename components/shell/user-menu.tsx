@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { ChevronsUpDown, Keyboard, LogOut, Monitor, Moon, Sun, User } from "lucide-react";
+import { ChevronsUpDown, Keyboard, LogOut, User } from "lucide-react";
 import { type ReactNode, useSyncExternalStore } from "react";
 import { Modal } from "@/components/ui/dialog";
 import { Failure } from "@/components/ui/loaded";
@@ -8,13 +8,7 @@ import { failureOf } from "@/lib/client/call";
 import { signOut } from "@/lib/client/login";
 import type { Rights } from "@/lib/contract/access";
 import type { Session } from "@/lib/contract/session";
-import { chooseTheme, currentTheme, type Theme, watchTheme } from "./theme";
-
-const THEMES = [
-  { value: "system" as const, label: "System theme", icon: Monitor },
-  { value: "light" as const, label: "Light", icon: Sun },
-  { value: "dark" as const, label: "Dark", icon: Moon },
-];
+import { chooseTheme, currentTheme, type Theme, THEMES, watchTheme } from "./theme";
 
 function inWords({ denied, unbound, teams }: Rights): string {
   if (denied.read) return "You have no rights here.";

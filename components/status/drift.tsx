@@ -3,6 +3,7 @@ import { Age } from "@/components/ui/age";
 import { Unknown } from "@/components/ui/empty";
 import { Section } from "@/components/ui/page";
 import { type Column, Table } from "@/components/ui/table";
+import { useSorting } from "@/lib/client/url-state";
 import type { Drift } from "@/lib/contract/common";
 import { Status } from "./status";
 
@@ -23,9 +24,26 @@ const COLUMNS: Column<Row>[] = [
     cell: ({ deleted, fields = [] }) =>
       deleted ? "The object was deleted" : <code className="text-xs">{fields.join(", ")}</code>,
   },
-  { title: "By", cell: ({ manager }) => manager ?? <Unknown /> },
-  { title: "Times", type: "number", cell: ({ count = 1 }) => count },
-  { title: "Last", type: "number", cell: ({ time }) => <Age time={time} /> },
+  {
+    title: "By",
+    sort: "by",
+    rank: ({ manager }) => manager ?? "",
+    cell: ({ manager }) => manager ?? <Unknown />,
+  },
+  {
+    title: "Times",
+    sort: "times",
+    rank: ({ count = 1 }) => -count,
+    type: "number",
+    cell: ({ count = 1 }) => count,
+  },
+  {
+    title: "Last",
+    sort: "last",
+    rank: ({ time }) => -Date.parse(time),
+    type: "number",
+    cell: ({ time }) => <Age time={time} />,
+  },
   {
     title: "State",
     cell: ({ repaired }) => (
@@ -38,6 +56,7 @@ const COLUMNS: Column<Row>[] = [
 
 /** Changes that others made on the cluster: what lasts first, then the latest. Nothing if there are none. */
 export function DriftSection({ of }: { of: DriftedObject[] }): ReactNode {
+  const order = useSorting("drift");
   const rows = of
     .flatMap(({ key, label, drift }) =>
       drift.map((each, index): Row => ({ ...each, key: `${key} ${index}`, label })),
@@ -52,6 +71,7 @@ export function DriftSection({ of }: { of: DriftedObject[] }): ReactNode {
         label="Drift"
         columns={rows[0]?.label ? [OBJECT, ...COLUMNS] : COLUMNS}
         rows={rows}
+        {...order}
         keyOf={({ key }) => key}
       />
     </Section>

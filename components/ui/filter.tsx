@@ -1,33 +1,77 @@
+import clsx from "clsx";
 import { Search } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
-import { useUrlState } from "@/lib/client/url-state";
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { paramIn, useUrlState } from "@/lib/client/url-state";
+import { parseFilter } from "@/lib/model/filter";
 import { Kbd } from "./kbd";
 
-/** The words that a list is filtered by, which it keeps in the parameter `q`. */
-export function Filter({ label, value }: { label: string; value: string }): ReactNode {
+interface FilterProps {
+  label: string;
+  value: string;
+  /** For one of several tables on a page. */
+  scope?: string;
+  /** The rows have no labels to select by. */
+  wordsOnly?: boolean;
+}
+
+/** The words and the label selector that a list is filtered by, which it keeps in the parameter `q`. */
+export function Filter({ label, value, scope, wordsOnly }: FilterProps): ReactNode {
   const url = useUrlState();
+  const id = useId();
   const input = useRef<HTMLInputElement>(null);
+  // Text with a mistake stays out of the URL, so the rows are those of the last good filter.
+  const [refused, setRefused] = useState<{ mistake: string; over: string }>();
+  const mistakeIn = (text: string): string | undefined =>
+    wordsOnly ? undefined : parseFilter(text).mistake;
+  const [typing, setTyping] = useState(false);
+  const mistake =
+    refused && (typing || refused.over === value) ? refused.mistake : mistakeIn(value);
 
   // The URL lags behind the keys, so it sets the text only while nobody types.
   useEffect(() => {
     if (input.current && input.current !== document.activeElement) input.current.value = value;
   }, [value]);
 
+  function change(text: string): void {
+    const mistake = mistakeIn(text);
+    setRefused(mistake ? { mistake, over: value } : undefined);
+    if (!mistake) url.replace({ [paramIn(scope, "q")]: text, [paramIn(scope, "page")]: "" });
+  }
+
   return (
-    <div className="relative flex w-full items-center sm:w-72">
+    <div
+      className={clsx(
+        "relative flex w-full items-center",
+        wordsOnly || scope ? "sm:w-72" : "sm:w-80 xl:w-96",
+      )}
+    >
       <Search className="pointer-events-none absolute left-2.5 size-3.5 text-muted" />
       <input
         ref={input}
         type="search"
         aria-label={label}
-        placeholder={label}
+        aria-invalid={mistake !== undefined}
+        aria-describedby={mistake && id}
+        placeholder={typing && !wordsOnly ? "web env=prod,region in (eu,us),!canary" : label}
         defaultValue={value}
         maxLength={500}
         spellCheck={false}
-        onChange={(event) => url.replace({ q: event.target.value, page: "" })}
-        className="peer h-8 w-full rounded-md border border-edge pr-2 pl-8 -outline-offset-1 placeholder:text-muted"
+        autoCapitalize="off"
+        onFocus={() => setTyping(true)}
+        onBlur={() => setTyping(false)}
+        onChange={(event) => change(event.target.value)}
+        className="peer h-8 w-full rounded-md border border-edge pr-2 pl-8 -outline-offset-1 placeholder:text-muted aria-invalid:border-bad aria-invalid:outline-bad"
       />
       <Kbd className="absolute right-2 peer-not-placeholder-shown:hidden peer-focus:hidden">/</Kbd>
+      {mistake && (
+        <p
+          id={id}
+          role="alert"
+          className="pointer-events-none absolute inset-x-0 top-9 floating z-20! px-2.5 py-1.5 text-xs wrap-anywhere text-bad"
+        >
+          {mistake}
+        </p>
+      )}
     </div>
   );
 }

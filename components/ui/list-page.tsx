@@ -10,6 +10,7 @@ import { Filter } from "./filter";
 import { Loaded } from "./loaded";
 import { Page } from "./page";
 import { Pager } from "./pager";
+import type { Selection } from "./selection";
 import { RowsSkeleton } from "./skeleton";
 import { type Column, type Sorting, Table } from "./table";
 
@@ -20,7 +21,7 @@ export interface ListFrame {
   tabs?: ReactNode;
 }
 
-interface ListPageProps<Row> extends ListFrame {
+export interface ListPageProps<Row> extends ListFrame {
   /** One row, as in "3 clusters". */
   noun: string;
   query: UseQueryResult<PageOf<Row>>;
@@ -32,15 +33,18 @@ interface ListPageProps<Row> extends ListFrame {
   filters?: ReactNode;
   /** The parameters that `filters` set. */
   filterParams?: readonly string[];
+  /** The rows have no labels to select by. */
+  wordsOnly?: boolean;
+  selection?: Selection<Row>;
   footer?: ReactNode;
 }
 
 /** A page that is one table, filtered, sorted and paged by the server, as the URL says. */
 export function ListPage<Row>(props: ListPageProps<Row>): ReactNode {
-  const { title, noun, query, input, columns, keyOf } = props;
+  const { title, noun, query, input, columns, keyOf, selection } = props;
   const bar = (
     <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b gutter py-2">
-      <Filter label={`Filter ${noun}s`} value={input.q} />
+      <Filter label={`Filter ${noun}s`} value={input.q} wordsOnly={props.wordsOnly} />
       {props.filters}
       <span role="status" className="ml-auto text-muted tabular-nums">
         {query.data && query.data.total > 0 && counted(query.data.total, noun)}
@@ -66,7 +70,13 @@ export function ListPage<Row>(props: ListPageProps<Row>): ReactNode {
           items.length === 0 ? (
             <NoRows {...props} />
           ) : (
-            <Table label={title} rows={items} sorting={input} {...{ columns, keyOf }} flush />
+            <Table
+              label={title}
+              rows={items}
+              sorting={input}
+              {...{ columns, keyOf, selection }}
+              flush
+            />
           )
         }
       </Loaded>

@@ -34,7 +34,9 @@ export function Page(props: PageProps): ReactNode {
         )}
         <h1 className="min-w-0 text-xl font-strong tracking-tight wrap-anywhere">{title}</h1>
         {badge}
-        <div className="ml-auto flex flex-wrap items-center gap-2 empty:hidden">{actions}</div>
+        <div data-actions className="ml-auto flex flex-wrap items-center gap-2 empty:hidden">
+          {actions}
+        </div>
       </header>
       {bar}
       {flush ? (

@@ -1,7 +1,9 @@
 import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
+import { paramIn } from "@/lib/client/url-state";
 import { ParamLink } from "./link";
+import { PageBox, RowBox, type Selection } from "./selection";
 import { useSteadyRows } from "./steady-rows";
 
 export interface Column<Row> {
@@ -9,6 +11,8 @@ export interface Column<Row> {
   cell: (row: Row) => ReactNode;
   /** The value of the `sort` parameter that orders by this column. */
   sort?: string;
+  /** For a table that has all its rows, and so sorts them itself: what `sort` compares. */
+  rank?: (row: Row) => string | number;
   /** Numbers align right, prose takes some spare width and a story all of it, and a menu has no visible title. */
   type?: keyof typeof TYPES;
   /** Another column says it too, so a phone leaves it out. */
@@ -26,7 +30,12 @@ interface TableProps<Row> {
   columns: Column<Row>[];
   rows: Row[];
   keyOf: (row: Row) => string;
+  /** Without it, no column offers to sort. */
   sorting?: Sorting;
+  /** For one of several tables on a page. */
+  scope?: string;
+  /** Gives each row a checkbox. */
+  selection?: Selection<Row>;
   /** Fills the page to its edges, rather than sitting in a frame. */
   flush?: boolean;
 }
@@ -42,8 +51,8 @@ const TYPES = {
 };
 
 export function Table<Row>(props: TableProps<Row>): ReactNode {
-  const { label, columns, keyOf, sorting, flush } = props;
-  const { rows, holdProps } = useSteadyRows(props.rows, keyOf);
+  const { label, columns, keyOf, sorting, scope, selection, flush } = props;
+  const { rows, holdProps } = useSteadyRows(ranked(props), keyOf);
   const styleOf = (column: Column<Row>): string =>
     clsx("border-b px-3 md:first:sticky md:first:left-0", TYPES[column.type ?? "text"], {
       "max-sm:hidden": column.spare,
@@ -61,8 +70,14 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
       <table aria-label={label} className="w-full border-separate border-spacing-0 text-left">
         <thead className="sticky top-0 z-10">
           <tr>
-            {columns.map((column) => (
-              <Header key={column.title} {...{ column, sorting }} className={styleOf(column)} />
+            {columns.map((column, index) => (
+              <Header
+                key={column.title}
+                {...{ column, sorting, scope }}
+                className={styleOf(column)}
+              >
+                {index === 0 && selection && <PageBox selection={selection} />}
+              </Header>
             ))}
           </tr>
         </thead>
@@ -70,7 +85,7 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
           {rows.map((row) => (
             <tr
               key={keyOf(row)}
-              className="*:bg-canvas hover:*:bg-subtle has-focus-visible:*:bg-subtle"
+              className="*:bg-canvas hover:*:bg-subtle has-focus-visible:*:bg-subtle has-[th_:checked]:*:bg-accent-soft"
             >
               {columns.map((column, index) => {
                 const Cell = index === 0 ? "th" : "td";
@@ -80,7 +95,14 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
                     scope={index === 0 ? "row" : undefined}
                     className={clsx("h-9 py-1.5 font-normal", styleOf(column))}
                   >
-                    {column.cell(row)}
+                    {index === 0 && selection ? (
+                      <span className="flex items-center gap-3">
+                        <RowBox {...{ selection, row }} />
+                        <span>{column.cell(row)}</span>
+                      </span>
+                    ) : (
+                      column.cell(row)
+                    )}
                   </Cell>
                 );
               })}
@@ -92,12 +114,21 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
   );
 }
 
+function ranked<Row>({ rows, columns, sorting }: TableProps<Row>): Row[] {
+  const rank = sorting?.sort && columns.find(({ sort }) => sort === sorting.sort)?.rank;
+  if (!rank) return rows;
+  const sorted = rows.toSorted((a, b) => Number(rank(a) > rank(b)) - Number(rank(a) < rank(b)));
+  return sorting.order === "desc" ? sorted.reverse() : sorted;
+}
+
 function Header<Row>(props: {
   column: Column<Row>;
   sorting?: Sorting;
+  scope?: string;
   className: string;
+  children: ReactNode;
 }): ReactNode {
-  const { column, sorting } = props;
+  const { column, sorting, scope } = props;
   const order = column.sort && column.sort === sorting?.sort ? sorting.order : undefined;
   const Arrow = order === "desc" ? ArrowDown : ArrowUp;
   return (
@@ -106,9 +137,14 @@ function Header<Row>(props: {
       aria-sort={order && (order === "asc" ? "ascending" : "descending")}
       className={clsx("h-8 bg-subtle py-1 text-xs font-strong text-muted", props.className)}
     >
-      {column.sort ? (
+      {props.children}
+      {column.sort && sorting ? (
         <ParamLink
-          params={{ sort: column.sort, order: order === "asc" ? "desc" : "", page: "" }}
+          params={{
+            [paramIn(scope, "sort")]: column.sort,
+            [paramIn(scope, "order")]: order === "asc" ? "desc" : "",
+            [paramIn(scope, "page")]: "",
+          }}
           className={clsx("inline-flex items-center gap-1 hover:text-ink", order && "text-ink")}
         >
           {column.title}

@@ -2,10 +2,10 @@ import { useQuery } from "@tanstack/react-query";
 import type { ComponentProps, ReactNode } from "react";
 import { EffectSelect } from "@/components/clusters/effect-select";
 import { Field, Input, Select } from "@/components/ui/field";
-import { IDENTITY_LABELS } from "@/lib/client/cluster-edit";
 import { queries } from "@/lib/client/queries";
 import type { Answers, SuppositionType } from "@/lib/client/suppositions";
 import { NAMESPACE_RULE } from "@/lib/model/input-metadata";
+import { IDENTITY_LABELS } from "@/lib/model/marks";
 import { keyOf } from "@/lib/model/object";
 
 interface FieldsProps {

@@ -9,16 +9,16 @@ import { ClusterLink, NameLink } from "@/components/objects/links";
 import { HealthFilter } from "@/components/status/counts";
 import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
-import { Empty, EmptyLine } from "@/components/ui/empty";
+import { Empty } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
 import { ListPage } from "@/components/ui/list-page";
+import { ListControls, ListTable } from "@/components/ui/list-section";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
 import { RowsSkeleton } from "@/components/ui/skeleton";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
-import { usePageNumber, useUrlQuery } from "@/lib/client/url-state";
+import { useTableQuery, useUrlQuery } from "@/lib/client/url-state";
 import { objects, urls } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
 import { listWorks, WORK_CONDITIONS, type WorkRow } from "@/lib/contract/works";
@@ -27,6 +27,7 @@ import { conditionColumn } from "./conditions";
 
 const nameColumn: Column<WorkRow> = {
   title: "Name",
+  sort: "name",
   cell: (row) => (
     <>
       <NameLink of={{ name: row.name }} href={urls.work(row)} />{" "}
@@ -36,7 +37,7 @@ const nameColumn: Column<WorkRow> = {
 };
 
 const COLUMNS: Column<WorkRow>[] = [
-  { ...nameColumn, sort: "name" },
+  nameColumn,
   {
     title: "Cluster",
     sort: "cluster",
@@ -96,27 +97,24 @@ export function WorkList(): ReactNode {
 
 const ON_CLUSTER: Column<WorkRow>[] = [
   nameColumn,
-  statusColumn,
+  { ...statusColumn, sort: "health" },
   { title: "Manifests", type: "number", cell: (row) => row.manifests },
   messageColumn,
 ];
 
 export function WorksOn({ cluster: { namespace } }: { cluster: Named }): ReactNode {
-  const query = useQuery(queries.works({ namespace, page: usePageNumber("works") }));
+  const input = useTableQuery(listWorks, "works");
+  const query = useQuery(queries.works({ namespace, ...input }));
+  const list = { noun: "ManifestWork", scope: "works", input, page: query.data };
+  const empty = query.data?.foreign
+    ? "Another system looks after this hub's ManifestWorks."
+    : `No ManifestWork is in the hub namespace ${namespace}.`;
   return (
-    <Section title="ManifestWorks" aside={query.data && <Pager of={query.data} param="works" />}>
+    <Section title="ManifestWorks" aside={<ListControls of={list} />}>
       <Loaded query={query} what="the ManifestWorks" skeleton={<RowsSkeleton rows={1} />}>
-        {({ items, total, foreign }) =>
-          total === 0 ? (
-            <EmptyLine>
-              {foreign
-                ? "Another system looks after this hub's ManifestWorks."
-                : `No ManifestWork is in the hub namespace ${namespace}.`}
-            </EmptyLine>
-          ) : (
-            <Table label="ManifestWorks" columns={ON_CLUSTER} rows={items} keyOf={keyOf} />
-          )
-        }
+        {() => (
+          <ListTable of={list} label="ManifestWorks" columns={ON_CLUSTER} {...{ keyOf, empty }} />
+        )}
       </Loaded>
     </Section>
   );

@@ -14,15 +14,15 @@ import { Age } from "@/components/ui/age";
 import { None } from "@/components/ui/empty";
 import { Fact, Facts } from "@/components/ui/facts";
 import { ParamLink } from "@/components/ui/link";
+import { ListControls, ListTable } from "@/components/ui/list-section";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
-import { Pager } from "@/components/ui/pager";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
-import { usePageNumber, usePathParams, useUrlState } from "@/lib/client/url-state";
+import { usePathParams, useTableQuery, useUrlState } from "@/lib/client/url-state";
 import { objects } from "@/lib/client/urls";
 import { type Feed, named } from "@/lib/contract/common";
-import type { ManifestRow, WorkDetail } from "@/lib/contract/works";
+import { getWork, type ManifestRow, type WorkDetail } from "@/lib/contract/works";
 import { isDrifted } from "@/lib/model/drift";
 import { feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
@@ -31,7 +31,7 @@ import { Feedback, ManifestPanel, Strategy } from "./manifest-panel";
 
 export function WorkPage(): ReactNode {
   const name = named.parse(usePathParams());
-  const query = useQuery(queries.work({ ...name, page: usePageNumber("page") }));
+  const query = useQuery(queries.work({ ...name, ...useTableQuery(getWork) }));
   const object = objects.work(name);
   const paused = query.data?.paused === "ManifestWork";
   return (
@@ -123,9 +123,10 @@ function ManifestLink({ feed }: { feed: Feed }): ReactNode {
 }
 
 const COLUMNS: Column<ManifestRow>[] = [
-  { title: "Manifest", cell: ({ feed }) => <ManifestLink feed={feed} /> },
+  { title: "Manifest", sort: "name", cell: ({ feed }) => <ManifestLink feed={feed} /> },
   {
     title: "Status",
+    sort: "health",
     cell: (row) => <Standing of={{ health: row.health, drifted: isDrifted(row) }} />,
   },
   { title: "Strategy", cell: (row) => <Strategy of={row} /> },
@@ -136,16 +137,18 @@ const COLUMNS: Column<ManifestRow>[] = [
 ];
 
 function Manifests({ of }: { of: WorkDetail["objects"] }): ReactNode {
+  const list = { noun: "manifest", input: useTableQuery(getWork), page: of };
   return (
     <Section
       title="Manifests"
       hint="Open one for its conditions, events and live object."
-      aside={<Pager of={of} />}
+      aside={<ListControls of={list} />}
     >
-      <Table
+      <ListTable
+        of={list}
         label="Manifests"
         columns={COLUMNS}
-        rows={of.items}
+        empty="It has no manifests."
         keyOf={({ feed }) => feedKey(feed)}
       />
     </Section>

@@ -49,7 +49,7 @@ export async function applyDemo(
   await until(
     "the demo's override to reach the inbox",
     patience,
-    async () => (await listApprovals(context, EVERY_ROW)).total > 0,
+    async () => (await listApprovals(context, { ...EVERY_ROW, sort: "written" })).total > 0,
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Paging } from "@/lib/contract/common";
+import type { ListQuery } from "@/lib/contract/common";
 import { Fleet } from "@/lib/fleet/fleet";
 import { KubeClient } from "@/lib/kube/client";
 import { isKubeError } from "@/lib/kube/errors";
@@ -20,7 +20,7 @@ export function requireInstalled(client: KubeClient): Promise<void> {
 }
 
 /** The console's lists are paged for the sake of the browser. A command prints all. */
-export const ONE_PAGE: Paging = { page: 1, size: Number.MAX_SAFE_INTEGER };
+export const ONE_PAGE: ListQuery = { page: 1, size: Number.MAX_SAFE_INTEGER, q: "", order: "asc" };
 
 export interface Hub {
   client: KubeClient;

@@ -1,11 +1,8 @@
 import { checkLabelKey, checkLabelValue } from "@/lib/model/input-metadata";
 import type { Taint } from "@/lib/model/kinds/fields";
-import { LABEL } from "@/lib/model/labels";
+import { IDENTITY_LABELS } from "@/lib/model/marks";
 import type { ManagedCluster } from "@/lib/model/resources";
 import { parseValue } from "@/lib/model/yaml-read";
-
-/** Berth puts these back if they are taken off, so they are not offered for editing. */
-export const IDENTITY_LABELS: string[] = [LABEL.clusterId, LABEL.clusterName];
 
 /** A label or a taint, as a row of a form. Only a taint has an effect. */
 export type Mark = Omit<Taint, "effect"> & { effect?: Taint["effect"] };

@@ -1,6 +1,6 @@
 import { useParams, usePathname, useSearchParams } from "next/navigation";
-import type { z } from "zod";
-import { type Feed, feed, paging } from "@/lib/contract/common";
+import { z } from "zod";
+import { type Feed, feed, listQuery } from "@/lib/contract/common";
 import { type Params, withParams } from "./urls";
 
 export interface UrlState {
@@ -26,16 +26,26 @@ export function useUrlState(): UrlState {
   };
 }
 
+/** One of several tables on a page has a scope: `nodes` is its page, and `nodes.q` its filter. */
+export function paramIn(scope: string | undefined, name: string): string {
+  if (!scope) return name;
+  return name === "page" ? scope : `${scope}.${name}`;
+}
+
 /**
  * The query string, read by a schema whose fields are all optional or have defaults. A parameter
  * that makes no sense is ignored, so that an old or mistyped link still opens.
  */
-export function useUrlQuery<Schema extends z.ZodObject>(schema: Schema): z.output<Schema> {
+export function useUrlQuery<Schema extends z.ZodObject>(
+  schema: Schema,
+  scope?: string,
+): z.output<Schema> {
   const search = useSearchParams();
   const fields: Record<string, z.ZodType> = schema.shape;
-  const usable = [...search].filter(
-    ([name, value]) => Object.hasOwn(fields, name) && fields[name]?.safeParse(value).success,
-  );
+  const usable = Object.entries(fields).flatMap(([name, field]) => {
+    const value = search.get(paramIn(scope, name));
+    return value !== null && field.safeParse(value).success ? [[name, value]] : [];
+  });
   return schema.parse(Object.fromEntries(usable));
 }
 
@@ -48,9 +58,24 @@ export function usePathParams(): Record<string, string | undefined> {
   return Object.fromEntries(entries);
 }
 
-/** The page of one of several tables, each of which has a parameter of its own. */
-export function usePageNumber(param: string): number {
-  return paging.shape.page.safeParse(useSearchParams().get(param)).data ?? 1;
+/** A table's filter, order and page, for an endpoint whose other fields come from elsewhere. */
+export function useTableQuery<Shape extends Record<TableField, z.ZodType>>(
+  { input: { shape } }: { input: { shape: Shape } },
+  scope?: string,
+): z.output<z.ZodObject<Pick<Shape, TableField>>> {
+  const { q, sort, order, page } = shape;
+  return useUrlQuery(
+    z.object({ q, sort, order, page }) as z.ZodObject<Pick<Shape, TableField>>,
+    scope,
+  );
+}
+type TableField = "q" | "sort" | "order" | "page";
+
+const SORTING = z.object({ sort: z.string().optional(), order: listQuery.shape.order });
+
+/** For a table that has all its rows, and sorts them itself. */
+export function useSorting(scope: string): { scope: string; sorting: z.output<typeof SORTING> } {
+  return { scope, sorting: useUrlQuery(SORTING, scope) };
 }
 
 /** The object that the query string names, if it names one. */

@@ -9,7 +9,8 @@ export const activityRow = activityEntry
 export type ActivityRow = z.output<typeof activityRow>;
 
 const filters = z.object({
-  q: listQuery.shape.q,
+  ...listQuery.pick({ q: true, order: true }).shape,
+  sort: z.enum(["when", "user", "action", "object"]).default("when"),
   user: z.string().max(500).optional(),
   action: activityAction.optional(),
   /** Days in UTC, both included. */

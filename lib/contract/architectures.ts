@@ -66,10 +66,18 @@ export type Architectures = z.output<typeof architectures>;
 
 const { page } = paging.shape;
 
-/** `q` filters every list, and each list's own parameter is its page. */
+/** `q` and `sort` are for every list, and each list's own parameter is its page. */
 export const getArchitectures = get(
   "/api/architectures",
-  z.object({ q: listQuery.shape.q, clusters: page, failures: page, apps: page, images: page }),
+  listQuery
+    .pick({ q: true, order: true })
+    .extend({
+      sort: z.enum(["status", "name"]).default("status"),
+      clusters: page,
+      failures: page,
+      apps: page,
+      images: page,
+    }),
   architectures,
   "readFleet",
 );

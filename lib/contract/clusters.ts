@@ -2,8 +2,9 @@ import { z } from "zod";
 import { unmanaged } from "@/lib/model/kinds/cluster";
 import { stringMap, taint } from "@/lib/model/kinds/fields";
 import { MAINTENANCES } from "@/lib/model/maintenance";
-import { health, listQuery, named, pageOf, paging, problem, replicaCount } from "./common";
+import { health, listQuery, named, pageOf, problem, replicaCount, sortedBy } from "./common";
 import { get } from "./endpoint";
+import { shading } from "./fleet-map";
 import { trouble } from "./maintenance";
 import { departure, SYNC_MODES } from "./membership";
 
@@ -42,7 +43,8 @@ export const listClusters = get(
   "/api/clusters",
   listQuery.extend({
     health: health.optional(),
-    sort: z.enum(["health", "name", "region", "apps"]).default("health"),
+    ...shading.shape,
+    sort: z.enum(["health", "name", "region", "apps", "cpu", "memory"]).default("health"),
   }),
   pageOf(clusterRow),
   "read",
@@ -80,7 +82,7 @@ export type NodeRow = z.output<typeof nodeRow>;
 
 export const listNodes = get(
   "/api/clusters/:namespace/:name/nodes",
-  named.extend(paging.shape),
+  named.extend(sortedBy("name", "health", "architecture", "zone", "cpu", "memory", "pods").shape),
   pageOf(nodeRow),
   "read",
 );
@@ -99,7 +101,7 @@ export type PlacementRow = z.output<typeof placementRow>;
 
 export const listPlacements = get(
   "/api/clusters/:namespace/:name/placements",
-  named.extend(paging.shape),
+  named.extend(sortedBy("name", "health").shape),
   pageOf(placementRow),
   "read",
 );

@@ -16,11 +16,18 @@ export const paging = z.object({
 export type Paging = z.output<typeof paging>;
 
 export const listQuery = paging.extend({
-  /** Words that a row's names or labels must all contain. */
+  /** A label selector, as kubectl's -l takes it, and words that a row must all contain. */
   q: z.string().max(500).default(""),
   order: z.enum(["asc", "desc"]).default("asc"),
 });
 export type ListQuery = z.output<typeof listQuery>;
+
+/** For a table inside a detail page, which has an order of its own until a column is chosen. */
+export function sortedBy<const Key extends string>(
+  ...keys: [Key, ...Key[]]
+): z.ZodObject<typeof listQuery.shape & { sort: z.ZodOptional<z.ZodEnum<{ [K in Key]: K }>> }> {
+  return listQuery.extend({ sort: z.enum(keys).optional() });
+}
 
 export interface Page<T> {
   items: T[];

@@ -15,7 +15,7 @@ export type FeedRow = z.output<typeof feedRow>;
 
 export const listFeeds = get(
   "/api/feeds",
-  listQuery.extend({ sort: z.enum(["name", "kind", "subscriptions"]).default("name") }),
+  listQuery.extend({ sort: z.enum(["name", "kind", "subscriptions", "created"]).default("name") }),
   pageOf(feedRow),
   "read",
 );

@@ -27,7 +27,10 @@ export type Release = z.output<typeof release>;
 /** Newest first. With `kind` and `name`, only one override's. */
 export const listReleases = get(
   "/api/releases",
-  listQuery.extend(overrideName.partial().shape),
+  listQuery.extend({
+    ...overrideName.partial().shape,
+    sort: z.enum(["when", "name", "who"]).default("when"),
+  }),
   pageOf(release),
   "read",
 );

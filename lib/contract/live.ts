@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { named, pageOf, paging } from "./common";
+import { named, pageOf, paging, sortedBy } from "./common";
 import { get } from "./endpoint";
 
 /** The hub has no way to the member, by design. A member that fails to answer is an error instead. */
@@ -49,6 +49,8 @@ export const listLiveObjects = get(
   "/api/clusters/:namespace/:name/live/objects",
   scope.extend({
     ...liveKind.shape,
+    /** A label selector, which the member applies. */
+    selector: z.string().max(500).optional(),
     size: paging.shape.size,
     after: z.string().max(4000).optional(),
   }),
@@ -95,7 +97,10 @@ export const getLiveObject = get(
 
 export const listLiveEvents = get(
   "/api/clusters/:namespace/:name/live/events",
-  scope.extend({ ...paging.shape, type: z.enum(["Warning", "Normal"]).optional() }),
+  scope.extend({
+    ...sortedBy("last", "reason", "object", "count").shape,
+    type: z.enum(["Warning", "Normal"]).optional(),
+  }),
   outOfReach.or(
     z.object({
       /** The latest first. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { named, pageOf, paging } from "./common";
+import { named, pageOf, sortedBy } from "./common";
 import { get, post } from "./endpoint";
 
 /** Those that need an operator first. */
@@ -25,7 +25,9 @@ export type Evacuation = z.output<typeof evacuation>;
 /** The progress of a drain or a failover. With `ifDrained`, how a drain would begin. */
 export const getEvacuation = get(
   "/api/clusters/:namespace/:name/evacuation",
-  named.extend(paging.shape).extend({ ifDrained: z.enum(["yes", "no"]).default("no") }),
+  named
+    .extend(sortedBy("name", "state", "replicas").shape)
+    .extend({ ifDrained: z.enum(["yes", "no"]).default("no") }),
   evacuation,
   "read",
 );

@@ -42,7 +42,9 @@ export type OverrideRow = z.output<typeof overrideRow>;
 
 export const listOverrides = get(
   "/api/overrides",
-  listQuery.extend({ sort: z.enum(["name", "feed", "priority"]).default("name") }),
+  listQuery.extend({
+    sort: z.enum(["name", "feed", "priority", "kind", "policy"]).default("name"),
+  }),
   pageOf(overrideRow),
   "read",
 );
@@ -73,7 +75,12 @@ export const inboxRow = revisionRow.extend({
 export type InboxRow = z.output<typeof inboxRow>;
 
 /** Oldest first. */
-export const listApprovals = get("/api/approvals", listQuery, pageOf(inboxRow), "read");
+export const listApprovals = get(
+  "/api/approvals",
+  listQuery.extend({ sort: z.enum(["written", "name", "feed", "author"]).default("written") }),
+  pageOf(inboxRow),
+  "read",
+);
 
 export const approvalDetail = revisionRow.extend({
   /** The override's spec as YAML: last released, and in this revision. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { supposition } from "@/lib/model/supposition";
 import { impact } from "./changes";
-import { feed, named, pageOf, paging, problem, some, strategy } from "./common";
+import { feed, listQuery, named, pageOf, problem, some, strategy } from "./common";
 import { get, post } from "./endpoint";
 
 export type { Supposition } from "@/lib/model/supposition";
@@ -67,8 +67,8 @@ export type Explanation = z.output<typeof explanation>;
  */
 export const explainPlacement = get(
   "/api/subscriptions/:namespace/:name/placement",
-  named.extend(paging.shape).extend({
-    q: z.string().max(500).default(""),
+  named.extend(listQuery.shape).extend({
+    sort: z.enum(["verdict", "name"]).default("verdict"),
     step: z.coerce.number<number>().int().optional(),
   }),
   explanation,

@@ -26,6 +26,7 @@ export const listRules = get(
   "/api/nodes/rules",
   listQuery.extend({
     health: health.optional(),
+    sort: z.enum(["health", "name"]).default("health"),
     /** As `namespace/name`. */
     cluster: z.string().optional(),
   }),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { updateCause } from "@/lib/model/kinds/history";
 import { LONGEST_REASON, rolloutPhase, rolloutVerb } from "@/lib/model/kinds/rollout";
-import { feed, listQuery, named, pageOf, paging, some } from "./common";
+import { feed, listQuery, named, pageOf, some, sortedBy } from "./common";
 import { get, post } from "./endpoint";
 
 export type { RolloutPhase, RolloutVerb } from "@/lib/model/kinds/rollout";
@@ -22,7 +22,10 @@ export type RolloutRow = z.output<typeof rolloutRow>;
 /** Those that need somebody come first. */
 export const listRollouts = get(
   "/api/rollouts",
-  listQuery.extend({ phase: rolloutPhase.optional() }),
+  listQuery.extend({
+    phase: rolloutPhase.optional(),
+    sort: z.enum(["phase", "name", "subscription", "since"]).default("phase"),
+  }),
   pageOf(rolloutRow),
   "read",
 );
@@ -116,7 +119,7 @@ export type RolloutDetail = z.output<typeof rolloutDetail>;
 
 export const getRollout = get(
   "/api/rollouts/:namespace/:name",
-  named.extend(paging.shape),
+  named.extend(sortedBy("name", "state", "revision", "since").shape),
   rolloutDetail,
   "read",
 );

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { condition } from "@/lib/model/kinds/fields";
-import { drift, feed, health, listQuery, named, pageOf, paging, problem } from "./common";
+import { drift, feed, health, listQuery, named, pageOf, problem, sortedBy } from "./common";
 import { get } from "./endpoint";
 
 export const WORK_CONDITIONS = ["Progressing", "Applied", "Available", "Degraded"] as const;
@@ -61,7 +61,7 @@ export type WorkDetail = z.output<typeof workDetail>;
 
 export const getWork = get(
   "/api/works/:namespace/:name",
-  named.extend(paging.shape),
+  named.extend(sortedBy("name", "health").shape),
   workDetail,
   "read",
 );

@@ -51,6 +51,11 @@ export function keyOf({ namespace, name }: ObjectName): string {
   return namespace ? `${namespace}/${name}` : name;
 }
 
+/** From `namespace/name`, for the kinds that always have a namespace. */
+export function namedBy(key: string): { namespace: string; name: string } {
+  return { namespace: "", ...parseKey(key) };
+}
+
 export function parseKey(key: string): ObjectName {
   const slash = key.indexOf("/");
   return slash < 0 ? { name: key } : { namespace: key.slice(0, slash), name: key.slice(slash + 1) };

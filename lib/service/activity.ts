@@ -7,7 +7,7 @@ import { compareText } from "@/lib/model/object";
 import { type ActivityRecord, activityRecords, isHubGroup } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { refusal } from "./failures";
-import { pageOf } from "./lists";
+import { pageOf, select } from "./lists";
 import { rightsOf } from "./rights";
 
 type Row = contract.ActivityRow;
@@ -50,22 +50,26 @@ export function concerns(teams: Terms[], { object, feed }: Pick<Row, "object" | 
   );
 }
 
-function fitting(rows: Row[], { q, user, action, from, to }: contract.ActivityFilters): Row[] {
-  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
-  const hasWords = (row: Row): boolean => {
-    const text = [row.user, describe(row.object), row.feed && describe(row.feed), row.detail]
-      .join(" ")
-      .toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
-  return rows.filter(
+function selected(rows: Row[], filters: contract.ActivityFilters): Row[] {
+  const { user, action, from, to, sort } = filters;
+  const wanted = rows.filter(
     (row) =>
       (!user || row.user === user) &&
       (!action || row.action === action) &&
       (!from || row.time.slice(0, 10) >= from) &&
-      (!to || row.time.slice(0, 10) <= to) &&
-      (words.length === 0 || hasWords(row)),
+      (!to || row.time.slice(0, 10) <= to),
   );
+  const order = {
+    when: () => [],
+    user: (row: Row) => [row.user ?? ""],
+    action: (row: Row) => [row.action],
+    object: (row: Row) => [describe(row.object)],
+  }[sort];
+  return select(wanted, filters, {
+    text: (row) =>
+      [row.user, describe(row.object), row.feed && describe(row.feed), row.detail].join(" "),
+    order,
+  });
 }
 
 export async function listActivity(
@@ -74,7 +78,7 @@ export async function listActivity(
 ): Promise<OutputOf<typeof contract.listActivity>> {
   const rows = await visibleRows(context);
   const users = [...new Set(rows.flatMap(({ user }) => user ?? []))].slice(0, MOST_USERS).sort();
-  return { ...pageOf(fitting(rows, input), input, (row) => row), users };
+  return { ...pageOf(selected(rows, input), input, (row) => row), users };
 }
 
 const COLUMNS = ["time", "user", "action", "kind", "namespace", "name", "detail"];
@@ -83,7 +87,7 @@ export async function exportActivity(
   context: Context,
   { format, ...filters }: InputOf<typeof contract.exportActivity>,
 ): Promise<OutputOf<typeof contract.exportActivity>> {
-  const rows = fitting(await visibleRows(context), filters);
+  const rows = selected(await visibleRows(context), filters);
   const flat = (): object[] => rows.map((row) => ({ ...row, ...row.object }));
   // A spreadsheet would run a name or a reason that starts with "=".
   const options = { header: true, columns: COLUMNS, escape_formulas: true };

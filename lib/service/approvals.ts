@@ -3,7 +3,7 @@ import type * as contract from "@/lib/contract/overrides";
 import { recorded } from "@/lib/engine/intent/draft";
 import { forecastApproval } from "@/lib/engine/intent/forecast";
 import { awaitedBy, stateOf, usedBy, waitingRevisions } from "@/lib/engine/overrides/inbox";
-import { historyOf, patchesOf } from "@/lib/engine/overrides/revisions";
+import { historyOf, liveOverride, patchesOf } from "@/lib/engine/overrides/revisions";
 import type { Problem } from "@/lib/engine/problem";
 import type { Part } from "@/lib/model/description";
 import { describe, feedKey } from "@/lib/model/feed";
@@ -27,10 +27,17 @@ export function listApprovals(
   query: InputOf<typeof contract.listApprovals>,
 ): OutputOf<typeof contract.listApprovals> {
   const state = visibleState(fleet);
+  const firstKey = {
+    written: () => 0,
+    name: ({ spec }: OverrideRevision) => spec.override.name,
+    feed: ({ spec }: OverrideRevision) => spec.content.feed?.name ?? "",
+    author: ({ spec }: OverrideRevision) => spec.author ?? "",
+  }[query.sort];
   const selected = select(waitingRevisions(state), query, {
     text: ({ spec }) =>
       `${overrideKey(spec.override)} ${spec.author ?? ""} ${spec.content.feed ? feedKey(spec.content.feed) : ""}`,
-    order: (revision) => [writeOrder(revision)],
+    labels: ({ spec }) => liveOverride(state, spec.override)?.metadata.labels,
+    order: (revision) => [firstKey(revision), writeOrder(revision)],
   });
   return pageOf(selected, query, (revision) => {
     const places = awaitedBy(state, revision);

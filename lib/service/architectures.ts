@@ -1,4 +1,5 @@
 import type * as contract from "@/lib/contract/architectures";
+import type { Named } from "@/lib/contract/common";
 import type { InputOf } from "@/lib/contract/endpoint";
 import { imagesOfWorkload, knownOf } from "@/lib/engine/architectures/known";
 import { severity } from "@/lib/engine/delivery/health";
@@ -27,35 +28,45 @@ const same = <T>(item: T): T => item;
 
 export function getArchitectures(
   { fleet }: Context,
-  { q, ...pages }: InputOf<typeof contract.getArchitectures>,
+  { q, sort, order, ...pages }: InputOf<typeof contract.getArchitectures>,
 ): contract.Architectures {
   const state = visibleState(fleet);
-  const chosen = <T>(rows: T[], listing: Listing<T>): T[] =>
-    select(rows, { q, order: "asc" }, listing);
+  const chosen = <T>(rows: T[], listing: Listing<NoInfer<T>>): T[] =>
+    select(rows, { q, order }, listing);
   const clusters = state.clusters.all().map((cluster) => configRow(state, cluster));
   const usage = usageIn(state);
+  const labelsOn = (cluster?: Named): Record<string, string> | undefined =>
+    cluster && state.clusters.get(keyOf(cluster))?.metadata.labels;
+  const labelsOf = (app: Named): Record<string, string> | undefined =>
+    state.subscriptions.get(keyOf(app))?.metadata.labels;
+  const rank = (status: number): number => (sort === "name" ? 0 : status);
   const gated = chosen(gatedRows(state), {
     text: (pod) => `${pod.cluster.name} ${keyOf(pod)} ${pod.why}`,
+    labels: (pod) => labelsOn(pod.cluster),
     order: (pod) => [pod.since, keyOf(pod)],
   });
   const lists = {
     clusters: chosen(clusters, {
       text: ({ name, nodes }) => `${name} ${Object.keys(nodes).join(" ")}`,
-      order: (row) => [row.health ? -severity(row.health) : 1, row.name, row.namespace],
+      labels: labelsOn,
+      order: (row) => [rank(row.health ? -severity(row.health) : 1), row.name, row.namespace],
     }),
     failures: chosen(failureRows(state), {
       text: ({ image, cluster }) => `${image} ${cluster?.name ?? ""}`,
-      order: ({ skipped, image, cluster }) => [Number(skipped), image, cluster?.name ?? ""],
+      labels: ({ cluster }) => labelsOn(cluster),
+      order: ({ skipped, image, cluster }) => [rank(Number(skipped)), image, cluster?.name ?? ""],
     }),
     apps: chosen(
       [...usage].map(([app, used]) => portabilityRow(state, app, used)),
       {
         text: (row) => `${keyOf(row)} ${[...(usage.get(keyOf(row))?.images ?? [])].join(" ")}`,
-        order: (row) => [VERDICTS.indexOf(row.verdict), keyOf(row)],
+        labels: labelsOf,
+        order: (row) => [rank(VERDICTS.indexOf(row.verdict)), keyOf(row)],
       },
     ),
     images: chosen(imageRows(state, usage), {
       text: ({ image, apps }) => `${image} ${apps.items.map(keyOf).join(" ")}`,
+      labels: () => undefined,
       order: ({ image }) => [image],
     }),
   };

@@ -1,6 +1,7 @@
 import type * as contract from "@/lib/contract/clusters";
-import type { Named } from "@/lib/contract/common";
+import type { Health, Named } from "@/lib/contract/common";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
+import type { Shading } from "@/lib/contract/fleet-map";
 import { severity } from "@/lib/engine/delivery/health";
 import { isVacating } from "@/lib/engine/membership";
 import { clusterOf } from "@/lib/engine/placement/cluster";
@@ -12,16 +13,17 @@ import { maintenanceOf } from "@/lib/model/maintenance";
 import { ARCHITECTURE_LABEL } from "@/lib/model/multiarch";
 import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
-import { quantityAsNumber } from "@/lib/model/quantity";
 import { hasSimulatedAgent, troubleOn } from "@/lib/model/rehearsal";
-import type { InventoryNode, ManagedCluster } from "@/lib/model/resources";
-import { sum } from "@/lib/model/collections";
+import type { InventoryNode, ManagedCluster, Subscription } from "@/lib/model/resources";
+import { memoized, sum } from "@/lib/model/collections";
+import { capacityAt, capacityOf, shareOf } from "./capacity";
 import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { departureOf } from "./leave";
-import { labelText, pageOf, select } from "./lists";
+import { BY_METADATA, labelText, pageOf, select } from "./lists";
 import { failoverOf } from "./maintenance";
+import { shaderOf } from "./shades";
 import { hasDrift, imagesOn, judge, named, problemView, replicasOn } from "./standings";
 
 const ZONE = "topology.kubernetes.io/zone";
@@ -37,6 +39,20 @@ function subscriptionsOn(state: HubState, cluster: ManagedCluster): string[] {
   ].sort();
 }
 
+export function clustersWith(
+  state: HubState,
+  filters: Shading & { health?: Health },
+): ManagedCluster[] {
+  const { health, shade } = filters;
+  const shadeOf = shade ? shaderOf(state, filters) : undefined;
+  return state.clusters
+    .all()
+    .filter(
+      (each) =>
+        (!health || clusterOf(each).health === health) && (!shadeOf || shadeOf(each) === shade),
+    );
+}
+
 export function listClusters(
   { fleet }: Context,
   query: InputOf<typeof contract.listClusters>,
@@ -47,31 +63,19 @@ export function listClusters(
     name: () => 0,
     region: (cluster: ManagedCluster) => regionOf(cluster) ?? "",
     apps: (cluster: ManagedCluster) => subscriptionsOn(state, cluster).length,
+    cpu: (cluster: ManagedCluster) => -shareOf(capacityAt(state, cluster)?.cpu),
+    memory: (cluster: ManagedCluster) => -shareOf(capacityAt(state, cluster)?.memory),
   }[query.sort];
-  const all = state.clusters
-    .all()
-    .filter((each) => !query.health || clusterOf(each).health === query.health);
-  const selected = select(all, query, {
-    text: ({ metadata }) => `${keyOf(metadata)} ${labelText(metadata.labels)}`,
+  const selected = select(clustersWith(state, query), query, {
+    ...BY_METADATA,
     order: (each) => [firstKey(each), each.metadata.name, keyOf(each.metadata)],
   });
   return pageOf(selected, query, (cluster) => clusterRow(state, cluster));
 }
 
-function capacityOf(
-  allocatable: Record<string, unknown>,
-  requested?: Record<string, unknown>,
-): contract.Capacity {
-  const usage = (resource: string): contract.Usage => ({
-    allocatable: quantityAsNumber(allocatable[resource]),
-    requested: requested && quantityAsNumber(requested[resource]),
-  });
-  return { cpu: usage("cpu"), memory: usage("memory"), pods: usage("pods") };
-}
-
 export function clusterRow(state: HubState, stored: ManagedCluster): contract.ClusterRow {
   const { key, health, message, labels, taints } = clusterOf(stored);
-  const { nodeStatistics, allocatable, lastObservedTime, k8sVersion } = stored.status ?? {};
+  const { nodeStatistics, lastObservedTime, k8sVersion } = stored.status ?? {};
   const inventory = state.inventories.get(key)?.spec;
   return {
     ...named(stored),
@@ -93,7 +97,7 @@ export function clusterRow(state: HubState, stored: ManagedCluster): contract.Cl
       ready: nodeStatistics.readyNodes ?? 0,
       total: sum(Object.values(nodeStatistics)),
     },
-    capacity: allocatable && capacityOf(allocatable, inventory?.requested),
+    capacity: capacityAt(state, stored),
     apps: subscriptionsOn(state, stored).length,
     paused: isPaused(stored),
   };
@@ -123,6 +127,18 @@ export function getCluster({ fleet }: Context, name: Named): contract.ClusterDet
 
 const HEALTH_OF_NODE = { True: "Ready", False: "Failed", Unknown: "Unknown" } as const;
 
+type NodeSort = NonNullable<InputOf<typeof contract.listNodes>["sort"]>;
+
+function nodeKeys(row: contract.NodeRow): Record<NodeSort, string | number> {
+  const { name, health, architecture = "", zone = "", capacity } = row;
+  const [cpu, memory, pods] = [
+    -shareOf(capacity.cpu),
+    -shareOf(capacity.memory),
+    -shareOf(capacity.pods),
+  ];
+  return { name, health: -severity(health), architecture, zone, cpu, memory, pods };
+}
+
 export function listNodes(
   { fleet }: Context,
   input: InputOf<typeof contract.listNodes>,
@@ -146,7 +162,16 @@ export function listNodes(
     taints: taints ?? [],
     capacity: capacityOf(allocatable, requested),
   });
-  return pageOf(state.inventories.get(key)?.spec.nodes ?? [], input, rowFor);
+  const rows = (state.inventories.get(key)?.spec.nodes ?? []).map((node) => ({
+    row: rowFor(node),
+    labels: node.labels,
+  }));
+  const selected = select(rows, input, {
+    text: ({ row, labels }) => `${row.name} ${row.health} ${labelText(labels)}`,
+    labels: ({ labels }) => labels,
+    order: ({ row }) => [nodeKeys(row)[input.sort ?? "name"], row.name],
+  });
+  return pageOf(selected, input, ({ row }) => row);
 }
 
 export function listPlacements(
@@ -157,10 +182,19 @@ export function listPlacements(
   const subscriptions = subscriptionsOn(state, clusterAt(state, input)).flatMap(
     (key) => state.subscriptions.get(key) ?? [],
   );
-  return pageOf(subscriptions, input, (subscription): contract.PlacementRow => {
-    const here = judge(state, subscription).standing.clusters.find(
+  const standingOf = memoized((subscription: Subscription) => ({
+    here: judge(state, subscription).standing.clusters.find(
       ({ cluster }) => cluster.key === keyOf(input),
-    );
+    ),
+  }));
+  const selected = select(subscriptions, input, {
+    ...BY_METADATA,
+    order: (each) => [
+      input.sort === "health" ? -severity(standingOf(each).here?.health ?? "Unknown") : 0,
+    ],
+  });
+  return pageOf(selected, input, (subscription): contract.PlacementRow => {
+    const { here } = standingOf(subscription);
     return {
       ...named(subscription),
       health: here?.health ?? "Unknown",

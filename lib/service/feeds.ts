@@ -1,6 +1,6 @@
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/feeds";
-import { authorOf } from "@/lib/engine/authorship";
+import { authorOf, writtenPart } from "@/lib/engine/authorship";
 import { exposureOf, storedFeed } from "@/lib/engine/feeds";
 import { usersOf } from "@/lib/engine/intent/draft";
 import { storedObject } from "@/lib/engine/intent/writes";
@@ -9,18 +9,18 @@ import { describe, type Feed, feedKey, feedOf, isKubeObject, pickFeed } from "@/
 import type { HubState } from "@/lib/model/hub-state";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { overrideKey, overrideNameOf } from "@/lib/model/names";
-import { byText } from "@/lib/model/object";
+import { type AnyObject, byText, type KubeObject } from "@/lib/model/object";
 import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
-import { pageOf, select, some } from "./lists";
+import { labelText, pageOf, type Searchable, select, some } from "./lists";
 import { shownSource } from "./shown";
 import { named, problemView, storedHealth } from "./standings";
 
 const USERS_SHOWN = { inList: 5, inDetail: 200 };
 
 /** Those that are stored, and those that a Subscription asks for in vain. */
-function allFeeds(state: HubState): Feed[] {
+export function allFeeds(state: HubState): Feed[] {
   const templates = state.manifests
     .all()
     .filter(({ metadata }) => metadata.namespace === RESERVED_NAMESPACE)
@@ -32,6 +32,15 @@ function allFeeds(state: HubState): Feed[] {
   );
 }
 
+/** A feed's labels are those that it is delivered with, not its Manifest's. */
+export function byFeed(state: HubState): Searchable<Feed> {
+  const labels = (feed: Feed): Record<string, string> | undefined => {
+    const stored = storedFeed(state, feed);
+    return stored && writtenPart(stored as KubeObject as AnyObject).metadata.labels;
+  };
+  return { text: (feed) => `${feedKey(feed)} ${labelText(labels(feed))}`, labels };
+}
+
 export function listFeeds(
   { fleet }: Context,
   query: InputOf<typeof contract.listFeeds>,
@@ -41,9 +50,10 @@ export function listFeeds(
     name: (feed: Feed) => feed.name,
     kind: (feed: Feed) => feed.kind,
     subscriptions: (feed: Feed) => state.subscriptions.by("feed", feedKey(feed)).length,
+    created: (feed: Feed) => storedFeed(state, feed)?.metadata.creationTimestamp ?? "",
   }[query.sort];
   const selected = select(allFeeds(state), query, {
-    text: feedKey,
+    ...byFeed(state),
     order: (feed) => [firstKey(feed), feed.name, feedKey(feed)],
   });
   return pageOf(selected, query, (feed) => rowOf(state, feed, USERS_SHOWN.inList));

@@ -27,21 +27,18 @@ export function listReleases(
   const events = revisions.flatMap((revision) =>
     eventsOf(state, revision).map((event, place) => ({ revision, event, place })),
   );
-  const selected = select(
-    events,
-    { ...query, order: query.order === "asc" ? "desc" : "asc" },
-    {
-      text: ({ revision: { spec }, event }) =>
-        `${overrideKey(spec.override)} ${spec.content.feed ? feedKey(spec.content.feed) : ""} ${event.who ?? ""} ${event.why}`,
-      order: ({ revision: { spec }, event, place }) => [
-        // To the second, which is all that the hub's own times tell.
-        Math.floor(Date.parse(event.when ?? "") / 1000) || 0,
-        overrideKey(spec.override),
-        spec.sequence,
-        place,
-      ],
-    },
-  );
+  const selected = select(events, query, {
+    text: ({ revision: { spec }, event }) =>
+      `${overrideKey(spec.override)} ${spec.content.feed ? feedKey(spec.content.feed) : ""} ${event.who ?? ""} ${event.why}`,
+    order: ({ revision: { spec }, event, place }) => [
+      { when: 0, name: spec.override.name, who: event.who ?? "" }[query.sort],
+      // To the second, which is all that the hub's own times tell.
+      -Math.floor(Date.parse(event.when ?? "") / 1000) || 0,
+      overrideKey(spec.override),
+      -spec.sequence,
+      -place,
+    ],
+  });
   return pageOf(selected, query, ({ revision, event }) => {
     const { override, sequence, deleted = false } = revision.spec;
     return {

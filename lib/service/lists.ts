@@ -1,5 +1,9 @@
 import type { ListQuery, Page, Paging, Some } from "@/lib/contract/common";
-import { compareText } from "@/lib/model/object";
+import type { Cluster } from "@/lib/engine/placement/cluster";
+import { parseFilter, type RowFilter, wordsIn } from "@/lib/model/filter";
+import { compareText, keyOf, type KubeObject } from "@/lib/model/object";
+import { passesTest } from "@/lib/model/selector";
+import { refusal } from "./failures";
 
 /** The first of a list, shaped by `view`, which runs for those alone. */
 export function some<T, V>(items: T[], limit: number, view: (item: T) => V): Some<V> {
@@ -21,24 +25,51 @@ export function pageOf<T, V>(
   };
 }
 
-export interface Listing<T> {
+export interface Searchable<T> {
   /** What the filter's words are looked for in. */
   text(item: T): string;
-  /** Compared in turn. The last should be unique, so that pages never overlap. */
+  /** What its label selector tests. Where rows have no labels, the filter is all words. */
+  labels?(item: T): Record<string, string> | undefined;
+}
+
+export interface Listing<T> extends Searchable<T> {
+  /** Compared in turn. Ties keep their order, so that must be fixed or the last key unique. */
   order(item: T): (string | number)[];
 }
+
+/** The items that fit a filter, in the order in which they came. */
+export function fitting<T>(items: T[], q: string, { text, labels }: Searchable<NoInfer<T>>): T[] {
+  if (!q) return items;
+  const { words, tests, mistake }: RowFilter = labels
+    ? parseFilter(q)
+    : { words: wordsIn(q), tests: [] };
+  if (mistake) throw refusal("BadRequest", `The filter has a mistake. ${mistake}`);
+  const hasWords = (item: T): boolean => {
+    const all = text(item).toLowerCase();
+    return words.every((word) => all.includes(word));
+  };
+  const hasLabels = (item: T): boolean => tests.every((test) => passesTest(test, labels?.(item)));
+  return items.filter((item) => hasLabels(item) && (words.length === 0 || hasWords(item)));
+}
+
+/** For stored objects, which are found by their names and their own labels. */
+export const BY_METADATA: Searchable<KubeObject> = {
+  text: ({ metadata }) => `${keyOf(metadata)} ${labelText(metadata.labels)}`,
+  labels: ({ metadata }) => metadata.labels,
+};
+
+/** For rows that each stand for a cluster. */
+export const BY_CLUSTER: Searchable<{ cluster: Cluster }> = {
+  text: ({ cluster }) => `${cluster.key} ${labelText(cluster.labels)}`,
+  labels: ({ cluster }) => cluster.labels,
+};
 
 export function select<T>(
   items: T[],
   { q, order }: Pick<ListQuery, "q" | "order">,
-  listing: Listing<T>,
+  listing: Listing<NoInfer<T>>,
 ): T[] {
-  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
-  const isWanted = (item: T): boolean => {
-    const text = listing.text(item).toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
-  const sorted = (words.length > 0 ? items.filter(isWanted) : items)
+  const sorted = fitting(items, q, listing)
     .map((item) => ({ item, keys: listing.order(item) }))
     .sort((a, b) => compareKeys(a.keys, b.keys))
     .map(({ item }) => item);

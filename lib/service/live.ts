@@ -5,12 +5,13 @@ import { maskLive } from "@/lib/engine/diff/mask-live";
 import { type KubeEvent, listableKinds, readEvents, readTable } from "@/lib/kube/browse";
 import { Discovery } from "@/lib/kube/discovery";
 import { isKubeError } from "@/lib/kube/errors";
+import { describe } from "@/lib/model/feed";
 import { LABEL } from "@/lib/model/labels";
 import { byText, compareText, keyOf } from "@/lib/model/object";
 import { toYaml } from "@/lib/model/yaml-write";
 import type { Context } from "./context";
 import { found, orExpired, refusal } from "./failures";
-import { pageOf } from "./lists";
+import { pageOf, select } from "./lists";
 import { askMember } from "./member-access";
 
 const EVENTS_OF_OBJECT = 50;
@@ -88,7 +89,13 @@ export function listLiveEvents(
 ): Promise<OutputOf<typeof contract.listLiveEvents>> {
   return askMember(context, input, async (member) => {
     const { items, partial } = await readEvents(member, input.in, { type: input.type });
-    return { events: pageOf(latestFirst(items), input, (event) => event), partial };
+    const selected = select(latestFirst(items), input, {
+      text: ({ reason, object, message }) => `${reason} ${describe(object)} ${message}`,
+      order: ({ reason, object, count }) => [
+        { last: 0, reason, object: describe(object), count: -count }[input.sort ?? "last"],
+      ],
+    });
+    return { events: pageOf(selected, input, (event) => event), partial };
   });
 }
 

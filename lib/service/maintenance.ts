@@ -18,7 +18,7 @@ import { type ManagedCluster, managedClusters } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { found, refusal } from "./failures";
 import { currentState, staleKinds, visibleState } from "./hub-view";
-import { pageOf } from "./lists";
+import { pageOf, select } from "./lists";
 import { judge, named } from "./standings";
 import type { Entry } from "./triage";
 
@@ -64,16 +64,19 @@ export function getEvacuation(
     (each) => [each, rows.filter((row) => row.state === each)] as const,
   );
   const tally = Object.fromEntries(groups.map(([each, { length }]) => [each, length]));
+  const selected = select(rows, input, {
+    text: (row) => `${keyOf(row)} ${row.state}`,
+    labels: (row) => state.subscriptions.get(keyOf(row))?.metadata.labels,
+    order: ({ state, replicas }) => [
+      { name: 0, state: contract.MOVE_STATES.indexOf(state), replicas }[input.sort ?? "state"],
+    ],
+  });
   return {
     done:
       staleKinds(fleet).length === 0 &&
       rows.every((row) => row.state === "Stays" || row.state === "Moved"),
     tally: tally as contract.Evacuation["tally"],
-    apps: pageOf(
-      groups.flatMap(([, group]) => group),
-      input,
-      (row) => row,
-    ),
+    apps: pageOf(selected, input, (row) => row),
   };
 }
 

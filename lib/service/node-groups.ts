@@ -54,6 +54,7 @@ export function listGroups(
     .filter(({ health }) => !query.health || health === query.health);
   const selected = select(all, query, {
     text: ({ cluster, group }) => `${group.name} ${cluster.key}`,
+    labels: ({ cluster }) => cluster.labels,
     order: ({ health, cluster, group }) => [
       { health: -severity(health), name: 0, cluster: cluster.name }[query.sort],
       group.name,

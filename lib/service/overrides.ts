@@ -14,31 +14,41 @@ import type { Context } from "./context";
 import { found } from "./failures";
 import { restorable } from "./history";
 import { visibleState } from "./hub-view";
-import { pageOf, select, some } from "./lists";
+import { labelText, pageOf, type Searchable, select, some } from "./lists";
 import { judge, named, namedBy, problemView, storedHealth } from "./standings";
 
 const USERS_SHOWN = { inList: 5, inDetail: 200 };
+
+const keyFor = (override: Override): string => overrideKey(overrideNameOf(override));
+
+export const BY_OVERRIDE: Searchable<Override> = {
+  text: (override) => {
+    const { spec, metadata } = override;
+    return `${keyFor(override)} ${spec.feed ? feedKey(spec.feed) : ""} ${labelText(metadata.labels)}`;
+  },
+  labels: ({ metadata }) => metadata.labels,
+};
+
+export function allOverrides(state: HubState): Override[] {
+  return [...state.globalizations.all(), ...state.localizations.all()];
+}
 
 export function listOverrides(
   { fleet }: Context,
   query: InputOf<typeof contract.listOverrides>,
 ): OutputOf<typeof contract.listOverrides> {
   const state = visibleState(fleet);
-  const keyFor = (override: Override): string => overrideKey(overrideNameOf(override));
   const firstKey = {
     name: ({ metadata }: Override) => metadata.name,
     feed: ({ spec }: Override) => spec.feed?.name ?? "",
     priority: ({ spec }: Override) => spec.priority,
+    kind: ({ kind }: Override) => kind,
+    policy: ({ spec }: Override) => spec.overridePolicy,
   }[query.sort];
-  const selected = select<Override>(
-    [...state.globalizations.all(), ...state.localizations.all()],
-    query,
-    {
-      text: (override) =>
-        `${keyFor(override)} ${override.spec.feed ? feedKey(override.spec.feed) : ""}`,
-      order: (override) => [firstKey(override), keyFor(override)],
-    },
-  );
+  const selected = select(allOverrides(state), query, {
+    ...BY_OVERRIDE,
+    order: (override) => [firstKey(override), keyFor(override)],
+  });
   return pageOf(selected, query, (override) =>
     rowOf(state, overrideNameOf(override), override.spec, USERS_SHOWN.inList),
   );

@@ -24,7 +24,7 @@ import type { Context } from "./context";
 import { refusal } from "./failures";
 import { currentState } from "./hub-view";
 import { impactOf } from "./impact";
-import { labelText, pageOf, select, some } from "./lists";
+import { BY_CLUSTER, pageOf, select, some } from "./lists";
 import { judge, named, problemView, subscriptionAt } from "./standings";
 
 const SHOWN = { problems: 50, domains: 50, clustersInDomain: 10, splits: 20 };
@@ -53,10 +53,14 @@ export function explainPlacement(
   const selected = select(
     // One step past the last keeps the clusters that passed them all.
     rows.filter(({ droppedAt = funnel.length }) => droppedAt === (input.step ?? droppedAt)),
-    { q: input.q, order: "asc" },
+    input,
     {
-      text: ({ cluster }) => `${cluster.key} ${labelText(cluster.labels)}`,
-      order: ({ cluster, droppedAt = funnel.length }) => [-droppedAt, cluster.name, cluster.key],
+      ...BY_CLUSTER,
+      order: ({ cluster, droppedAt = funnel.length }) => [
+        input.sort === "name" ? 0 : -droppedAt,
+        cluster.name,
+        cluster.key,
+      ],
     },
   );
   const workloads = plan.found.filter(({ feed }) => isDivisible(feed));

@@ -89,8 +89,9 @@ export function listRules(
         labelText(same[0].rule.spec.targetLabels),
         ...same.map(({ cluster }) => cluster.name),
       ].join(" "),
+    labels: ([{ rule }]) => rule.spec.targetLabels,
     order: ([{ health, rule, cluster }]) => [
-      -severity(health),
+      query.sort === "health" ? -severity(health) : 0,
       rule.namespace ?? "",
       rule.name,
       cluster.key,

@@ -1,6 +1,6 @@
 import type { Named } from "@/lib/contract/common";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
-import type * as contract from "@/lib/contract/rollouts";
+import * as contract from "@/lib/contract/rollouts";
 import { policyOf } from "@/lib/engine/overrides/policy";
 import { isWait } from "@/lib/engine/problem";
 import { actionsOn, gateDecisionsOn, rejectionOf } from "@/lib/engine/rollout/orders";
@@ -31,6 +31,8 @@ const NEEDIEST_FIRST: RolloutPhase[] = [
   "Idle",
   "Completed",
 ];
+
+const CLUSTER_STATES = contract.rolloutCluster.shape.state.options;
 
 export function policyAt(state: HubState, name: Named): RolloutPolicy {
   return found(state.rolloutPolicies.get(keyOf(name)), `RolloutPolicy ${keyOf(name)}`);
@@ -76,8 +78,14 @@ export function listRollouts(
     {
       text: ({ metadata, spec, status }) =>
         `${keyOf(metadata)} ${spec.subscription} ${status?.phase}`,
-      order: ({ metadata, status }) => [
-        NEEDIEST_FIRST.indexOf(status?.phase ?? "Idle"),
+      labels: ({ metadata }) => metadata.labels,
+      order: ({ metadata, spec, status }) => [
+        {
+          phase: NEEDIEST_FIRST.indexOf(status?.phase ?? "Idle"),
+          name: metadata.name,
+          subscription: spec.subscription,
+          since: status?.since ?? "",
+        }[query.sort],
         keyOf(metadata),
       ],
     },
@@ -107,8 +115,15 @@ export function getRollout(
   const judged = judgeUnder(state, policy);
   const { plan, rollout } = judged ?? {};
   const status = rollout?.status ?? policy.status;
-  const clusters = judged && rollout ? clusterViews(state, judged, rollout) : [];
-  if (clusters.length > input.size) clusters.sort((a, b) => Number(b.blocks) - Number(a.blocks));
+  const all = judged && rollout ? clusterViews(state, judged, rollout) : [];
+  const clusters = select(all, input, {
+    text: (row) => `${keyOf(row)} ${row.stage} ${row.state}`,
+    labels: (row) => state.clusters.get(keyOf(row))?.metadata.labels,
+    order: ({ name, state, revision = 0, since = "", blocks }) =>
+      input.sort
+        ? [{ name, state: CLUSTER_STATES.indexOf(state), revision, since }[input.sort]]
+        : [all.length > input.size ? -Number(blocks) : 0],
+  });
   const fallback = fallbackOf(state, subscriptionKeyOf(policy));
   return {
     ...rolloutRow(state, policy, status),

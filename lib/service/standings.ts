@@ -15,18 +15,15 @@ import {
 import { isDrifted } from "@/lib/model/drift";
 import type { HubState } from "@/lib/model/hub-state";
 import type { Condition, Health } from "@/lib/model/kinds/fields";
-import { keyOf, type KubeObject, type ObjectName, parseKey } from "@/lib/model/object";
+import { keyOf, type KubeObject, type ObjectName } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
 import { found } from "./failures";
 import { imagesOf } from "@/lib/model/workload";
 
+export { namedBy } from "@/lib/model/object";
+
 export function named({ metadata: { namespace = "", name } }: KubeObject): Named {
   return { namespace, name };
-}
-
-/** From `namespace/name`. */
-export function namedBy(key: string): Named {
-  return { namespace: "", ...parseKey(key) };
 }
 
 export function subscriptionAt(state: HubState, { namespace, name }: ObjectName): Subscription {

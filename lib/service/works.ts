@@ -1,4 +1,4 @@
-import type { Named } from "@/lib/contract/common";
+import type { Health, Named } from "@/lib/contract/common";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/works";
 import { authorOf } from "@/lib/engine/authorship";
@@ -24,13 +24,28 @@ import type { FeedbackValue, ManifestWork } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
-import { labelText, pageOf, select } from "./lists";
+import { labelText, pageOf, type Searchable, select } from "./lists";
 import { shownManifest } from "./shown";
 import { named, problemView } from "./standings";
 
 interface Judged {
   work: ManifestWork;
   standing: WorkStanding;
+}
+
+export const BY_WORK: Searchable<Judged> = {
+  text: ({ work: { metadata }, standing }) =>
+    `${keyOf(metadata)} ${standing.cluster?.metadata.name ?? ""} ${labelText(metadata.labels)}`,
+  labels: ({ work }) => work.metadata.labels,
+};
+
+export function worksWith(
+  state: HubState,
+  { namespace, health }: { namespace?: string; health?: Health },
+): Judged[] {
+  return (namespace ? state.works.by("namespace", namespace) : state.works.all())
+    .map((work) => ({ work, standing: workStanding(state, work) }))
+    .filter(({ standing }) => !health || standing.health === health);
 }
 
 export function listWorks(
@@ -44,12 +59,8 @@ export function listWorks(
     cluster: ({ standing }: Judged) => standing.cluster?.metadata.name ?? "",
     created: ({ work }: Judged) => work.metadata.creationTimestamp ?? "",
   }[query.sort];
-  const all = (query.namespace ? state.works.by("namespace", query.namespace) : state.works.all())
-    .map((work) => ({ work, standing: workStanding(state, work) }))
-    .filter(({ standing }) => !query.health || standing.health === query.health);
-  const selected = select(all, query, {
-    text: ({ work: { metadata }, standing }) =>
-      `${keyOf(metadata)} ${standing.cluster?.metadata.name ?? ""} ${labelText(metadata.labels)}`,
+  const selected = select(worksWith(state, query), query, {
+    ...BY_WORK,
     order: (each) => [firstKey(each), each.work.metadata.name, keyOf(each.work.metadata)],
   });
   return { ...pageOf(selected, query, rowOf), foreign: fleet.state.works.isForeign };
@@ -97,9 +108,14 @@ export function getWork(
 ): contract.WorkDetail {
   const judged = judgedAt(visibleState(fleet), input);
   const { work, standing } = judged;
-  const manifests = manifestStandings(work, standing);
-  if (manifests.length > input.size)
-    manifests.sort((a, b) => severity(b.health) - severity(a.health));
+  const all = manifestStandings(work, standing);
+  const sort = input.sort ?? (all.length > input.size ? "health" : undefined);
+  const manifests = select(all, input, {
+    text: ({ feed, health }) => `${feedKey(feed)} ${health}`,
+    labels: ({ object }) => object.metadata.labels,
+    order: ({ feed, health }) =>
+      sort ? { name: [feed.kind, feed.name], health: [-severity(health)] }[sort] : [],
+  });
   const problems = [...(standing.cluster ? [] : [noCluster(work)]), ...mistakesIn(work)];
   return {
     ...rowOf(judged),

@@ -1,6 +1,6 @@
 import { afterEach, expect } from "vitest";
 import type { Change } from "@/lib/contract/changes";
-import { listQuery } from "@/lib/contract/common";
+import { listApprovals as inboxContract } from "@/lib/contract/overrides";
 import { type Feed, feedKey, feedOf } from "@/lib/model/feed";
 import { overrideNameOf } from "@/lib/model/names";
 import type { KubeObject } from "@/lib/model/object";
@@ -67,6 +67,6 @@ export function useService(controllers: Controllers) {
         clusters: members?.map(clusterKey),
       }),
     /** The waiting revisions whose names have this word. */
-    inbox: (q: string) => listApprovals(as(), listQuery.parse({ q })).items,
+    inbox: (q: string) => listApprovals(as(), inboxContract.input.parse({ q })).items,
   };
 }

@@ -23,7 +23,7 @@ export function explain(flags: ExplainFlags, [name = ""]: string[]): Promise<Exi
       explainFeed(context, app, flags.feed, flags);
       return EXIT.done;
     }
-    const all = explainPlacement(context, { ...app, ...ONE_PAGE, q: "" });
+    const all = explainPlacement(context, { ...app, ...ONE_PAGE, sort: "verdict" });
     const { cluster } = flags;
     const verdicts = cluster?.flatMap((one) => on(one, all.verdicts.items)) ?? all.verdicts.items;
     const report = { ...all, verdicts };

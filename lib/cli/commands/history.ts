@@ -21,7 +21,7 @@ export function history(flags: HubFlags & OutputFlags, [name]: string[]): Promis
     const context = await loadContext(client);
     // It throws for a mistyped name, which must not pass for an empty history.
     if (override) latestRevision(context, override);
-    const { items } = listReleases(context, { ...override, ...ONE_PAGE, q: "", order: "asc" });
+    const { items } = listReleases(context, { ...override, ...ONE_PAGE, sort: "when" });
     if (flags.output === "json") printJson({ releases: items });
     else if (items.length === 0) print([["Nothing has been released or rejected."]]);
     else print(table(items.map(rowOf), HEADINGS));

@@ -59,16 +59,16 @@ async function subscriptionStatus(context: Context, name: Named): Promise<Subscr
 
 /** Every namespace, unless `-n` names one: a fleet is rarely in the context's namespace alone. */
 async function fleetStatus(context: Context, namespace?: string): Promise<FleetStatus> {
-  const query = { ...ONE_PAGE, q: "", order: "asc", sort: "health" } as const;
+  const query = { ...ONE_PAGE, sort: "health" } as const;
   const items = async <T>(page: Page<T> | Promise<Page<T>>): Promise<T[]> => (await page).items;
   const apps = await items(listSubscriptions(context, query));
   return {
     clusters: await items(listClusters(context, query)),
     subscriptions: apps.filter((app) => app.namespace === (namespace ?? app.namespace)),
     works: await items(listWorks(context, { ...query, namespace })),
-    rollouts: listRollouts(context, query).items.filter(
+    rollouts: listRollouts(context, { ...query, sort: "phase" }).items.filter(
       (each) => each.namespace === (namespace ?? each.namespace),
     ),
-    waiting: await items(listApprovals(context, query)),
+    waiting: await items(listApprovals(context, { ...query, sort: "written" })),
   };
 }

@@ -1,0 +1,5 @@
+import * as contract from "@/lib/contract/search";
+import { route } from "@/lib/http/route";
+import { search } from "@/lib/service/search";
+
+export const GET = route(contract.search, search);
