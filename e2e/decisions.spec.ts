@@ -4,12 +4,22 @@ import { expect, test } from "./support/test";
 const OLD = "nginx:1.27";
 const NEW = "nginx:1.28";
 
-test("a revision is approved for one cluster first, then for the rest", async ({ page, fleet }) => {
+test("a revision is approved on a phone, for one cluster and then for the rest", async ({
+  page,
+  fleet,
+}) => {
   const app = await fleet.runApp("canary");
   await fleet.apply(app.release(NEW));
-  await page.goto("/approvals");
+  await page.setViewportSize({ width: 375, height: 740 });
+  await page.goto("/");
+  await expect(page.getByRole("status", { name: "Connection" })).toHaveText("Live");
+  await page.getByRole("button", { name: /^Pages/ }).click();
+  await navigate(page, "Approvals");
+  await expect(page).toHaveURL("/approvals");
   await expect(row(page, app.name)).toContainText(/2 clusters.*Pods restart.*admin/);
   await review(page, app.name);
+  const approve = page.getByRole("button", { name: "Approve for 2 clusters" });
+  await expect(approve).toBeInViewport({ ratio: 1 });
   await expect(page.getByRole("group", { name: /Update Deployment/ })).toContainText(
     "Pods restart",
   );

@@ -1,7 +1,7 @@
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
-import { tabStyle } from "@/components/ui/tabs";
+import { TAB_BAR, tabStyle } from "@/components/ui/tabs";
 import { urls } from "@/lib/client/urls";
 
 const TABS = [
@@ -15,7 +15,7 @@ export function NodeTabs(): ReactNode {
   const path = usePathname();
   const chosen = TABS.findLast(({ href }) => path.startsWith(href));
   return (
-    <nav aria-label="Views of nodes" className="flex shrink-0 gap-5 border-b gutter">
+    <nav aria-label="Views of nodes" className={`${TAB_BAR} gutter`}>
       {TABS.map((tab) => (
         <Link
           key={tab.href}

@@ -96,7 +96,7 @@ export function ActionBar(props: { note?: ReactNode; children: ReactNode }): Rea
       <div role="status" className="min-w-40 flex-1 text-muted">
         {props.note}
       </div>
-      <div className="flex flex-wrap justify-end gap-2">{props.children}</div>
+      <div className="flex flex-wrap justify-end gap-2 max-sm:*:grow">{props.children}</div>
     </div>
   );
 }

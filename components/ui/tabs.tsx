@@ -16,9 +16,13 @@ function useChosen({ param, options }: ChoiceProps): string {
   return options.find((option) => option.value === value)?.value ?? "";
 }
 
+/** Its line is a shadow, which a tab can cover although the bar scrolls. */
+export const TAB_BAR =
+  "flex shrink-0 gap-4 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] sm:gap-5";
+
 export function tabStyle(chosen: boolean): string {
   return clsx(
-    "-mb-px flex h-10 items-center border-b-2 font-strong",
+    "flex h-10 shrink-0 items-center border-b-2 font-strong -outline-offset-2",
     chosen ? "border-accent" : "border-transparent text-muted hover:text-ink",
   );
 }
@@ -27,10 +31,7 @@ export function tabStyle(chosen: boolean): string {
 export function Tabs(props: ChoiceProps & { inset?: boolean }): ReactNode {
   const chosen = useChosen(props);
   return (
-    <nav
-      aria-label={props.label}
-      className={clsx("flex shrink-0 gap-5 border-b", !props.inset && "gutter")}
-    >
+    <nav aria-label={props.label} className={clsx(TAB_BAR, !props.inset && "gutter")}>
       {props.options.map(({ value, label }) => (
         <ParamLink
           key={value}
