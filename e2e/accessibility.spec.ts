@@ -24,6 +24,8 @@ const PAGES = [
   [`${STOREFRONT}/example?${CELL}`, "apiVersion"],
   [`${STOREFRONT}?panel=delete`, "2 removed"],
   [`${STOREFRONT}?tab=revisions`, "Latest"],
+  [`${STOREFRONT}?tab=graph`, "prices-in-euros"],
+  [`${STOREFRONT}/edit`, "It would run on"],
   ["/rollouts/payments/checkout", "updated and healthy"],
   [`${RANKER}&step=1`, "env=staging"],
   [`${RANKER}&panel=rebalance`, "Everything would fit"],
@@ -104,6 +106,18 @@ async function violationsOf(axe: AxeBuilder) {
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }
 
+/** Pages scroll inside the window, so its width alone would show nothing. Only tables may scroll sideways. */
+function spillsOf(page: Page) {
+  return page
+    .locator("html, main, form, [role=dialog], [tabindex='0']:not(:has(> table), .monaco-editor *)")
+    .evaluateAll((all) =>
+      all
+        .filter((one) => one.matches("html, main") || getComputedStyle(one).overflowY === "auto")
+        .filter((one) => one.scrollWidth > one.clientWidth + 1)
+        .map((one) => one.outerHTML.slice(0, 200)),
+    );
+}
+
 // Loading the views is most of the cost, so each is loaded once for all three checks.
 test("every view passes axe in both themes, and none spills over a phone's width", async ({
   page,
@@ -125,9 +139,8 @@ test("every view passes axe in both themes, and none spills over a phone's width
     const colours = axe().withRules(["color-contrast", "link-in-text-block"]);
     expect.soft(await violationsOf(colours), `${view}, dark`).toEqual([]);
 
-    await page.setViewportSize({ width: 390, height: 800 });
-    const width = () => page.evaluate(() => document.documentElement.scrollWidth);
-    await expect.poll(width, `${view}, on a phone`).toBe(390);
+    await page.setViewportSize({ width: 375, height: 740 });
+    await expect.poll(() => spillsOf(page), `${view}, on a phone`).toEqual([]);
 
     await page.setViewportSize(desktop);
     await page.emulateMedia({ colorScheme: "light" });

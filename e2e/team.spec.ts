@@ -85,6 +85,11 @@ test("a team's editor signs in through OIDC, ships an app, and is told what is n
     await expect(row(page, "till")).toContainText("Ready");
     await expect(row(page, "storefront")).toBeHidden();
 
+    await page.getByRole("link", { name: "New Subscription" }).click();
+    await expect(page.getByLabel("Hub namespace")).toHaveValue(team);
+    await page.getByRole("checkbox", { name: `Deployment ${team}/${app.name}` }).check();
+    await expect(page.getByText("It would run on 1 of 1 cluster.")).toBeVisible();
+
     await page.getByRole("button", { name: "Account: oidc:ada@example.com" }).click();
     await page.getByRole("menuitem", { name: "Sign out" }).click();
     await expect(page.getByRole("link", { name: /^sign out of/ })).toBeVisible();

@@ -157,6 +157,7 @@ describe("every route", () => {
         { namespace: `member-${member}`, name: `member-${member}` },
         ...all.map(feedOf),
         { ...app, to: 1 },
+        { text: JSON.stringify(all.at(-2)) },
         ...[web, login].map((feed) => ({ ...app, cluster, feed: feedKey(feedOf(feed)) })),
         {
           ...app,

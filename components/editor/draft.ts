@@ -8,6 +8,8 @@ export interface DraftFile extends SourceFile {
   saved: string;
   /** The template or stored object that it came from. */
   origin?: string;
+  /** That object as the hub had it, to tell whether someone else has changed it since. */
+  stored?: string;
 }
 
 interface Draft {
@@ -19,7 +21,7 @@ const UNTITLED = "untitled.yaml";
 const BLANK: DraftFile = { id: 0, name: UNTITLED, text: "", saved: "" };
 let lastId = 0;
 
-/** The editor's files. They outlive a visit to other pages, but never reach disk: Secrets may be among them. */
+/** The editor's files. They outlive a visit to other pages. Secrets may be among them, so they are stored only encrypted. */
 export const useDraft = create<Draft>(() => ({ files: [BLANK], active: BLANK.id }));
 
 export function isEdited(file: DraftFile): boolean {
@@ -27,12 +29,12 @@ export function isEdited(file: DraftFile): boolean {
 }
 
 /** Opens a file beside the others. It takes the place only of those that hold nothing typed. */
-export function openFile({ name, text }: SourceFile, origin?: string): void {
+export function openFile({ name, text }: SourceFile, origin?: string, stored?: string): void {
   const { files } = useDraft.getState();
   const known = origin ? files.find((file) => file.origin === origin) : undefined;
   if (known && (isEdited(known) || known.text === text)) return activate(known.id);
   const others = files.filter((file) => file !== known && file.text.trim() !== "");
-  const file = { id: ++lastId, name: freeName(name, others), text, saved: text, origin };
+  const file = { id: ++lastId, name: freeName(name, others), text, saved: text, origin, stored };
   useDraft.setState({ files: [...others, file], active: file.id });
 }
 
@@ -80,8 +82,21 @@ export function keepFiles(keep: (file: DraftFile) => boolean): void {
   useDraft.setState({ files: kept.length > 0 ? kept : [shown], active: shown.id });
 }
 
-export function useUnappliedWarning(): void {
-  useLeaveWarning(useDraft(({ files }) => files.some(isEdited)));
+export function setStored(origin: string, stored: string): void {
+  useDraft.setState(({ files }) => ({
+    files: files.map((file) => (file.origin === origin ? { ...file, stored } : file)),
+  }));
+}
+
+/** Brings back the files of before a reload, in the place of any fresh copies of them. */
+export function restoreFiles(earlier: Omit<DraftFile, "id">[]): void {
+  if (earlier.length === 0) return;
+  const isCopy = (file: DraftFile): boolean =>
+    !isEdited(file) && (!file.origin || earlier.some(({ origin }) => origin === file.origin));
+  const files = useDraft.getState().files.filter((file) => !isCopy(file));
+  for (const file of earlier)
+    files.push({ ...file, id: ++lastId, name: freeName(file.name, files) });
+  useDraft.setState({ files, active: lastId });
 }
 
 /** Has the browser ask before a reload or a closed tab takes typed text with it. */

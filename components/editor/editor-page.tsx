@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import dynamic from "next/dynamic";
 import { type ReactNode, useMemo, useRef, useState } from "react";
+import { DraftsKept } from "@/components/shell/kept-drafts";
 import { Failure } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
 import { Bone } from "@/components/ui/skeleton";
@@ -11,11 +12,12 @@ import { useChangeFlow } from "@/lib/client/change-flow";
 import { queries } from "@/lib/client/queries";
 import type { InputIssue, Position, SourceFile } from "@/lib/model/source";
 import type { EditorHandle } from "./code-editor";
-import { markApplied, useDraft } from "./draft";
+import { isEdited, markApplied, useDraft } from "./draft";
 import { FileTabs } from "./file-tabs";
 import { IssueList } from "./issue-list";
 import { DropZone, OpenButton, useLocalFiles } from "./local-files";
 import { Opening } from "./opening";
+import { useOvertaken } from "./overtaken";
 import { issuesOf, PreviewPane } from "./preview-pane";
 import { TemplateMenu } from "./template-menu";
 
@@ -38,6 +40,8 @@ function areSame(a: SourceFile[], b: SourceFile[]): boolean {
 export function EditorPage(): ReactNode {
   const files = sources(useDraft((draft) => draft.files));
   const flow = useChangeFlow((request) => markApplied(request.files ?? []));
+  const overtaken = useOvertaken(flow);
+  const hasDraft = useDraft((draft) => draft.files.some(isEdited));
   const schema = useQuery(queries.editorSchema);
   const local = useLocalFiles();
   const [findings, setFindings] = useState<InputIssue[]>([]);
@@ -60,6 +64,7 @@ export function EditorPage(): ReactNode {
 
   const actions = (
     <>
+      {hasDraft && <DraftsKept />}
       <TemplateMenu />
       <OpenButton onFiles={local.mutate} />
     </>
@@ -103,6 +108,7 @@ export function EditorPage(): ReactNode {
           flow={flow}
           files={files.length}
           outdated={outdated}
+          overtaken={overtaken}
           previewButton={previewButton}
           onPreview={startPreview}
           onReveal={reveal}

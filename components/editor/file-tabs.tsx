@@ -1,10 +1,9 @@
 import clsx from "clsx";
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button, IconButton } from "@/components/ui/button";
-import { Modal } from "@/components/ui/dialog";
-import { ActionBar } from "@/components/ui/page";
+import { IconButton } from "@/components/ui/button";
 import { shortened } from "@/lib/client/wording";
+import { DiscardDialog } from "./discard-dialog";
 import { activate, type DraftFile, isEdited, keepFiles, openBlankFile, useDraft } from "./draft";
 
 function close(file: DraftFile): void {
@@ -29,7 +28,13 @@ export function FileTabs(): ReactNode {
         />
       ))}
       <IconButton icon={Plus} label="New file" className="ml-1" onClick={openBlankFile} />
-      {closing && <Discard file={closing} onDone={() => setClosing(undefined)} />}
+      {closing && (
+        <DiscardDialog
+          title={`Close ${closing.name}?`}
+          onDiscard={() => close(closing)}
+          onClose={() => setClosing(undefined)}
+        />
+      )}
     </div>
   );
 }
@@ -58,25 +63,5 @@ function Tab(props: { file: DraftFile; active: boolean; onClose: () => void }): 
         onClick={onClose}
       />
     </div>
-  );
-}
-
-function Discard({ file, onDone }: { file: DraftFile; onDone: () => void }): ReactNode {
-  function discard(): void {
-    close(file);
-    onDone();
-  }
-  const footer = (
-    <ActionBar>
-      <Button onClick={onDone}>Keep it</Button>
-      <Button variant="danger" onClick={discard}>
-        Discard the text
-      </Button>
-    </ActionBar>
-  );
-  return (
-    <Modal title={`Close ${file.name}?`} onClose={onDone} footer={footer}>
-      <p>What you typed in it has not been applied, and is kept nowhere else.</p>
-    </Modal>
   );
 }

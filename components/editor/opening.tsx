@@ -31,7 +31,7 @@ function StoredObject({ object }: { object: Feed }): ReactNode {
   const origin = feedKey(object);
 
   useEffect(() => {
-    if (data) openFile({ name, text: data.yaml }, origin);
+    if (data) openFile({ name, text: data.yaml }, origin, data.yaml);
   }, [data, name, origin]);
 
   if (!error) return null;

@@ -13,7 +13,10 @@ import type { ChangeFlow } from "@/lib/client/change-flow";
 import { writesAnything } from "@/lib/contract/changes";
 import type { InputIssue, Position } from "@/lib/model/source";
 import { counted } from "@/lib/model/wording";
+import { ChangedSince } from "./changed-since";
+import { setStored } from "./draft";
 import { IssueList } from "./issue-list";
+import type { Overtaken } from "./overtaken";
 import { TemplateList } from "./template-menu";
 
 interface PreviewPaneProps {
@@ -22,6 +25,7 @@ interface PreviewPaneProps {
   files: number;
   /** The text is no longer what `flow` is about. */
   outdated: boolean;
+  overtaken: Overtaken[];
   previewButton: Ref<HTMLButtonElement>;
   onPreview: () => void;
   onReveal: (position: Position) => void;
@@ -57,7 +61,7 @@ export function PreviewPane(props: PreviewPaneProps): ReactNode {
   );
 }
 
-function Content({ flow, files, outdated, onReveal }: PreviewPaneProps): ReactNode {
+function Content({ flow, files, outdated, overtaken, onReveal }: PreviewPaneProps): ReactNode {
   const modifier = useModifierKey();
   const { preview, failure, committed } = flow;
   const issues = issuesOf(flow);
@@ -90,19 +94,29 @@ function Content({ flow, files, outdated, onReveal }: PreviewPaneProps): ReactNo
       ) : (
         failure && <Failure title={preview ? "Cannot apply" : "Cannot preview"} failure={failure} />
       )}
+      {overtaken.map(({ name, origin, stored, now }) => (
+        <ChangedSince
+          key={name}
+          what={`The object in ${name}`}
+          base={stored}
+          now={now}
+          onAccept={() => setStored(origin, now)}
+        />
+      ))}
       {preview && <PreviewView preview={preview} replaced={flow.replaced} />}
     </>
   );
 }
 
 /** Why the text cannot be applied now, if it cannot. */
-function obstacle({ flow, files, outdated }: PreviewPaneProps): string | undefined {
+function obstacle({ flow, files, outdated, overtaken }: PreviewPaneProps): string | undefined {
   if (files === 0) return "There is nothing to preview yet.";
   if (flow.previewing) return "Planning…";
   if (flow.committing) return "Applying…";
   if (outdated) return "Preview the new text to apply it.";
   if (flow.committed) return "This text has been applied.";
   if (issuesOf(flow).length > 0) return "Fix the errors to apply.";
+  if (overtaken.length > 0) return "Decide about the other edit first.";
   if (!flow.preview)
     return files > 1 ? `Preview all ${files} files to apply them.` : "Preview to apply.";
   return writesAnything(flow.preview) ? flow.preview.forbidden : "The hub already has all of this.";

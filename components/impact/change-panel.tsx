@@ -6,12 +6,15 @@ import { Notice } from "@/components/ui/notice";
 import { ActionBar } from "@/components/ui/page";
 import { PageSkeleton } from "@/components/ui/skeleton";
 import { useChangeFlow } from "@/lib/client/change-flow";
+import type { Preview } from "@/lib/contract/changes";
 import type { Feed } from "@/lib/contract/common";
 import { describe } from "@/lib/model/feed";
+import type { SourceFile } from "@/lib/model/source";
 import { Outcome } from "./outcome";
 import { canCommit, commitLabel, PreviewView } from "./preview-view";
 
 const WORDS = {
+  apply: { verb: "Apply", busy: "Applying…", safe: "Nothing is written until you confirm." },
   delete: { verb: "Delete", busy: "Deleting…", safe: "Nothing is deleted until you confirm." },
   rebalance: { verb: "Rebalance", busy: "Rebalancing…", safe: "Nothing moves until you confirm." },
   restore: { verb: "Restore", busy: "Restoring…", safe: "Its content becomes a new revision." },
@@ -34,6 +37,10 @@ const BRIEF = ["rebalance", "cordon", "drain", "uncordon", "failover"];
 interface ChangePanelProps {
   action: keyof typeof WORDS;
   object: Feed;
+  /** For applying: the object's text. */
+  files?: SourceFile[];
+  /** Why a preview must not be confirmed, if it must not. */
+  veto?: (preview: Preview) => string | undefined;
   /** What to call the object, if its own name says little. */
   subject?: string;
   /** The way on, once it is done. */
@@ -50,6 +57,8 @@ interface ChangePanelProps {
 export function ChangePanel({
   action,
   object,
+  files,
+  veto,
   subject,
   next,
   onDone,
@@ -60,11 +69,12 @@ export function ChangePanel({
   const flow = useChangeFlow(onDone);
   const { preview, failure, committed } = flow;
   const { verb, busy, safe } = WORDS[action];
-  const start = (): void => flow.start({ action, objects: [object] });
+  const start = (): void => flow.start({ action, objects: [object], files });
   const onOpen = useEffectEvent(start);
   useEffect(() => onOpen(), []);
 
   const isIdle = action === "rebalance" && preview?.impact.reach.touched === 0;
+  const vetoed = preview && veto?.(preview);
   const note = preview?.forbidden ?? (isIdle ? "No replica would move." : safe);
   const footer = committed ? (
     <ActionBar>{next}</ActionBar>
@@ -73,7 +83,7 @@ export function ChangePanel({
       <Button onClick={onClose}>Cancel</Button>
       <Button
         variant={action === "delete" ? "danger" : "primary"}
-        disabled={!canCommit(preview) || isIdle || flow.committing}
+        disabled={!canCommit(preview) || isIdle || Boolean(vetoed) || flow.committing}
         onClick={flow.commit}
       >
         {preview ? commitLabel(action, preview) : verb}
@@ -84,6 +94,7 @@ export function ChangePanel({
   return (
     <Panel title={`${verb} ${subject ?? describe(object)}`} onClose={onClose} footer={footer}>
       {lead}
+      {vetoed && !committed && <Notice tone="bad" title={vetoed} />}
       {failure && (
         <Failure
           title={`Cannot ${verb.toLowerCase().replace(/ |$/, " it$&")}`}

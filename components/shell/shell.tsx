@@ -5,7 +5,6 @@ import { Search } from "lucide-react";
 import Image from "next/image";
 import { redirect, usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { useUnappliedWarning } from "@/components/editor/draft";
 import { KindNavigation } from "@/components/foreign/kind-navigation";
 import { Kbd, useModifierKey } from "@/components/ui/kbd";
 import { Link } from "@/components/ui/link";
@@ -13,6 +12,7 @@ import { useIsStale } from "@/lib/client/freshness";
 import { queries } from "@/lib/client/queries";
 import { urls } from "@/lib/client/urls";
 import { ConnectionState, SimulationNote, StaleBanners } from "./freshness";
+import { useKeptDrafts } from "./kept-drafts";
 import { Navigation } from "./navigation";
 import { Palette } from "./palette";
 import { ShortcutHelp, useShortcuts } from "./shortcuts";
@@ -26,11 +26,11 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [overlay, setOverlay] = useState<"palette" | "help">();
   const close = (): void => setOverlay(undefined);
   useShortcuts(setOverlay);
-  useUnappliedWarning();
+  useKeptDrafts();
   if (session?.guest && pathname !== urls.foreign()) redirect(urls.foreign());
 
   return (
-    <div className="flex h-dvh flex-col lg:flex-row">
+    <div className="flex h-dvh min-h-128 flex-col lg:flex-row">
       <a href="#content" className="fixed -top-20 left-2 floating px-3 py-2 focus:top-2">
         Skip to content
       </a>

@@ -58,7 +58,7 @@ export function SubscriptionList(): ReactNode {
       filters={<HealthFilter />}
       empty={<NoSubscriptions />}
       actions={
-        <ButtonLink needs="edit" href={urls.template("divided")}>
+        <ButtonLink needs="edit" href={urls.newSubscription}>
           <Plus /> New Subscription
         </ButtonLink>
       }

@@ -1,8 +1,10 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
 import { ReviewNotice } from "@/components/approvals/review-notice";
+import { GraphTab } from "@/components/graph/graph-tab";
 import { ObjectPage } from "@/components/objects/object-page";
 import { PauseControl, PausedNotice } from "@/components/objects/pause";
 import { PlacementTab } from "@/components/placement/placement-tab";
@@ -13,6 +15,7 @@ import { Replicas, TallyCounts } from "@/components/status/counts";
 import { Problems, Warnings } from "@/components/status/problems";
 import { StandingBadge } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
+import { ButtonLink } from "@/components/ui/button";
 import { None } from "@/components/ui/empty";
 import { Fact, Facts } from "@/components/ui/facts";
 import { TextLink } from "@/components/ui/link";
@@ -43,11 +46,17 @@ export function SubscriptionPage(): ReactNode {
       query={query}
       tabs={[
         { value: "placement", label: "Placement", content: <PlacementTab app={name} /> },
+        { value: "graph", label: "Graph", content: <GraphTab app={name} /> },
         { value: "revisions", label: "Revisions", content: <RevisionsTab app={name} /> },
       ]}
       actions={
         query.data && (
-          <PauseControl object={objects.subscription(name)} paused={query.data.paused} />
+          <>
+            <PauseControl object={objects.subscription(name)} paused={query.data.paused} />
+            <ButtonLink needs={objects.subscription(name)} href={urls.subscriptionForm(name)}>
+              <ListChecks /> Open as form
+            </ButtonLink>
+          </>
         )
       }
       badge={(app) => <StandingBadge of={app} />}

@@ -24,9 +24,9 @@ export class Editor {
   }
 
   /** The whole text, of which Monaco renders only the lines in view. */
-  async text() {
-    await this.input.press("ControlOrMeta+a");
-    await this.input.press("ControlOrMeta+c");
+  async text(input = this.input) {
+    await input.press("ControlOrMeta+a");
+    await input.press("ControlOrMeta+c");
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 

@@ -9,6 +9,14 @@ export function markSignedOut(): void {
   useSignedOut.setState((known) => known ?? {}, true);
 }
 
+const SIGN_OUTS = "berth-sign-outs";
+
+/** Hears of a sign-out in any tab, but not of a session that only runs out. */
+export function onSignOut(listener: () => void): void {
+  new BroadcastChannel(SIGN_OUTS).onmessage = listener;
+}
+
 export async function signOut(): Promise<void> {
   useSignedOut.setState(await call(contract.signOut, {}), true);
+  new BroadcastChannel(SIGN_OUTS).postMessage("");
 }

@@ -5,6 +5,7 @@ import { getCluster, listClusters, listNodes, listPlacements } from "@/lib/contr
 import type { Feed } from "@/lib/contract/common";
 import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
 import { getFeed, getSource, listFeeds } from "@/lib/contract/feeds";
+import { getGraph } from "@/lib/contract/graph";
 import { listReleases } from "@/lib/contract/history";
 import { getEvacuation } from "@/lib/contract/maintenance";
 import { previewLeave } from "@/lib/contract/membership";
@@ -23,6 +24,7 @@ import { getBlame, getFieldAcross } from "@/lib/contract/provenance";
 import { compareRevisions, listRevisions } from "@/lib/contract/revisions";
 import { getRollout, listRollouts } from "@/lib/contract/rollouts";
 import { getSession, type Topic } from "@/lib/contract/session";
+import { listClusterLabels, previewPlacement } from "@/lib/contract/subscription-form";
 import { getDelivered, getSubscription, listSubscriptions } from "@/lib/contract/subscriptions";
 import { getManifest, getWork, listWorks } from "@/lib/contract/works";
 import { getArchitectures } from "@/lib/contract/architectures";
@@ -59,6 +61,7 @@ export const queries = {
   overview: read("overview", getOverview)({}),
   clusters: paged("clusters", listClusters),
   cluster: read("clusters", getCluster),
+  clusterLabels: read("clusters", listClusterLabels)({}),
   leavePreview: read("clusters", previewLeave),
   evacuation: paged("clusters", getEvacuation),
   nodes: paged("clusters", listNodes),
@@ -73,6 +76,7 @@ export const queries = {
   blame: read("subscriptions", getBlame),
   fieldAcross: read("subscriptions", getFieldAcross),
   explanation: paged("subscriptions", explainPlacement),
+  graph: paged("subscriptions", getGraph),
   whatIf: read("subscriptions", whatIf),
   revisions: read("subscriptions", listRevisions),
   revisionDiff: read("subscriptions", compareRevisions),
@@ -96,6 +100,15 @@ export const queries = {
       queryKey: [DECISION_PREVIEWS, choice, version],
       queryFn: ({ signal }) => call(previewDecision, choice, signal),
       refetchOnReconnect: false,
+      gcTime: 0,
+    }),
+  /** Under no topic, since it plans for the whole fleet. It follows the fleet at its own pace. */
+  draftPlacement: (input: ArgumentsOf<typeof previewPlacement>) =>
+    queryOptions({
+      queryKey: ["draft placement", input],
+      queryFn: ({ signal }) => call(previewPlacement, input, signal),
+      placeholderData: keepPreviousData,
+      refetchInterval: 15_000,
       gcTime: 0,
     }),
   source: (object: Feed) => read(TOPIC_OF_KIND.get(object.kind) ?? "feeds", getSource)(object),

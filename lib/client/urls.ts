@@ -35,6 +35,7 @@ export const urls = {
   overview: "/",
   clusters: "/clusters",
   subscriptions: "/subscriptions",
+  newSubscription: "/subscriptions/new",
   rollouts: "/rollouts",
   works: "/works",
   nodes: "/nodes",
@@ -49,6 +50,7 @@ export const urls = {
 
   cluster: ({ namespace, name }: Named): string => path("clusters", namespace, name),
   subscription: ({ namespace, name }: Named): string => path("subscriptions", namespace, name),
+  subscriptionForm: (app: Named): string => `${urls.subscription(app)}/edit`,
   rollout: ({ namespace, name }: Named): string => path("rollouts", namespace, name),
   work: ({ namespace, name }: Named): string => path("works", namespace, name),
   /** With a cluster, the verdict on that one. Its key tells `a-1` from `a-10`, as its name would not. */

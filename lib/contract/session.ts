@@ -23,6 +23,14 @@ export type Session = z.output<typeof session>;
 
 export const getSession = get("/api/session", z.object({}), session, "signedIn");
 
+/** The caller's own key for the drafts that a browser keeps: 32 bytes, in base64. */
+export const getDraftKey = get(
+  "/api/draft-key",
+  z.object({}),
+  z.object({ key: z.string() }),
+  "read",
+);
+
 /** Only those who may write the Hub object can. It ships nothing by itself. */
 export const setPolicy = post(
   "/api/policy",

@@ -14,7 +14,7 @@ import { checkOnMembers } from "./member-check";
 import { readChange, type Rehearsal, rehearse, writesFor } from "./preview";
 import { whyNotWriter } from "./write-rights";
 
-async function rehearseOnHub(context: Context, change: contract.Change): Promise<Rehearsal> {
+export async function rehearseOnHub(context: Context, change: contract.Change): Promise<Rehearsal> {
   const inputs = readChange(change);
   const writes = writesFor(currentState(context.fleet), change, inputs);
   const forbidden = await whyNotWriter(context, writes);

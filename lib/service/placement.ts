@@ -16,6 +16,7 @@ import type { Plan } from "@/lib/engine/plan";
 import type { Problem } from "@/lib/engine/problem";
 import { isOwnScheduler, strategyOf } from "@/lib/engine/support";
 import { groupBy } from "@/lib/model/collections";
+import type { HubState } from "@/lib/model/hub-state";
 import { REGION } from "@/lib/model/labels";
 import { byText, keyOf, parseKey } from "@/lib/model/object";
 import { labelOf } from "@/lib/model/selector";
@@ -34,9 +35,16 @@ export function explainPlacement(
   input: InputOf<typeof contract.explainPlacement>,
 ): contract.Explanation {
   const state = currentState(fleet);
-  const subscription = subscriptionAt(state, input);
+  return explanationOf(state, judge(state, subscriptionAt(state, input)).plan, input);
+}
+
+export function explanationOf(
+  state: HubState,
+  plan: Plan,
+  input: Omit<InputOf<typeof contract.explainPlacement>, "namespace" | "name">,
+): contract.Explanation {
+  const { subscription } = plan;
   const { spec } = subscription;
-  const { plan } = judge(state, subscription);
   const explainer = new Explainer(state, plan);
   const reasons = fleetOf(state).map((cluster) => ({
     cluster,

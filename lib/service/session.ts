@@ -1,10 +1,13 @@
+import { hkdfSync } from "node:crypto";
 import type { Session } from "@/lib/contract/session";
 import { stamp } from "@/lib/engine/authorship";
 import { waitingRevisions } from "@/lib/engine/overrides/inbox";
 import { policyOf } from "@/lib/engine/overrides/policy";
-import { ANNOTATION } from "@/lib/model/labels";
+import { reserved } from "@/lib/model/hub-state";
+import { ANNOTATION, HUB_KEY_SECRET } from "@/lib/model/labels";
 import { type ApprovalPolicy, HUB_NAME, hubs } from "@/lib/model/resources";
 import type { Context } from "./context";
+import { refusal } from "./failures";
 import { staleKinds } from "./hub-view";
 import { rightsOf } from "./rights";
 
@@ -27,6 +30,14 @@ export function getSession(context: Context): Session {
           fleet.state.rolloutPolicies.by("phase", "AwaitingApproval").length
         : undefined,
   };
+}
+
+/** It is derived, so every replica gives the same one, also after a restart or a new sign-in. */
+export function getDraftKey({ fleet, caller }: Context): { key: string } {
+  const secret = fleet.state.secrets.get(reserved(HUB_KEY_SECRET))?.data?.key;
+  if (!secret) throw refusal("Unavailable", "The hub's key cannot be read.");
+  const key = hkdfSync("sha256", secret, caller.name, "drafts", 32);
+  return { key: Buffer.from(key).toString("base64") };
 }
 
 export async function setPolicy(

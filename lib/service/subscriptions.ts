@@ -137,7 +137,7 @@ function columnsAmong(
   );
 }
 
-function feedRowOf(
+export function feedRowOf(
   state: HubState,
   feed: Feed,
   plan: Plan,

@@ -1,0 +1,1 @@
+export { EditSubscriptionPage as default } from "@/components/subscription-form/form-page";

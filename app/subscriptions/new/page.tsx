@@ -1,0 +1,1 @@
+export { NewSubscriptionPage as default } from "@/components/subscription-form/form-page";
