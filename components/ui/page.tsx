@@ -34,7 +34,11 @@ export function Page(props: PageProps): ReactNode {
         )}
         <h1 className="min-w-0 text-xl font-strong tracking-tight wrap-anywhere">{title}</h1>
         {badge}
-        <div data-actions className="ml-auto flex flex-wrap items-center gap-2 empty:hidden">
+        {/* A phone drops the icons beside words, which saves a row. */}
+        <div
+          data-actions
+          className="ml-auto flex flex-wrap items-center gap-2 empty:hidden max-sm:[&>:not([aria-label])>svg]:hidden"
+        >
           {actions}
         </div>
       </header>
