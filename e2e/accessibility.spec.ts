@@ -13,6 +13,7 @@ const PAGES = [
   ["/", "shop/storefront"],
   ["/clusters", "eu-west"],
   ["/clusters/member-2/member-2", "arm64"],
+  ["/clusters/map?colour=revision&app=shop/storefront", "Not placed"],
   ["/clusters?panel=join", "Kubeconfig"],
   ["/clusters/member-2/member-2?panel=delete", "Keeps running"],
   ["/clusters/member-2/member-2?tab=objects", "Running"],

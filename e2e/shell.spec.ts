@@ -19,6 +19,12 @@ test("the keyboard jumps, filters and lists its shortcuts", async ({ page }) => 
   await expect(page.getByRole("option", { selected: true })).toContainText("Subscription");
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL("/subscriptions/payments/checkout");
+
+  // Enter does not wait for the search, and still opens what it finds.
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.getByRole("dialog").getByRole("combobox").fill("cordon member-2");
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL("/clusters/member-2/member-2?panel=cordon");
 });
 
 test("the theme follows the system until it is chosen, and is then served with the page", async ({

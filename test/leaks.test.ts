@@ -160,6 +160,10 @@ test("no Secret value is in a hub object, an event, a log or an answer of the AP
   const [{ metadata: waiting }] = await revisionsOf(`${space}-waiting`);
   await post("/api/decisions/previews", { revisions: [waiting.name] });
   await post("/api/what-if", { suppositions: [{ type: "remove", clusters: "member-1" }] });
+  for (const list of ["feeds", "overrides", "works"]) {
+    const { ok, text } = await post("/api/exports", { matching: { list } });
+    expect(ok, text).toBe(true);
+  }
   const member = { namespace: "member-1", name: "member-1" };
   const helmRecord = secret(space, "sh.helm.release.v1.shop.v1", {});
   const inputs = [

@@ -110,7 +110,7 @@ describe("every route", () => {
       "/api/session",
       "/api/signout",
     ]);
-    const onlyReads = /\/(previews|drafts|what-if|pod-tests)$/;
+    const onlyReads = /\/(previews|drafts|what-if|pod-tests|exports)$/;
     expect(
       pathsWith(
         ({ method, rule, path }) => method !== "GET" && /^read/.test(rule) && !onlyReads.test(path),
@@ -167,6 +167,12 @@ describe("every route", () => {
           yaml: JSON.stringify({ ...web, spec: { ...web.spec, paused: true } }),
         },
         ...["apply", "delete"].map((action) => change(all, action)),
+        ...[team.space, `member-${member}`].map((q) => ({ q })),
+        { colour: "revision", app: `${team.space}/app` },
+        ...["clusters", "subscriptions", "feeds", "overrides"].map((list) => ({
+          action: "delete",
+          matching: { list },
+        })),
         { action: "pause", objects: [feedOf(all.at(-2))] },
       ];
     };

@@ -1,21 +1,22 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { Plus } from "lucide-react";
+import { Grid3x3, Plus } from "lucide-react";
 import type { ReactNode } from "react";
+import { BulkList } from "@/components/bulk/bulk-list";
+import { ShadeFilter } from "@/components/fleet-map/shade-filter";
 import { actionsColumn, statusColumn } from "@/components/objects/columns";
 import { ClusterLink } from "@/components/objects/links";
 import { HealthFilter } from "@/components/status/counts";
 import { Age } from "@/components/ui/age";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { None } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
 import { TextLink } from "@/components/ui/link";
-import { ListPage } from "@/components/ui/list-page";
 import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
 import { useUrlQuery, useUrlState } from "@/lib/client/url-state";
-import { objects, urls } from "@/lib/client/urls";
+import { objects, urls, withParams } from "@/lib/client/urls";
 import { type ClusterRow, listClusters } from "@/lib/contract/clusters";
 import { keyOf } from "@/lib/model/object";
 import { JOIN_PANEL, JoinPanel } from "./join-panel";
@@ -54,6 +55,11 @@ export function ClusterList(): ReactNode {
   const url = useUrlState();
   const actions = (
     <>
+      <ButtonLink
+        href={withParams(urls.fleetMap, { q: input.q, colour: input.colour, app: input.app })}
+      >
+        <Grid3x3 /> Map
+      </ButtonLink>
       <Button needs="manageClusters" onClick={() => url.push(JOIN_PANEL)}>
         <Plus /> Join a cluster…
       </Button>
@@ -63,7 +69,9 @@ export function ClusterList(): ReactNode {
     </>
   );
   return (
-    <ListPage
+    <BulkList
+      list="clusters"
+      objectOf={objects.cluster}
       title="Clusters"
       noun="cluster"
       query={query}
@@ -71,7 +79,13 @@ export function ClusterList(): ReactNode {
       columns={COLUMNS}
       keyOf={keyOf}
       actions={actions}
-      filters={<HealthFilter />}
+      filters={
+        <>
+          <HealthFilter />
+          <ShadeFilter {...input} />
+        </>
+      }
+      filterParams={["health", "shade", "colour", "app"]}
       empty={<NoClusters />}
     />
   );

@@ -2,19 +2,21 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { BulkList } from "@/components/bulk/bulk-list";
 import { actionsColumn } from "@/components/objects/columns";
 import { Few, NameLink, SubscriptionLink } from "@/components/objects/links";
 import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty, None } from "@/components/ui/empty";
-import { ListPage } from "@/components/ui/list-page";
 import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
 import { useUrlQuery } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";
 import { type FeedRow, listFeeds } from "@/lib/contract/feeds";
-import { feedKey } from "@/lib/model/feed";
+import { type Feed, feedKey } from "@/lib/model/feed";
+
+const objectOf = ({ feed, missing }: FeedRow): Feed | undefined => (missing ? undefined : feed);
 
 const COLUMNS: Column<FeedRow>[] = [
   {
@@ -47,10 +49,11 @@ const COLUMNS: Column<FeedRow>[] = [
   { title: "Author", cell: (row) => row.author ?? <None label="Not recorded" /> },
   {
     title: "Created",
+    sort: "created",
     type: "number",
     cell: (row) => (row.missing ? <None /> : <Age time={row.created} />),
   },
-  actionsColumn((row) => (row.missing ? undefined : row.feed)),
+  actionsColumn(objectOf),
 ];
 
 export function FeedList(): ReactNode {
@@ -66,7 +69,9 @@ export function FeedList(): ReactNode {
     </Empty>
   );
   return (
-    <ListPage
+    <BulkList
+      list="feeds"
+      objectOf={objectOf}
       title="Feeds"
       noun="feed"
       query={query}

@@ -5,13 +5,13 @@ import { Failure } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { ActionBar } from "@/components/ui/page";
 import { PageSkeleton } from "@/components/ui/skeleton";
-import { useChangeFlow } from "@/lib/client/change-flow";
-import type { Preview } from "@/lib/contract/changes";
+import { type ChangeRequest, useChangeFlow } from "@/lib/client/change-flow";
+import { type Preview, writesAnything } from "@/lib/contract/changes";
 import type { Feed } from "@/lib/contract/common";
 import { describe } from "@/lib/model/feed";
 import type { SourceFile } from "@/lib/model/source";
 import { Outcome } from "./outcome";
-import { canCommit, commitLabel, PreviewView } from "./preview-view";
+import { canCommit, commitLabel, HubChanges, PreviewView, Replaced } from "./preview-view";
 
 const WORDS = {
   apply: { verb: "Apply", busy: "Applying…", safe: "Nothing is written until you confirm." },
@@ -29,20 +29,18 @@ const WORDS = {
   drain: { verb: "Drain", busy: "Starting…", safe: "Nothing moves until you confirm." },
   uncordon: { verb: "Uncordon", busy: "Uncordoning…", safe: "Nothing moves until you confirm." },
   failover: { verb: "Fail over", busy: "Starting…", safe: "Nothing moves until you confirm." },
+  mark: { verb: "Label and taint", busy: "Saving…", safe: "Nothing is written until you confirm." },
 };
 
 /** These are about where things run, so their diffs are folded away. */
-const BRIEF = ["rebalance", "cordon", "drain", "uncordon", "failover"];
+const BRIEF = ["rebalance", "cordon", "drain", "uncordon", "failover", "mark"];
 
-interface ChangePanelProps {
-  action: keyof typeof WORDS;
-  object: Feed;
-  /** For applying: the object's text. */
-  files?: SourceFile[];
+interface JointChangeProps {
+  request: ChangeRequest & { action: keyof typeof WORDS };
+  /** What to call the objects, given their number once that is known. */
+  subject: (count: number | undefined) => string;
   /** Why a preview must not be confirmed, if it must not. */
   veto?: (preview: Preview) => string | undefined;
-  /** What to call the object, if its own name says little. */
-  subject?: string;
   /** The way on, once it is done. */
   next?: ReactNode;
   /** For an action whose outcome the page behind shows. */
@@ -53,29 +51,45 @@ interface ChangePanelProps {
   onClose: () => void;
 }
 
+interface ChangePanelProps extends Omit<JointChangeProps, "request" | "subject"> {
+  action: keyof typeof WORDS;
+  object: Feed;
+  /** For applying: the object's text. */
+  files?: SourceFile[];
+  /** What to call the object, if its own name says little. */
+  subject?: string;
+}
+
 /** Shows what an action on one object would do, and where, before it offers to do it. */
 export function ChangePanel({
   action,
   object,
   files,
-  veto,
   subject,
-  next,
-  onDone,
-  lead,
-  aside,
-  onClose,
+  ...props
 }: ChangePanelProps): ReactNode {
+  const request = { action, objects: [object], files };
+  return <JointChange request={request} subject={() => subject ?? describe(object)} {...props} />;
+}
+
+/** The same for any number of objects, which get one preview and one confirmation. */
+export function JointChange(props: JointChangeProps): ReactNode {
+  const { request, subject, veto, next, onDone, lead, aside, onClose } = props;
+  const { action } = request;
+  const isOne = request.objects?.length === 1;
+  const it = isOne ? "it" : "them";
   const flow = useChangeFlow(onDone);
   const { preview, failure, committed } = flow;
   const { verb, busy, safe } = WORDS[action];
-  const start = (): void => flow.start({ action, objects: [object], files });
+  const start = (): void => flow.start(request);
   const onOpen = useEffectEvent(start);
   useEffect(() => onOpen(), []);
 
   const isIdle = action === "rebalance" && preview?.impact.reach.touched === 0;
   const vetoed = preview && veto?.(preview);
-  const note = preview?.forbidden ?? (isIdle ? "No replica would move." : safe);
+  const isDone = !isOne && preview && !writesAnything(preview);
+  const usual = isDone ? "They are all like that already." : safe;
+  const note = preview?.forbidden ?? (isIdle ? "No replica would move." : usual);
   const footer = committed ? (
     <ActionBar>{next}</ActionBar>
   ) : (
@@ -92,12 +106,12 @@ export function ChangePanel({
   );
 
   return (
-    <Panel title={`${verb} ${subject ?? describe(object)}`} onClose={onClose} footer={footer}>
+    <Panel title={`${verb} ${subject(preview?.hub.total)}`} onClose={onClose} footer={footer}>
       {lead}
       {vetoed && !committed && <Notice tone="bad" title={vetoed} />}
       {failure && (
         <Failure
-          title={`Cannot ${verb.toLowerCase().replace(/ |$/, " it$&")}`}
+          title={`Cannot ${verb.toLowerCase().replace(/( back| over)?$/, ` ${it}$&`)}`}
           failure={failure}
           retry={start}
         />
@@ -107,10 +121,16 @@ export function ChangePanel({
       ))}
       {committed && <Outcome action={action} committed={committed} />}
       {!committed && action === "pause" && (
-        <Notice tone="info" title="Berth will write nothing to members for it">
-          Changes and removals wait until it is resumed, and drift is not repaired. What runs keeps
-          running, and its health and drift are still reported.
+        <Notice tone="info" title={`Berth will write nothing to members for ${it}`}>
+          Changes and removals wait until {isOne ? "it is" : "they are"} resumed, and drift is not
+          repaired. What runs keeps running, and its health and drift are still reported.
         </Notice>
+      )}
+      {!committed && preview && action === "pause" && !isOne && (
+        <>
+          <Replaced when={flow.replaced} />
+          <HubChanges hub={preview.hub} />
+        </>
       )}
       {!committed && preview && action !== "pause" && (
         <PreviewView

@@ -41,6 +41,7 @@ const CONFIRMED = {
   drain: "Draining",
   uncordon: "Uncordoned",
   failover: "Failed over",
+  mark: "Saved",
 };
 const MOST_RESULTS = 50;
 const MOST_WATCHED = 4;

@@ -3,19 +3,21 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
+import { BulkList } from "@/components/bulk/bulk-list";
 import { actionsColumn } from "@/components/objects/columns";
 import { ClusterLink, FeedLink, Few, NameLink, SubscriptionLink } from "@/components/objects/links";
 import { Status } from "@/components/status/status";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty, Unknown } from "@/components/ui/empty";
 import { Link } from "@/components/ui/link";
-import { ListPage } from "@/components/ui/list-page";
 import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
 import { useUrlQuery } from "@/lib/client/url-state";
 import { objects, urls } from "@/lib/client/urls";
 import { listOverrides, type OverrideRow } from "@/lib/contract/overrides";
-import { describe } from "@/lib/model/feed";
+import { describe, type Feed } from "@/lib/model/feed";
+
+const objectOf = ({ override }: OverrideRow): Feed => objects.override(override);
 
 const COLUMNS: Column<OverrideRow>[] = [
   {
@@ -25,7 +27,7 @@ const COLUMNS: Column<OverrideRow>[] = [
       <NameLink of={{ ...override, kind: undefined }} href={urls.override(override)} />
     ),
   },
-  { title: "Kind", cell: (row) => row.override.kind },
+  { title: "Kind", sort: "kind", cell: (row) => row.override.kind },
   {
     title: "Latest revision",
     cell: ({ latest }) =>
@@ -38,7 +40,7 @@ const COLUMNS: Column<OverrideRow>[] = [
       ),
   },
   { title: "Feed", sort: "feed", cell: (row) => <FeedLink of={row.feed} /> },
-  { title: "Policy", cell: (row) => row.policy },
+  { title: "Policy", sort: "policy", cell: (row) => row.policy },
   { title: "Priority", sort: "priority", type: "number", cell: (row) => row.priority },
   {
     title: "Subscriptions",
@@ -52,7 +54,7 @@ const COLUMNS: Column<OverrideRow>[] = [
     title: "In use on",
     cell: (row) => <Few of={row.clusters}>{(cluster) => <ClusterLink of={cluster} />}</Few>,
   },
-  actionsColumn((row) => objects.override(row.override)),
+  actionsColumn(objectOf),
 ];
 
 export function OverrideList(): ReactNode {
@@ -72,7 +74,9 @@ export function OverrideList(): ReactNode {
     </Empty>
   );
   return (
-    <ListPage
+    <BulkList
+      list="overrides"
+      objectOf={objectOf}
       title="Overrides"
       noun="override"
       query={query}

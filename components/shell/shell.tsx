@@ -6,6 +6,7 @@ import Image from "next/image";
 import { redirect, usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { KindNavigation } from "@/components/foreign/kind-navigation";
+import { Palette } from "@/components/palette/palette";
 import { Kbd, useModifierKey } from "@/components/ui/kbd";
 import { Link } from "@/components/ui/link";
 import { useIsStale } from "@/lib/client/freshness";
@@ -14,7 +15,6 @@ import { urls } from "@/lib/client/urls";
 import { ConnectionState, SimulationNote, StaleBanners } from "./freshness";
 import { useKeptDrafts } from "./kept-drafts";
 import { Navigation } from "./navigation";
-import { Palette } from "./palette";
 import { ShortcutHelp, useShortcuts } from "./shortcuts";
 import { UserMenu } from "./user-menu";
 
@@ -66,7 +66,9 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         <StaleBanners stale={session?.stale ?? []} />
         {children}
       </main>
-      {overlay === "palette" && !session?.guest && <Palette onClose={close} />}
+      {overlay === "palette" && !session?.guest && (
+        <Palette onClose={close} onHelp={() => setOverlay("help")} />
+      )}
       {overlay === "help" && <ShortcutHelp onClose={close} />}
     </div>
   );

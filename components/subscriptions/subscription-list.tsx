@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
+import { BulkList } from "@/components/bulk/bulk-list";
 import {
   actionsColumn,
   messageColumn,
@@ -14,7 +15,6 @@ import { HealthFilter, TallyCounts } from "@/components/status/counts";
 import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
 import { Tag } from "@/components/ui/facts";
-import { ListPage } from "@/components/ui/list-page";
 import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
 import { useUrlQuery } from "@/lib/client/url-state";
@@ -48,7 +48,9 @@ export function SubscriptionList(): ReactNode {
   const input = useUrlQuery(listSubscriptions.input);
   const query = useQuery(queries.subscriptions(input));
   return (
-    <ListPage
+    <BulkList
+      list="subscriptions"
+      objectOf={objects.subscription}
       title="Subscriptions"
       noun="Subscription"
       query={query}

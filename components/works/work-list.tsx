@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
+import { BulkList } from "@/components/bulk/bulk-list";
 import { TemplateButton } from "@/components/editor/template-button";
 import { actionsColumn, messageColumn, statusColumn } from "@/components/objects/columns";
 import { ClusterLink, NameLink } from "@/components/objects/links";
@@ -11,7 +12,6 @@ import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
-import { ListPage } from "@/components/ui/list-page";
 import { ListControls, ListTable } from "@/components/ui/list-section";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/page";
@@ -59,7 +59,9 @@ export function WorkList(): ReactNode {
   const input = useUrlQuery(listWorks.input);
   const query = useQuery(queries.works(input));
   return (
-    <ListPage
+    <BulkList
+      list="works"
+      objectOf={objects.work}
       title="ManifestWorks"
       noun="ManifestWork"
       query={query}

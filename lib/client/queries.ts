@@ -5,6 +5,7 @@ import { getCluster, listClusters, listNodes, listPlacements } from "@/lib/contr
 import type { Feed } from "@/lib/contract/common";
 import type { Endpoint, OutputOf } from "@/lib/contract/endpoint";
 import { getFeed, getSource, listFeeds } from "@/lib/contract/feeds";
+import { getFleetMap } from "@/lib/contract/fleet-map";
 import { getGraph } from "@/lib/contract/graph";
 import { listReleases } from "@/lib/contract/history";
 import { getEvacuation } from "@/lib/contract/maintenance";
@@ -23,6 +24,7 @@ import { listRules, testPod } from "@/lib/contract/pod-rules";
 import { getBlame, getFieldAcross } from "@/lib/contract/provenance";
 import { compareRevisions, listRevisions } from "@/lib/contract/revisions";
 import { getRollout, listRollouts } from "@/lib/contract/rollouts";
+import { search } from "@/lib/contract/search";
 import { getSession, type Topic } from "@/lib/contract/session";
 import { listClusterLabels, previewPlacement } from "@/lib/contract/subscription-form";
 import { getDelivered, getSubscription, listSubscriptions } from "@/lib/contract/subscriptions";
@@ -60,6 +62,7 @@ export const queries = {
   session: read("session", getSession)({}),
   overview: read("overview", getOverview)({}),
   clusters: paged("clusters", listClusters),
+  fleetMap: paged("clusters", getFleetMap),
   cluster: read("clusters", getCluster),
   clusterLabels: read("clusters", listClusterLabels)({}),
   leavePreview: read("clusters", previewLeave),
@@ -118,6 +121,13 @@ export const queries = {
       queryKey: ["editor", object],
       queryFn: ({ signal }) => call(getSource, object, signal),
       refetchOnReconnect: false,
+      gcTime: 0,
+    }),
+  /** Under no topic: results must not move while somebody chooses among them. */
+  search: (q: string) =>
+    queryOptions({
+      queryKey: ["search", q],
+      queryFn: ({ signal }) => call(search, { q }, signal),
       gcTime: 0,
     }),
   editorSchema: queryOptions({

@@ -34,6 +34,7 @@ function path(...segments: (string | undefined)[]): string {
 export const urls = {
   overview: "/",
   clusters: "/clusters",
+  fleetMap: "/clusters/map",
   subscriptions: "/subscriptions",
   newSubscription: "/subscriptions/new",
   rollouts: "/rollouts",

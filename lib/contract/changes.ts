@@ -2,7 +2,9 @@ import { z } from "zod";
 import {
   excludedCluster,
   feed,
+  health,
   inputIssue,
+  listQuery,
   named,
   overrideName,
   problem,
@@ -10,6 +12,7 @@ import {
   strategy,
 } from "./common";
 import { get, post } from "./endpoint";
+import { shading } from "./fleet-map";
 import { groupImpact } from "./node-groups";
 import { rolloutOutlook } from "./rollouts";
 
@@ -120,12 +123,25 @@ export type Preview = z.output<typeof preview>;
 
 const files = z.array(z.object({ name: z.string().max(1000), text: z.string() }));
 
+/** Every row of a list that fits its filters, on whichever page. */
+export const matching = z.object({
+  list: z.enum(["clusters", "subscriptions", "works", "feeds", "overrides"]),
+  q: listQuery.shape.q,
+  /** For clusters, Subscriptions and works. */
+  health: health.optional(),
+  /** For works: a cluster's hub namespace. */
+  namespace: z.string().optional(),
+  /** For clusters. */
+  ...shading.shape,
+});
+export type Matching = z.output<typeof matching>;
+
 export const change = z.object({
   /**
    * Rebalance: place the replicas of Dynamic Subscriptions afresh. Restore: write the content of
    * OverrideRevisions back into their overrides. Rollback: restore one SubscriptionRevision.
    * Pause and resume: Subscriptions, works and clusters.
-   * Cordon, drain, uncordon and failover: clusters.
+   * Cordon, drain, uncordon, failover and mark: clusters.
    */
   action: z.enum([
     "apply",
@@ -139,10 +155,15 @@ export const change = z.object({
     "drain",
     "uncordon",
     "failover",
+    "mark",
   ]),
   files: files.default([]),
   /** For every action but apply: objects by name, besides those in the files. */
   objects: z.array(feed).default([]),
+  /** Likewise: objects by a list's filters. */
+  matching: matching.optional(),
+  /** For mark: labels and taints as kubectl takes them, such as `env=prod canary- gpu:NoSchedule`. */
+  marks: z.string().max(2000).optional(),
   /** For objects that name none. */
   namespace: z.string().default("default"),
 });
@@ -156,6 +177,14 @@ export const commitChange = post(
   change.extend({ previewId: z.string().optional() }),
   z.object({ results: z.array(hubChange), preview }),
   "edit",
+);
+
+/** Some objects as their authors wrote them, in one file that `berth apply` takes. Secret values are masked. */
+export const exportObjects = post(
+  "/api/exports",
+  change.pick({ objects: true, matching: true }),
+  z.object({ name: z.string(), text: z.string() }),
+  "read",
 );
 
 /** One JSON Schema for a document in the editor: Berth's kinds, and common ones from the hub. */

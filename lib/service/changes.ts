@@ -10,11 +10,13 @@ import { withNodeChanges } from "./group-previews";
 import { currentState } from "./hub-view";
 import { commit, refresh } from "./hub-writer";
 import { withImagesInspected } from "./inspected";
+import { objectsOf } from "./matching";
 import { checkOnMembers } from "./member-check";
 import { readChange, type Rehearsal, rehearse, writesFor } from "./preview";
 import { whyNotWriter } from "./write-rights";
 
-export async function rehearseOnHub(context: Context, change: contract.Change): Promise<Rehearsal> {
+export async function rehearseOnHub(context: Context, asked: contract.Change): Promise<Rehearsal> {
+  const change = { ...asked, objects: objectsOf(context, asked) };
   const inputs = readChange(change);
   const writes = writesFor(currentState(context.fleet), change, inputs);
   const forbidden = await whyNotWriter(context, writes);

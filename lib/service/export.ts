@@ -1,8 +1,12 @@
+import type * as contract from "@/lib/contract/changes";
+import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
+import { storedObject } from "@/lib/engine/intent/writes";
 import type { KubeClient } from "@/lib/kube/client";
 import type { Backup } from "@/lib/model/backup";
 import { secretNamesOf } from "@/lib/model/chart";
 import { uniqueBy } from "@/lib/model/collections";
 import { namespaces, secrets } from "@/lib/model/core-resources";
+import { describe, objectIdentity } from "@/lib/model/feed";
 import { TABLE_NAMES, TABLES } from "@/lib/model/hub-state";
 import { foreignKindsOf, installLevelOf, isRestoring } from "@/lib/model/installation";
 import { ANNOTATION, LABEL, PUSH_SECRET } from "@/lib/model/labels";
@@ -12,6 +16,7 @@ import { timestamp } from "@/lib/model/time";
 import type { Context } from "./context";
 import { found, refusal } from "./failures";
 import { currentState } from "./hub-view";
+import { objectsOf } from "./matching";
 import { shownSource } from "./shown";
 
 const byKey = byText(({ metadata }: KubeObject) => keyOf(metadata));
@@ -23,6 +28,18 @@ export function exportWritten({ fleet }: Context): string[] {
     .flatMap((table) => fleet.cache(table).all().sort(byKey) as AnyObject[])
     .filter(({ metadata }) => !metadata.deletionTimestamp)
     .map((object) => shownSource(state, object));
+}
+
+export function exportObjects(
+  context: Context,
+  input: InputOf<typeof contract.exportObjects>,
+): OutputOf<typeof contract.exportObjects> {
+  const state = currentState(context.fleet);
+  const documents = uniqueBy(objectsOf(context, input), objectIdentity).map((subject) =>
+    shownSource(state, found(storedObject(state, subject), describe(subject))),
+  );
+  if (documents.length === 0) throw refusal("BadRequest", "The input holds no objects.");
+  return { name: "berth-export.yaml", text: documents.join("---\n") };
 }
 
 /** Reads every kind as of one moment, so that what the controllers were writing is whole or absent. */

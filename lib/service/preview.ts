@@ -3,6 +3,7 @@ import type { Problem } from "@/lib/contract/common";
 import { affectedBy, afterWrites } from "@/lib/engine/intent/draft";
 import { writeWarnings } from "@/lib/engine/intent/findings";
 import { type Forecast, forecast, forecastApproval } from "@/lib/engine/intent/forecast";
+import { writeToMark } from "@/lib/engine/intent/mark-writes";
 import { noteRepairs } from "@/lib/engine/intent/pause-findings";
 import { unpausable, writeToPause } from "@/lib/engine/intent/pause-writes";
 import { writtenPart } from "@/lib/engine/authorship";
@@ -10,6 +11,7 @@ import {
   type HubWrite,
   overridesIn,
   storedObject,
+  tableFor,
   writesToApply,
   writesToDelete,
   writesToRebalance,
@@ -27,6 +29,7 @@ import { describe, type Feed, feedOf, objectIdentity, pickFeed } from "@/lib/mod
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import { readInput } from "@/lib/model/input";
 import { HUB_KEY_SECRET } from "@/lib/model/labels";
+import { parseMarks } from "@/lib/model/marks";
 import { overrideKey } from "@/lib/model/names";
 import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
@@ -71,6 +74,7 @@ export function writesFor(state: HubState, change: Change, inputs: InputObject[]
   if (change.action === "rollback") return rollbackWrites(state, distinct);
   if (change.action === "pause" || change.action === "resume")
     return distinct.map((subject) => pausing(state, subject, change.action === "pause"));
+  if (change.action === "mark") return marking(state, distinct, change.marks);
   const { action } = change;
   if (isMaintenance(action)) return distinct.map((subject) => maintaining(state, subject, action));
   if (change.action === "restore") {
@@ -89,6 +93,16 @@ function pausing(state: HubState, subject: Feed, pauses: boolean): HubWrite {
   const why = unpausable(subject);
   if (why) throw refusal("BadRequest", why);
   return writeToPause(subject, found(storedObject(state, subject), describe(subject)), pauses);
+}
+
+function marking(state: HubState, subjects: Feed[], marks = ""): HubWrite[] {
+  const { edits, mistake } = parseMarks(marks);
+  if (mistake) throw refusal("BadRequest", mistake);
+  return subjects.map((subject) => {
+    if (tableFor(subject) !== "clusters")
+      throw refusal("BadRequest", `${describe(subject)} is not a cluster.`);
+    return writeToMark(subject, found(storedObject(state, subject), describe(subject)), edits);
+  });
 }
 
 function rebalanceable(state: HubState, subject: Feed): Subscription {

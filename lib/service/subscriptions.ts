@@ -23,7 +23,7 @@ import type { Context } from "./context";
 import { found } from "./failures";
 import { phaseOf, releaseView } from "./helm-release";
 import { visibleState } from "./hub-view";
-import { labelText, pageOf, select, some } from "./lists";
+import { BY_CLUSTER, BY_METADATA, pageOf, select, some } from "./lists";
 import { revisionOn } from "./revisions";
 import { rolloutRow } from "./rollouts";
 import { shownFeed } from "./shown";
@@ -54,7 +54,7 @@ export function listSubscriptions(
     .all()
     .filter((each) => !query.health || storedHealth(each) === query.health);
   const selected = select(all, query, {
-    text: ({ metadata }) => `${keyOf(metadata)} ${labelText(metadata.labels)}`,
+    ...BY_METADATA,
     order: (each) => [firstKey(each), each.metadata.name, keyOf(each.metadata)],
   });
   return pageOf(selected, query, (subscription) => rowOf(judge(state, subscription)));
@@ -126,7 +126,7 @@ function columnsAmong(
     clusters,
     { q, order: "asc" },
     {
-      text: ({ cluster }) => `${cluster.key} ${labelText(cluster.labels)}`,
+      ...BY_CLUSTER,
       // Past one page, the clusters that need attention must not be on the last.
       order: ({ health, cluster }) => [
         clusters.length > size ? -severity(health) : 0,

@@ -12,6 +12,7 @@ import { manifestNames } from "@/lib/model/names";
 import { dig, type KubeObject } from "@/lib/model/object";
 import * as kinds from "@/lib/model/resources";
 import type { Overlay } from "@/lib/model/table";
+import type { Context } from "@/lib/service/context";
 
 const typeOf = ({ apiVersion, kind }: { apiVersion: string; kind: string }) => ({
   apiVersion,
@@ -43,6 +44,11 @@ export class MemoryHub {
   put(...objects: KubeObject[]) {
     for (const object of objects)
       (this.state[tableNameOf(object)!] as Overlay<KubeObject, string>).put(object);
+  }
+
+  /** For use cases that only read, as a user with all rights. */
+  get context() {
+    return { fleet: { state: this.state, stale: [] }, caller: { name: "admin" } } as Context;
   }
 
   private get subscription() {

@@ -39,6 +39,7 @@ const QUESTIONS = {
   drain: "Drain this?",
   uncordon: "Uncordon this?",
   failover: "Fail this over?",
+  mark: "Label and taint this?",
 };
 
 export async function apply(flags: ChangeFlags): Promise<Exit> {

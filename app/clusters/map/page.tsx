@@ -1,0 +1,1 @@
+export { MapPage as default } from "@/components/fleet-map/map-page";
