@@ -1,5 +1,5 @@
 import "@fontsource-variable/inter/wght.css";
-import "@fontsource-variable/jetbrains-mono/wght.css";
+import "@fontsource/jetbrains-mono/400.css";
 import "./globals.css";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { execaNode } from "execa";
+import { compressFiles } from "@/lib/http/compressed-files";
 import { buildWorkers } from "./monaco-workers";
 import { buildOpenApi, OPENAPI_FOLDER } from "./openapi";
 
@@ -84,6 +85,7 @@ async function buildPages(): Promise<void> {
     reject: false,
   });
   if (failed) process.exit(1);
+  await compressFiles(ROOT);
 }
 
 export const TARGETS: Target[] = [

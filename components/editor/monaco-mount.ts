@@ -8,7 +8,7 @@ export type EditorOptions = monaco.editor.IStandaloneEditorConstructionOptions;
 const OPTIONS: EditorOptions = {
   automaticLayout: true,
   fixedOverflowWidgets: true,
-  fontFamily: "'JetBrains Mono Variable', ui-monospace, monospace",
+  fontFamily: "'JetBrains Mono', ui-monospace, monospace",
   fontSize: 13,
   lineHeight: 20,
   lineNumbersMinChars: 4,

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { Plus, Tags, X } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Button, IconButton } from "@/components/ui/button";
@@ -28,7 +29,11 @@ export function ClusterFields(props: FieldsProps & { labels: ClusterLabel[] }): 
             key={index}
             role="group"
             aria-label={`Subscriber ${index + 1}`}
-            className="flex items-start gap-2"
+            // A weight leaves a long selector too little room beside it.
+            className={clsx(
+              "flex items-start gap-2",
+              isStatic && "flex-wrap rounded-lg border p-3 *:first:basis-full",
+            )}
           >
             <ParsedField
               label="Label selector"
@@ -57,7 +62,7 @@ export function ClusterFields(props: FieldsProps & { labels: ClusterLabel[] }): 
             <IconButton
               icon={X}
               label={`Remove subscriber ${index + 1}`}
-              className="mt-5.5"
+              className="mt-5.5 ml-auto"
               onClick={() => {
                 edit([[...SUBSCRIBERS, index], undefined]);
                 add.current?.focus();

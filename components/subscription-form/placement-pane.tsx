@@ -60,7 +60,7 @@ export function summaryOf({ query, isAsked, current, issues }: LivePlacement): s
   return [
     `It would run on ${chosen} of ${counted(funnel[0]?.remaining ?? 0, "cluster")}.`,
     removed > 0 && `It would leave ${counted(removed, "cluster")}.`,
-    problems.total > 0 && `It has ${counted(problems.total, "problem")}.`,
+    problems.total > 0 && "There is a problem.",
   ]
     .filter(Boolean)
     .join(" ");

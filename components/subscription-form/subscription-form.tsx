@@ -1,21 +1,16 @@
 import dynamic from "next/dynamic";
-import { useRouter } from "next/navigation";
 import { type ReactNode, useId, useMemo, useRef, useState } from "react";
-import { ChangedSince } from "@/components/editor/changed-since";
-import { ChangePanel } from "@/components/impact/change-panel";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { ActionBar } from "@/components/ui/page";
 import { Bone } from "@/components/ui/skeleton";
 import { Tabs } from "@/components/ui/tabs";
-import { storedInstead } from "@/lib/client/overtaken";
 import { type Form, nameMistakes, nameOf, readForm } from "@/lib/client/subscription-form";
 import { useUrlState } from "@/lib/client/url-state";
-import { objects, urls } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
-import { feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import { editYaml } from "@/lib/model/yaml-edit";
+import type { Applying } from "./apply-panel";
 import { setFormDraft, useFormDrafts } from "./drafts";
 import { Fields } from "./fields";
 import { PlacementPane, summaryOf, useLivePlacement } from "./placement-pane";
@@ -24,6 +19,15 @@ const YamlPane = dynamic(() => import("./yaml-pane").then((module) => module.Yam
   ssr: false,
   loading: () => <Bone className="mt-4 ml-14 w-56" />,
 });
+
+// These two bring the diffs, which the first screen does not need either.
+const ApplyPanel = dynamic(() => import("./apply-panel").then((module) => module.ApplyPanel), {
+  ssr: false,
+});
+const ChangedSince = dynamic(
+  () => import("@/components/editor/changed-since").then((module) => module.ChangedSince),
+  { ssr: false },
+);
 
 const VIEWS = [
   { value: "", label: "Placement" },
@@ -47,10 +51,9 @@ export function SubscriptionForm({ app, start, namespaces }: SubscriptionFormPro
   const shown = useLastReadable(form);
   const placement = useLivePlacement(text);
   const view = useUrlState().get("view");
-  const router = useRouter();
   const id = useId();
   const submit = useRef<HTMLButtonElement>(null);
-  const [applying, setApplying] = useState<{ target: Named; text: string; expected: string }>();
+  const [applying, setApplying] = useState<Applying>();
 
   const isOther = form !== undefined && keyOf(nameOf(form)) !== key;
   const isTaken = isOther && placement.current?.exists === true;
@@ -86,7 +89,7 @@ export function SubscriptionForm({ app, start, namespaces }: SubscriptionFormPro
             />
           )}
           {obstacle && (
-            <Notice tone="warn" title="The form is off until the YAML is mended">
+            <Notice tone="warn" title="The form cannot edit this YAML">
               {obstacle}
             </Notice>
           )}
@@ -138,23 +141,9 @@ export function SubscriptionForm({ app, start, namespaces }: SubscriptionFormPro
         </Button>
       </ActionBar>
       {applying && (
-        <ChangePanel
-          action="apply"
-          object={objects.subscription(applying.target)}
-          files={[{ name: "subscription.yaml", text: applying.text }]}
-          veto={(answer) =>
-            storedInstead(
-              answer,
-              feedKey(objects.subscription(applying.target)),
-              applying.expected,
-            ) === undefined
-              ? undefined
-              : "Someone has written a Subscription of this name meanwhile. Cancel to look at it."
-          }
-          onDone={() => {
-            setFormDraft(key, undefined);
-            router.push(urls.subscription(applying.target));
-          }}
+        <ApplyPanel
+          of={applying}
+          onApplied={() => setFormDraft(key, undefined)}
           onClose={() => setApplying(undefined)}
         />
       )}

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { compressedFiles } from "./compressed-files";
 import { type Pages, refuseUpgrade } from "./server";
 
 export interface NextOptions {
@@ -24,8 +25,12 @@ export async function startNext({ root, port, dev }: NextOptions): Promise<Pages
   const hostname = "127.0.0.1";
   const app = next({ dir: root, dev, hostname, port, webpack: true, httpServer: upgrades });
   await app.prepare();
+  const handle = app.getRequestHandler();
+  const sendCompressed = dev ? undefined : await compressedFiles(root);
   return {
-    handle: app.getRequestHandler(),
+    async handle(request, response) {
+      if (!sendCompressed?.(request, response)) await handle(request, response);
+    },
     upgrade(request, socket, head) {
       // Only the development mode's reloading uses a WebSocket.
       if (!dev || !upgrades.emit("upgrade", request, socket, head)) refuseUpgrade(socket, 404);
