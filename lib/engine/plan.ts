@@ -1,3 +1,4 @@
+import { oncePerObject } from "@/lib/model/collections";
 import { deliveriesOf, type Delivery } from "@/lib/model/description";
 import { feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -125,10 +126,11 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
     return renderTarget(entry, renderers);
   });
   const waits = rendered.flatMap(({ problems }) => problems.filter(isWait));
-  const targets = rendered.map((target) => ({
-    ...target,
-    problems: target.problems.filter((problem) => !isWait(problem)),
-  }));
+  const targets = rendered.map((target) =>
+    target.problems.some(isWait)
+      ? { ...target, problems: target.problems.filter((problem) => !isWait(problem)) }
+      : target,
+  );
   const problems = [...placement.problems, ...targets.flatMap((target) => target.problems)];
   return {
     ...common,
@@ -152,6 +154,15 @@ export function takesRoom({ subscription: { spec, status }, targets }: Plan): bo
   const previous = previousCounts(status);
   return targets.some(({ cluster, replicas }) =>
     [...replicas].some(([feed, count]) => count > (previous.get(cluster.key)?.get(feed) ?? 0)),
+  );
+}
+
+/** When time alone will next change the plan. Infinity if it never will. */
+export function nextChangeOf({ rollout, targets }: Plan): number {
+  return targets.reduce(
+    (first, { leaving, evacuation, floorsEnd = Infinity }) =>
+      Math.min(first, leaving?.until ?? Infinity, evacuation?.at ?? Infinity, floorsEnd),
+    rollout?.wakeAt ?? Infinity,
   );
 }
 
@@ -181,8 +192,10 @@ function withBinding(subscription: Subscription, deliveries: Map<string, Deliver
 
 function deliveredCounts(deliveries: Map<string, Delivery>): Counts {
   const staying = [...deliveries.values()].filter(({ removing }) => !removing);
-  return new Map(staying.map(({ cluster, objects }) => [cluster, replicasIn(objects.values())]));
+  return new Map(staying.map((delivery) => [delivery.cluster, countsIn(delivery)]));
 }
+
+const countsIn = oncePerObject(({ objects }: Delivery) => replicasIn(objects.values()));
 
 type Sources = Pick<Plan, "key" | "found" | "revision" | "deliveries">;
 
@@ -269,9 +282,7 @@ function renderTarget(entry: Bound, renderers: Renderer[]): Target {
   if (entry.leaving) return { ...entry, problems: [] };
   const results = renderers.map((renderer) => renderer.render(entry));
   const problems = results.filter((result) => "code" in result);
-  return {
-    ...entry,
-    problems,
-    objects: problems.length > 0 ? undefined : (results as RenderedObject[]),
-  };
+  const objects = problems.length > 0 ? undefined : (results as RenderedObject[]);
+  // In this order: V8 takes many times as long to add fields after a spread.
+  return { problems, objects, ...entry };
 }

@@ -1,5 +1,6 @@
+import { LRUCache } from "lru-cache";
 import type { Named, Problem as ProblemView } from "@/lib/contract/common";
-import { type Plan, planSubscription } from "@/lib/engine/plan";
+import { nextChangeOf, type Plan, planSubscription } from "@/lib/engine/plan";
 import type { Excluded } from "@/lib/engine/placement/binding";
 import { GRACE_MS } from "@/lib/engine/placement/place";
 import { explainExclusion } from "@/lib/engine/placement/exclusion";
@@ -17,8 +18,9 @@ import type { HubState } from "@/lib/model/hub-state";
 import type { Condition, Health } from "@/lib/model/kinds/fields";
 import { keyOf, type KubeObject, type ObjectName } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
-import { found } from "./failures";
 import { imagesOf } from "@/lib/model/workload";
+import { found } from "./failures";
+import { type Witnessed, witnessed } from "./witness";
 
 export { namedBy } from "@/lib/model/object";
 
@@ -47,11 +49,33 @@ export function storedHealth({ metadata, status }: Subscription): Health {
   return status?.health && (isCurrent || status.health !== "Ready") ? status.health : "Progressing";
 }
 
-/** A Subscription as it stands at this moment, by the same plan as its controller's. */
-export function judge(
-  state: HubState,
-  subscription: Subscription,
-): { plan: Plan; standing: Standing } {
+export interface Judged {
+  plan: Plan;
+  standing: Standing;
+}
+
+/** Every console asks about the same few apps again and again. A size is a number of clusters. */
+const judged = new LRUCache<
+  string,
+  Witnessed<Judged> & { subscription: Subscription; until: number }
+>({
+  maxSize: 50_000,
+  sizeCalculation: ({ result: { plan } }) =>
+    5 + plan.targets.length + Math.ceil(plan.excluded.length / 10),
+});
+
+/** A Subscription as it stands at this moment, by the same plan as its controller's. Callers share the result. */
+export function judge(state: HubState, subscription: Subscription): Judged {
+  const key = keyOf(subscription.metadata);
+  const known = judged.get(key);
+  if (known?.subscription === subscription && Date.now() < known.until && known.holdsIn(state))
+    return known.result;
+  const fresh = witnessed(state, (seen) => judgeAfresh(seen, subscription));
+  judged.set(key, { subscription, until: nextChangeOf(fresh.result.plan), ...fresh });
+  return fresh.result;
+}
+
+function judgeAfresh(state: HubState, subscription: Subscription): Judged {
   const timing = { now: Date.now(), graceMs: GRACE_MS };
   const plan = staged(state, planSubscription(state, subscription, timing), timing);
   // Only the controller knows that a write was refused.
