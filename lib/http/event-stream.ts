@@ -5,21 +5,31 @@ import { contextOf, failure } from "./answers";
 
 type Listener = (topic: Topic) => void;
 
-const GAP_MS = 200;
+/** Each message makes a console read again, which costs more in a larger fleet. */
+const GAP_MS = { least: 200, perConsoleAndCluster: 0.8, most: 5000 };
 
 /** Makes a source of changes a route that streams server-sent events. */
 export function eventRoute(
   watch: (context: Context, listener: Listener) => () => void,
 ): (request: Request) => Promise<Response> {
+  let consoles = 0;
+  const counted: typeof watch = (context, listener) => {
+    const unwatch = watch(context, listener);
+    consoles++;
+    return () => (consoles--, unwatch());
+  };
   return async (request) => {
     try {
       const context = await contextOf(request);
       requireRule(context, EVENTS_RULE);
       const sight = sightKey(context);
       const isCurrent = async (): Promise<boolean> => sightKey(await contextOf(request)) === sight;
+      const gapMs = (): number => gapFor(consoles, context.fleet.state.clusters.all().length);
       // Next answers HEAD with this handler too, and would never read or cancel the stream.
       const body =
-        request.method === "GET" ? topicStream((on) => watch(context, on), isCurrent) : null;
+        request.method === "GET"
+          ? topicStream((on) => counted(context, on), isCurrent, gapMs)
+          : null;
       return new Response(body, {
         headers: { "content-type": "text/event-stream", "cache-control": "no-store, no-transform" },
       });
@@ -27,6 +37,10 @@ export function eventRoute(
       return failure(error, request);
     }
   };
+}
+
+function gapFor(consoles: number, clusters: number): number {
+  return Math.min(GAP_MS.most, GAP_MS.least + consoles * clusters * GAP_MS.perConsoleAndCluster);
 }
 
 /**
@@ -37,6 +51,7 @@ export function eventRoute(
 export function topicStream(
   watch: (listener: Listener) => () => void,
   isCurrent: () => Promise<boolean>,
+  gapMs = (): number => GAP_MS.least,
 ): ReadableStream<Uint8Array> {
   const encoder = new TextEncoder();
   const changed = new Set<Topic>();
@@ -56,7 +71,7 @@ export function topicStream(
     if (changed.size === 0 || !isWanted()) return;
     const event: ChangeEvent = { topics: [...changed] };
     changed.clear();
-    flushAfter(GAP_MS);
+    flushAfter(gapMs());
     send(`data: ${JSON.stringify(event)}`);
   }
 

@@ -19,7 +19,7 @@ function queueOf(run: () => Promise<Next | void>, options: Partial<QueueOptions>
     ...options,
   });
   const add = (keys: string) => [...keys].forEach((key) => queue.add(key));
-  return { add, started, interrupt, onError };
+  return { queue, add, started, interrupt, onError };
 }
 
 test("a burst causes one run, and any number of requests during it cause one more, after it", async () => {
@@ -92,4 +92,17 @@ test("after the signal nothing starts, and a run that it broke is no error", asy
   await pass(10_000);
   expect(started).toEqual(["a", "b"]);
   expect(onError).not.toHaveBeenCalled();
+});
+
+test("requests that may gather cause one run, and an urgent one answers them at once", async () => {
+  const { queue, add, started } = queueOf(async () => undefined);
+  for (const key of "abab") queue.addWithin(key, 500);
+  add("b");
+  await pass(400);
+  queue.addWithin("a", 500);
+  expect(started).toEqual(["b"]);
+  await pass(200);
+  expect(started).toEqual(["b", "a"]);
+  await pass(10_000);
+  expect(started).toEqual(["b", "a"]);
 });

@@ -10,6 +10,8 @@ export interface QueueOptions {
 export type Next = { afterMs: number } | undefined;
 
 const LONGEST_BACKOFF_MS = 15_000;
+/** A timer would take longer than what it saves. */
+const SHORTEST_GATHERING_MS = 5;
 /** Node fires at once for any longer timer. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -23,6 +25,7 @@ export class WorkQueue {
   private readonly again = new Set<string>();
   private readonly failures = new Map<string, number>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
+  private readonly gathering = new Map<string, NodeJS.Timeout>();
   private pumpIsDue = false;
 
   constructor(
@@ -40,6 +43,16 @@ export class WorkQueue {
     const priority = this.options.priority?.(key) ?? 0;
     this.waiting.set(priority, (this.waiting.get(priority) ?? new Set<string>()).add(key));
     this.schedulePump();
+  }
+
+  /** Lets further requests for the key gather first. Any run that starts meanwhile answers them all. */
+  addWithin(key: string, ms: number): void {
+    if (ms < SHORTEST_GATHERING_MS) return this.add(key);
+    if (this.gathering.has(key)) return;
+    this.gathering.set(
+      key,
+      setTimeout(() => (this.gathering.delete(key), this.add(key)), ms).unref(),
+    );
   }
 
   /** Waits for the current burst of events, so that one run answers them all. */
@@ -68,8 +81,10 @@ export class WorkQueue {
 
   private async work(key: string): Promise<void> {
     this.running.add(key);
-    clearTimeout(this.timers.get(key));
-    this.timers.delete(key);
+    for (const timers of [this.timers, this.gathering]) {
+      clearTimeout(timers.get(key));
+      timers.delete(key);
+    }
     const next = await this.attempt(key);
     this.running.delete(key);
     if (this.again.delete(key)) this.add(key);

@@ -13,18 +13,21 @@ import { keyOf, type KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, OverrideRevision } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
 
-/** Tells which Subscriptions each change on the hub may affect, and no others. */
-export function watchForSubscriptions(
-  state: Caches,
-  enqueue: (subscription: string) => void,
-): void {
+type Wake = (subscription: string) => void;
+
+/**
+ * Tells which Subscriptions each change on the hub may affect, and no others. News of the kind that
+ * a large fleet sends in a stream goes to `gather`, and the rest to `enqueue`.
+ */
+export function watchForSubscriptions(state: Caches, enqueue: Wake, gather: Wake): void {
   const on = <T extends KubeObject>(
     cache: Pick<Informer<T>, "onChange">,
     affected: (object: T) => (string | undefined)[],
+    wake = enqueue,
   ): void => {
     cache.onChange((now, before) => {
       const keys = [now, before].flatMap((object) => (object ? affected(object) : []));
-      for (const key of new Set(keys)) if (key) enqueue(key);
+      for (const key of new Set(keys)) if (key) wake(key);
     });
   };
   const users = (feed: Feed | undefined): string[] =>
@@ -41,7 +44,10 @@ export function watchForSubscriptions(
     return history.flatMap(({ spec }) => users(spec.content.feed));
   };
 
-  on(state.subscriptions, ({ metadata }) => [keyOf(metadata)]);
+  state.subscriptions.onChange((now, before) => {
+    const wake = now && before && differOnlyInStatus(now, before) ? gather : enqueue;
+    wake(keyOf(((now ?? before) as KubeObject).metadata));
+  });
   on(state.grants, (grant) =>
     subscriptionsUnder(state, grant).map(({ metadata }) => keyOf(metadata)),
   );
@@ -49,8 +55,8 @@ export function watchForSubscriptions(
   on(state.subscriptionRevisions, ({ metadata, spec }) => [
     keyOf({ ...metadata, name: spec.subscription }),
   ]);
-  on(state.bases, ({ metadata }) => [metadata.annotations?.[ANNOTATION.subscription]]);
-  on(state.descriptions, (description) => [readPart(description)?.subscription]);
+  on(state.bases, ({ metadata }) => [metadata.annotations?.[ANNOTATION.subscription]], gather);
+  on(state.descriptions, (description) => [readPart(description)?.subscription], gather);
   on(state.manifests, ({ template }) => templateUsers(template));
   on(state.charts, (chart) => users(feedOf(chart)));
   on(state.snapshots, ({ spec }) => users(spec.feed));
@@ -70,13 +76,13 @@ export function watchForSubscriptions(
   ]);
 
   const roomMayHaveAppeared = (): void => {
-    for (const { metadata } of shortOfRoom(state)) enqueue(keyOf(metadata));
+    for (const { metadata } of shortOfRoom(state)) gather(keyOf(metadata));
   };
   state.inventories.onChange(roomMayHaveAppeared);
   state.inventories.onChange((now, before) => {
     if (sameJson(now?.spec.architectures?.scope, before?.spec.architectures?.scope)) return;
     const cluster = now && state.clusters.get(keyOf(now.metadata));
-    if (cluster) concernedWith(state, cluster).forEach(enqueue);
+    if (cluster) concernedWith(state, cluster).forEach(gather);
   });
   // Replicas that were promised and never scheduled give their room back without a new inventory.
   state.descriptions.onChange(
@@ -87,9 +93,12 @@ export function watchForSubscriptions(
   state.clusters.onChange((now, before) => {
     // A heartbeat changes nothing that a plan depends on.
     if (now && before && sameJson(clusterOf(now), clusterOf(before))) return;
-    for (const cluster of [now, before])
-      if (cluster) concernedWith(state, cluster).forEach(enqueue);
+    for (const cluster of [now, before]) if (cluster) concernedWith(state, cluster).forEach(gather);
   });
+}
+
+function differOnlyInStatus({ metadata: a }: KubeObject, { metadata: b }: KubeObject): boolean {
+  return sameJson({ ...a, resourceVersion: "" }, { ...b, resourceVersion: "" });
 }
 
 function concernedWith(state: Caches, stored: ManagedCluster): string[] {

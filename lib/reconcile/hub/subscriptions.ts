@@ -1,4 +1,10 @@
-import { deliveriesFor, type Plan, planSubscription, takesRoom } from "@/lib/engine/plan";
+import {
+  deliveriesFor,
+  nextChangeOf,
+  type Plan,
+  planSubscription,
+  takesRoom,
+} from "@/lib/engine/plan";
 import { staged } from "@/lib/engine/rollout/staged";
 import { subscriptionKeyOf } from "@/lib/engine/rollout/policy";
 import { feedsInTransit } from "@/lib/engine/rollout/succession";
@@ -22,6 +28,9 @@ import { InspectionController } from "./inspections";
 import { recordRollout, watchForRollouts } from "./rollouts";
 import { watchForSubscriptions } from "./subscription-triggers";
 import { Transits } from "./transits";
+
+/** A run and its status cost in proportion to the app's clusters, so a large app's reports are summed up less often. */
+const GATHER_MS_PER_CLUSTER = 0.5;
 
 export function startSubscriptionController(
   runtime: Runtime,
@@ -48,7 +57,13 @@ export function startSubscriptionController(
     concurrency: 8,
     priority: (key) => state.subscriptions.get(key)?.spec.priority ?? 0,
   });
-  watchForSubscriptions(state, (key) => queue.add(key));
+  const restOf = (key: string): number =>
+    (state.subscriptions.get(key)?.status?.desiredReleases ?? 0) * GATHER_MS_PER_CLUSTER;
+  watchForSubscriptions(
+    state,
+    (key) => queue.add(key),
+    (key) => queue.addWithin(key, restOf(key)),
+  );
   watchForRollouts(state, (key) => queue.add(key));
   whenFresh(runtime, () => {
     listeningSince = Date.now();
@@ -130,12 +145,7 @@ async function reconcile(
   );
   if (failure) throw failure.error;
 
-  const until = Math.min(
-    plan.rollout?.wakeAt ?? Infinity,
-    ...plan.targets.map(({ leaving, evacuation, floorsEnd = Infinity }) =>
-      Math.min(leaving?.until ?? Infinity, evacuation?.at ?? Infinity, floorsEnd),
-    ),
-  );
+  const until = nextChangeOf(plan);
   return until < Infinity ? { afterMs: until - Date.now() } : undefined;
 }
 
