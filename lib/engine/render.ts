@@ -1,5 +1,5 @@
 import { asChart, isChart, withValues } from "@/lib/model/chart";
-import { remember } from "@/lib/model/collections";
+import { oncePerObject, remember } from "@/lib/model/collections";
 import type { Secret } from "@/lib/model/core-resources";
 import type { Delivery, ObjectSources } from "@/lib/model/description";
 import { canonicalJson } from "@/lib/model/digest";
@@ -8,7 +8,7 @@ import { describe, type Feed, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { baseName } from "@/lib/model/names";
 import type { AnyObject } from "@/lib/model/object";
-import type { OverrideRevision } from "@/lib/model/resources";
+import type { OverrideRevision, Subscription } from "@/lib/model/resources";
 import { type SealedFeed, sealFeed } from "@/lib/model/sealed";
 import { checkSecret } from "@/lib/model/secret-check";
 import { withPlainData } from "@/lib/model/secret-data";
@@ -18,13 +18,14 @@ import { chartBreach, withTerms } from "./grants";
 import { flawOfChart } from "./helm/flaws";
 import { obstacleTo, pinChart, withOwnLogin } from "./helm/lookups";
 import { applyEntries } from "./overrides/apply";
-import { overridesFor, type Recorded } from "./overrides/release";
+import { type InForce, overridesFor, type Recorded } from "./overrides/release";
 import { patchesOf } from "./overrides/revisions";
 import type { Bound } from "./placement/binding";
 import type { Cluster } from "./placement/cluster";
 import type { Problem } from "./problem";
 
 const LARGEST_OBJECT_BYTES = 1024 * 1024;
+const NO_OVERRIDES: InForce = { applied: [], passed: [] };
 
 export interface RenderedObject {
   feed: Feed;
@@ -43,7 +44,6 @@ export class Renderer {
   private readonly inForce: ReturnType<typeof overridesFor>;
   private readonly isOverridden: boolean;
   private readonly patched = new Map<string, Rendering>();
-  private readonly counted = new Map<string, AnyObject>();
 
   constructor(
     private readonly state: HubState,
@@ -69,14 +69,12 @@ export class Renderer {
     if ("problem" in rendering) return { ...rendering.problem, cluster: cluster.name };
 
     const count = replicas.get(key);
-    const object = remember(this.counted, `${overrides} ${count}`, () =>
-      count === undefined ? rendering.object : withReplicas(rendering.object, count),
-    );
+    const object = count === undefined ? rendering.object : counted(rendering.object, count);
     const sources = { snapshot: snapshot.metadata.name, overrides, passed };
     const sealed = this.sealedFor(cluster, object);
     return "code" in sealed
       ? { ...sealed, cluster: cluster.name }
-      : { feed, key, sources, ...sealed };
+      : { feed, key, sources, object: sealed.object, secret: sealed.secret };
   }
 
   private sealedFor({ namespace }: Cluster, object: AnyObject): SealedFeed | Problem {
@@ -97,31 +95,45 @@ export class Renderer {
     if (delivered) return delivered;
     const isMissing = delivery
       ? !delivery.whole
-      : this.state.bases.get(`${namespace}/${baseName(this.subscription, key)}`) &&
-        this.wasBound(key);
+      : this.wasBound(key) &&
+        this.state.bases.get(`${namespace}/${baseName(this.subscription, key)}`);
     return isMissing ? {} : undefined;
   }
 
   private wasBound(cluster: string): boolean {
-    return (
-      this.state.subscriptions.get(this.subscription)?.status?.bindingClusters?.includes(cluster) ??
-      false
-    );
+    const stored = this.state.subscriptions.get(this.subscription);
+    return stored !== undefined && boundClusters(stored).has(cluster);
   }
 
   private overriddenOn(
     cluster: Cluster,
   ): Omit<ObjectSources, "snapshot"> & { rendering: Rendering } {
-    const { applied, passed } = this.inForce(
-      cluster,
-      this.isOverridden ? this.recordedOn(cluster) : {},
-    );
+    const { applied, passed } = this.isOverridden
+      ? this.inForce(cluster, this.recordedOn(cluster))
+      : NO_OVERRIDES;
     const overrides = namesOf(applied);
-    const rendering = remember(this.patched, `${overrides}`, () =>
+    const rendering = remember(this.patched, overrides?.join() ?? "", () =>
       patch(this.state, this.found, applied),
     );
     return { rendering, overrides, passed: namesOf(passed) };
   }
+}
+
+const boundClusters = oncePerObject(({ status }: Subscription) => new Set(status?.bindingClusters));
+
+/*
+ * What is made from an object is kept with that object. So from one plan to the next, a feed and
+ * overrides that have not changed are not patched, checked or hashed again.
+ */
+const withCounts = oncePerObject<AnyObject, Map<number, AnyObject>>(() => new Map());
+const withRevisions = oncePerObject<AnyObject, WeakMap<OverrideRevision, AnyObject>>(
+  () => new WeakMap(),
+);
+const patchable = oncePerObject((feed: AnyObject) => (isChart(feed) ? withValues(feed) : feed));
+const finished = oncePerObject((object: AnyObject) => withPlainData(withoutServerFields(object)));
+
+function counted(object: AnyObject, count: number): AnyObject {
+  return remember(withCounts(object), count, () => withReplicas(object, count));
 }
 
 function namesOf(revisions: OverrideRevision[]): string[] | undefined {
@@ -134,7 +146,7 @@ function patch(
   revisions: OverrideRevision[],
 ): Rendering {
   const ownFlaw = flawOf(original);
-  let object = isChart(feed) ? withValues(original) : original;
+  let object = patchable(original);
   for (const revision of revisions) {
     const result = applyRevision(state, object, revision, !ownFlaw);
     if ("object" in result) {
@@ -161,7 +173,7 @@ function patch(
         message: `${describe(feed)} is invalid: ${flaw}.`,
       },
     };
-  return { object: withPlainData(withoutServerFields(object)) };
+  return { object: finished(object) };
 }
 
 /** `blamed`: the feed itself is sound, so a flaw in the result is this revision's doing. */
@@ -171,6 +183,8 @@ function applyRevision(
   revision: OverrideRevision,
   blamed: boolean,
 ): { object: AnyObject } | { code: Problem["code"]; message: string; entry?: number } {
+  const known = withRevisions(object).get(revision);
+  if (known) return { object: known };
   let result: ReturnType<typeof applyEntries>;
   try {
     result = applyEntries(object, patchesOf(state, revision));
@@ -179,11 +193,14 @@ function applyRevision(
   }
   if ("failure" in result) return { code: "OverrideFailed", ...result.failure };
   const flaw = blamed && flawOf(result.object);
-  return flaw ? { code: "OverrideFailed", message: `in the result, ${flaw}` } : result;
+  if (flaw) return { code: "OverrideFailed", message: `in the result, ${flaw}` };
+  // Whether sealed patches can be read depends on who asks.
+  if (!revision.spec.secretRef) withRevisions(object).set(revision, result.object);
+  return result;
 }
 
 /** What must not reach a member: its refusal would quote a Secret, or the hub could not store it. */
-function flawOf(object: AnyObject): string | undefined {
+const flawOf = oncePerObject((object: AnyObject): string | undefined => {
   if (!hasValidReplicas(object)) return "spec.replicas must be a whole number, 0 or more";
   if (Buffer.byteLength(canonicalJson(object)) > LARGEST_OBJECT_BYTES)
     return "the object is over the limit of 1 MiB";
@@ -191,7 +208,7 @@ function flawOf(object: AnyObject): string | undefined {
     return "it holds an integer beyond 2^53, which cannot be kept exact";
   if (isChart(object)) return flawOfChart(asChart(object));
   return isSecret(object) ? checkSecret(object)[0]?.message.replace(/\.$/, "") : undefined;
-}
+});
 
 /** Berth's reader refuses such a number, but a Manifest that kubectl wrote has already been through JSON. */
 function hasRoundedInteger(value: unknown): boolean {

@@ -72,10 +72,12 @@ export function standingOf(state: HubState, plan: Plan): Standing {
     ...(problem
       ? [failed(problem.cluster ? `${problem.cluster}: ${problem.message}` : problem.message)]
       : []),
-    ...clusters.map(({ cluster, health, message }) => ({
-      health,
-      message: `${cluster.name}: ${message}`,
-    })),
+    ...clusters
+      .filter(({ health }) => health !== "Ready")
+      .map(({ cluster, health, message }) => ({
+        health,
+        message: `${cluster.name}: ${message}`,
+      })),
   ]);
   const isOnHold =
     overall.health === "Progressing" && clusters.some(({ waitsForResume }) => waitsForResume);
@@ -107,21 +109,20 @@ function standingOn(
   const delivery = plan.deliveries.get(cluster.key);
   const feeds = feedStandings(cluster, target, plan, delivery);
   const pause = pauseOn(hub, plan, cluster.key);
-  const differs =
-    !target || !delivery || (target.objects && !holdsExactly(delivery, target.objects));
+  const hasAll = delivery && target?.objects && holdsExactly(delivery, target.objects);
+  const differs = !target || !delivery || (target.objects && !hasAll);
   const waitsForResume = Boolean(pause && (differs || target?.leaving));
   const note = waitsForResume
     ? `The ${pause} is paused, so ${target && !target.leaving ? "a change" : "the removal"} waits.`
     : (noteOn(cluster, target, handover, delivery) ?? target?.waits);
-  const isAccepted = Boolean(
-    delivery?.accepted && target?.objects && holdsExactly(delivery, target.objects),
-  );
-  const state = worst([
+  const isAccepted = Boolean(delivery?.accepted && hasAll);
+  const ailing = [...feeds.values()].filter(({ health }) => health !== "Ready");
+  const { health, message } = worst([
     ...(target?.problems.map(({ message }) => failed(message)) ?? []),
     ...(cluster.health === "Ready" ? [] : [silence(cluster)]),
     ...reportOf(cluster, delivery, "Pending").map(progressing),
     ...(note ? [progressing(note)] : []),
-    ...[...feeds.values()].map(({ feed, health, message }) => ({
+    ...ailing.map(({ feed, health, message }) => ({
       health,
       message: `${describe(feed)}: ${message}`,
     })),
@@ -131,7 +132,7 @@ function standingOn(
       : []),
   ]);
   const current = isAccepted && !target?.isBehind;
-  return { ...state, cluster, target, delivery, feeds, current, note, waitsForResume };
+  return { health, message, cluster, target, delivery, feeds, current, note, waitsForResume };
 }
 
 /** The agent's own words, which also cover the objects that it is removing. */
@@ -181,16 +182,15 @@ function feedStandings(
   for (const delivered of delivery?.objects.values() ?? []) {
     const { feed, key, status } = delivered;
     const isKnown = cluster.health === "Ready" && status?.health !== undefined;
-    const state = isKnown
+    const { health, message } = isKnown
       ? { health: status.health ?? "Unknown", message: status.message ?? "" }
       : pending;
-    feeds.set(key, { ...state, feed, delivered, replicas: replicasFor(delivered, isKnown) });
+    feeds.set(key, { health, message, feed, delivered, replicas: replicasFor(delivered, isKnown) });
   }
   for (const { feed, key, object } of target?.objects ?? []) {
-    const known = feeds.get(key);
+    if (feeds.has(key)) continue;
     const wanted = replicasOf(object);
-    if (!known)
-      feeds.set(key, { ...pending, feed, replicas: wanted === undefined ? undefined : { wanted } });
+    feeds.set(key, { feed, replicas: wanted === undefined ? undefined : { wanted }, ...pending });
   }
   for (const problem of target?.problems ?? []) {
     const found = plan.found.find(({ key }) => key === problem.feed);

@@ -33,23 +33,26 @@ export async function put<T extends KubeObject & { spec: unknown }>(
   wanted: T,
 ): Promise<T> {
   const known = await createOnce(cache, wanted);
+  const { labels, annotations, ownerReferences = known.metadata.ownerReferences } = wanted.metadata;
+  const isDone =
+    includes(known.metadata.labels, labels) &&
+    includes(known.metadata.annotations, annotations) &&
+    sameJson(known.metadata.ownerReferences, ownerReferences) &&
+    sameJson(known.spec, wanted.spec);
+  if (isDone) return known;
   const metadata = {
     ...known.metadata,
-    labels: merged(known.metadata.labels, wanted.metadata.labels),
-    annotations: merged(known.metadata.annotations, wanted.metadata.annotations),
-    ownerReferences: wanted.metadata.ownerReferences ?? known.metadata.ownerReferences,
+    labels: { ...known.metadata.labels, ...labels },
+    annotations: { ...known.metadata.annotations, ...annotations },
+    ownerReferences,
   };
-  if (sameJson(metadata, known.metadata) && sameJson(known.spec, wanted.spec)) return known;
   return cache.observe(
     await cache.client.replace(cache.resource, { ...known, metadata, spec: wanted.spec }),
   );
 }
 
-function merged(
-  a?: Record<string, string>,
-  b?: Record<string, string>,
-): Record<string, string> | undefined {
-  return a || b ? { ...a, ...b } : undefined;
+function includes(all: Record<string, string> = {}, some: Record<string, string> = {}): boolean {
+  return Object.keys(some).every((key) => all[key] === some[key]);
 }
 
 /** Fails with 409 if the object has changed since it was read. */

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { withValues } from "./chart";
 import { groupBy, oncePerObject } from "./collections";
@@ -63,23 +64,32 @@ export const readPart = oncePerObject((description: Description): Part | undefin
 
   const reported = description.status?.observedContent === parsed.content;
   const statuses = groupBy((reported && description.status?.manifestStatuses) || [], feedKey);
-  const objects = parsed.objects.map((origin, index): DeliveredObject => {
+  const objects = parsed.objects.map(({ snapshot, overrides, passed }, index): DeliveredObject => {
     const object = raw[index] as AnyObject;
-    const feed = feedOf(object);
-    return {
-      ...origin,
-      feed,
-      key: feedKey(feed),
-      object,
-      status: statuses.get(feedKey(feed))?.[0],
-    };
+    const { feed, key } = identityOf(object);
+    return { snapshot, overrides, passed, feed, key, object, status: statuses.get(key)?.[0] };
   });
   const cluster = keyOf({ namespace, name: parsed.cluster });
   return { description, subscription, cluster, sources: parsed, objects, reported };
 });
 
+const identityOf = oncePerObject((object: AnyObject) => {
+  const feed = feedOf(object);
+  return { feed, key: feedKey(feed) };
+});
+
+/** A fleet's Descriptions mostly hold the same objects. They share one copy, and all that is derived from it. */
+const decoded = new LRUCache<string, { value: unknown }>({
+  maxSize: 16 * 1024 * 1024,
+  sizeCalculation: (_, bytes) => bytes.length + 100,
+  memoMethod: (bytes) => ({ value: parseJson(Buffer.from(bytes, "base64").toString()) }),
+});
+
+function decode(bytes = ""): unknown {
+  return decoded.memo(bytes).value;
+}
+
 function objectsIn({ spec: { deployer, raw = [], chartRaw = [] } }: Description): unknown[] {
-  const decode = (bytes = ""): unknown => parseJson(Buffer.from(bytes, "base64").toString());
   if (deployer === "Generic") return raw.map(decode);
   return chartRaw
     .map(decode)
@@ -110,8 +120,13 @@ export interface Delivery {
 
 export function deliveriesOf(descriptions: Description[]): Delivery[] {
   const parts = descriptions.flatMap((description) => readPart(description) ?? []);
-  return [...groupBy(parts, deliveryKey).values()].map(joinParts);
+  return [...groupBy(parts, keyOfPart).values()].map((own) =>
+    own.length === 1 ? alone(own[0]) : joinParts(own),
+  );
 }
+
+const keyOfPart = oncePerObject((part: Part) => deliveryKey(part));
+const alone = oncePerObject((part: Part) => joinParts([part]));
 
 export function deliveryKey(of: { subscription: string; cluster: string }): string {
   return `${of.cluster} ${of.subscription}`;

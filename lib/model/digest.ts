@@ -1,17 +1,34 @@
-import { createHash, createHmac } from "node:crypto";
+import { createHmac, hash } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
+import { isRecord } from "./object";
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   return stringify(value) ?? "null";
 }
 
+/** Whether `canonicalJson` would give equal text. So, unlike other deep comparisons, it takes an undefined field for an absent one. */
 export function sameJson(a: unknown, b: unknown): boolean {
-  return a === b || canonicalJson(a) === canonicalJson(b);
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, index) => sameJson(item, b[index]));
+  if (isRecord(a) && isRecord(b)) return sameFields(a, b);
+  return (a ?? null) === (b ?? null) || Object.is(a, b);
+}
+
+function sameFields(a: Record<string, unknown>, b: Record<string, unknown>): boolean {
+  let unmatched = 0;
+  for (const key in b) if (b[key] !== undefined) unmatched++;
+  for (const key in a) {
+    if (a[key] === undefined) continue;
+    if (!Object.hasOwn(b, key) || b[key] === undefined || !sameJson(a[key], b[key])) return false;
+    unmatched--;
+  }
+  return unmatched === 0;
 }
 
 export function sha256(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
+  return hash("sha256", text);
 }
 
 export function digest(value: unknown, length = 16): string {

@@ -14,10 +14,12 @@ export function stem(text: string, length = 40): string {
 
 /** Leaves out the labels whose value an API server would refuse, such as a very long name. */
 export function validLabels(labels: Record<string, string | undefined>): Record<string, string> {
-  const valid = Object.entries(labels).filter(
-    ([, value]) => value !== undefined && LABEL_VALUE.test(value),
-  );
-  return Object.fromEntries(valid) as Record<string, string>;
+  const valid: Record<string, string> = {};
+  for (const key in labels) {
+    const value = labels[key];
+    if (value !== undefined && LABEL_VALUE.test(value)) valid[key] = value;
+  }
+  return valid;
 }
 
 export function pluralOf(kind: string): string {

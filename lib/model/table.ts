@@ -29,9 +29,7 @@ export class Store<T extends KubeObject, Name extends string = never> implements
   private readonly named: Record<string, Index<T>> = {};
   private readonly memo = new Map<unknown, unknown>();
 
-  constructor(indexes = {} as Indexes<T, Name>) {
-    for (const name in indexes) this.named[name] = this.index(indexes[name]);
-  }
+  constructor(private readonly indexes = {} as Indexes<T, Name>) {}
 
   get(key: string): T | undefined {
     return this.objects.get(key);
@@ -41,8 +39,9 @@ export class Store<T extends KubeObject, Name extends string = never> implements
     return [...this.objects.values()];
   }
 
+  /** An index is built when it is first asked. A draft of a large fleet needs few of them. */
   by(index: Name, value: string): T[] {
-    return this.named[index]?.(value) ?? [];
+    return (this.named[index] ??= this.index(this.indexes[index] ?? (() => [])))(value);
   }
 
   derived<V>(compute: (all: T[]) => V): V {
@@ -77,7 +76,7 @@ export class Store<T extends KubeObject, Name extends string = never> implements
 
 function file<T>({ valuesOf, buckets }: Filing<T>, object: T): void {
   for (const value of valuesOf(object)) {
-    buckets.set(value, (buckets.get(value) ?? new Set<T>()).add(object));
+    if (!buckets.get(value)?.add(object)) buckets.set(value, new Set<T>().add(object));
   }
 }
 

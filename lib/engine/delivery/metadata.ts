@@ -1,3 +1,4 @@
+import { oncePerObject } from "@/lib/model/collections";
 import { LABEL } from "@/lib/model/labels";
 import { validLabels } from "@/lib/model/names";
 import type { KubeObject, OwnerReference } from "@/lib/model/object";
@@ -12,14 +13,14 @@ export function ownedBy({
   return [{ apiVersion, kind, name, uid, controller: true }];
 }
 
-export function subscriptionLabels({ metadata }: Subscription): Record<string, string> {
-  return validLabels({
+export const subscriptionLabels = oncePerObject(({ metadata }: Subscription) =>
+  validLabels({
     [LABEL.createdBy]: "berth",
     [LABEL.subscriptionName]: metadata.name,
     [LABEL.subscriptionNamespace]: metadata.namespace,
     [LABEL.subscriptionUid]: metadata.uid,
-  });
-}
+  }),
+);
 
 /** The labels of a Base, whose parent is its Subscription, or of a Description, whose is its Base. */
 export function deliveryLabels(
@@ -27,8 +28,7 @@ export function deliveryLabels(
   cluster: Cluster,
   parent: KubeObject,
 ): Record<string, string> {
-  return validLabels({
-    ...subscriptionLabels(subscription),
+  const own = validLabels({
     [LABEL.clusterId]: cluster.id,
     [LABEL.clusterName]: cluster.name,
     [LABEL.configKind]: parent.kind,
@@ -36,4 +36,5 @@ export function deliveryLabels(
     [LABEL.configNamespace]: parent.metadata.namespace,
     [LABEL.configUid]: parent.metadata.uid,
   });
+  return Object.assign(own, subscriptionLabels(subscription));
 }

@@ -47,7 +47,7 @@ function diffCluster(plan: Plan, settled: HubState, key: string, target?: Target
   const found = plan.deliveries.get(key);
   const delivery = found?.removing ? undefined : found;
   const common = { key, name: parseKey(key).name, target, delivery };
-  if (target && !target.objects) return { ...common, change: "Held", objects: [] };
+  if (target && !target.objects) return { change: "Held", objects: [], ...common };
 
   const old = new Map(
     [...(delivery?.objects.values() ?? [])].map((object) => [objectIdentity(object.feed), object]),
@@ -82,7 +82,7 @@ function diffCluster(plan: Plan, settled: HubState, key: string, target?: Target
       : objects.length > 0
         ? "Changed"
         : "Unchanged";
-  return { ...common, change, objects };
+  return { change, objects, ...common };
 }
 
 /** The same change to one object on several clusters. Each variant is one pair of whole objects. */

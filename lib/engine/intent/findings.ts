@@ -1,5 +1,5 @@
 import { isChart } from "@/lib/model/chart";
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, memoized } from "@/lib/model/collections";
 import { describe, type Feed, feedKey, isSecret, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import type { KubeObject } from "@/lib/model/object";
@@ -18,9 +18,13 @@ import { liftedGates, policyWarnings } from "../rollout/outlook";
 import { isOwnScheduler, unsupportedOn } from "../support";
 import { type HubWrite, isOverrideTable } from "./writes";
 
-/** All that a preview warns of in one plan. `settled` is the hub once the plan is through. */
+const knownWarnings = memoized((settled: HubState) =>
+  memoized((plan: Plan) => [...missingNamespaces(settled, plan), ...overCapacity(settled, plan)]),
+);
+
+/** All that a preview warns of in one plan. `settled` is the hub once the plan is through, and changes no more. */
 export function warningsOf(settled: HubState, plan: Plan): Problem[] {
-  return [...plan.warnings, ...missingNamespaces(settled, plan), ...overCapacity(settled, plan)];
+  return [...plan.warnings, ...knownWarnings(settled)(plan)];
 }
 
 /** Objects that another Subscription, or a work, wants on the same cluster with other content. */

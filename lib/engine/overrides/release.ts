@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from "@/lib/model/collections";
+import { groupBy, oncePerObject, uniqueBy } from "@/lib/model/collections";
 import type { ObjectSources } from "@/lib/model/description";
 import { editTimesOf } from "@/lib/model/edit-times";
 import { feedKey } from "@/lib/model/feed";
@@ -61,8 +61,12 @@ export function isReleased(
   );
 }
 
-export function targets({ spec }: OverrideRevision, feed: string): boolean {
-  return spec.content.feed !== undefined && feedKey(spec.content.feed) === feed;
+const targetOf = oncePerObject(
+  ({ spec: { content } }: OverrideRevision) => content.feed && feedKey(content.feed),
+);
+
+export function targets(revision: OverrideRevision, feed: string): boolean {
+  return targetOf(revision) === feed;
 }
 
 /** The histories of the overrides that are or once were about a feed. */

@@ -1,4 +1,5 @@
 import { isChart } from "@/lib/model/chart";
+import { oncePerObject } from "@/lib/model/collections";
 import { messageOf } from "@/lib/model/errors";
 import { type Feed, isSecret } from "@/lib/model/feed";
 import { dig, isRecord } from "@/lib/model/object";
@@ -51,7 +52,7 @@ export function stepOf(
   };
 }
 
-function readPatch({ type, value }: OverrideEntry): unknown {
+const readPatch = oncePerObject(({ type, value }: OverrideEntry): unknown => {
   let patch: unknown;
   try {
     patch = parseValue(value);
@@ -61,7 +62,7 @@ function readPatch({ type, value }: OverrideEntry): unknown {
   const isList = type.endsWith("JSONPatch");
   if (patch === null || (isList ? Array.isArray(patch) : isRecord(patch))) return patch;
   throw new PatchError(`a ${type} value must be ${isList ? "a list of operations" : "an object"}`);
-}
+});
 
 /** A Secret's metadata is stored and shown in the open, so none of its data may get there. */
 function refuseDisclosure(operations: unknown[]): void {

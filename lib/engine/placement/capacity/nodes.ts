@@ -6,7 +6,7 @@ import type { ClusterInventory } from "@/lib/model/resources";
 import { labelOf } from "@/lib/model/selector";
 import type { Cluster } from "../cluster";
 import { skim } from "../skim";
-import { amountIn, amountsIn, type Quota, quotaOf, timesIn } from "./quota";
+import { amountIn, amountsIn, less, type Quota, quotaOf, timesIn } from "./quota";
 import { HOSTNAME, inSchedulerUnits, type Needs, type NodeFacts } from "./needs";
 
 /** No workload has more replicas, so more room than this changes nothing. */
@@ -24,9 +24,9 @@ function unitsOf(list: Record<string, unknown>): Map<string, number> {
 const NONE: never[] = [];
 
 /** Every node gets one shape, and its free resources in place: a decision reads them all. */
-function nodeWith(facts: NodeFacts, free: Map<string, number>, apart: readonly string[]): Node {
+function nodeWith(facts: NodeFacts, free: Quota, apart: readonly string[]): Node {
   const { name, ready, cordoned, labels, taints } = facts;
-  const { cpu, memory, pods, others } = quotaOf(free);
+  const { cpu, memory, pods, others } = free;
   return { name, ready, cordoned, labels, taints, apart, cpu, memory, pods, others };
 }
 
@@ -52,7 +52,7 @@ export const nodesOf = oncePerObject(({ spec }: ClusterInventory): Node[] =>
       labels,
       taints: lasting(taints),
     };
-    return nodeWith(facts, free, apart);
+    return nodeWith(facts, quotaOf(free), apart);
   }),
 );
 
@@ -60,7 +60,7 @@ export const nodesOf = oncePerObject(({ spec }: ClusterInventory): Node[] =>
 export const standInFor = oncePerObject(({ name, allocatable }: Cluster): Node[] | undefined => {
   if (!allocatable) return undefined;
   const free = unitsOf({ pods: MOST_ROOM, ...allocatable });
-  return [nodeWith({ name, ready: true, cordoned: false, taints: NONE }, free, NONE)];
+  return [nodeWith({ name, ready: true, cordoned: false, taints: NONE }, quotaOf(free), NONE)];
 });
 
 /** How many replicas a node's free resources hold. */
@@ -112,7 +112,7 @@ export function afterScheduling(nodes: Node[], needs: Needs, replicas: number): 
     const count = taken[index];
     if (!count) return node;
     const apart = needs.onePer === undefined ? node.apart : [...node.apart, needs.identity];
-    return { ...withFree(node, needs, (_, amount) => -amount * count), apart };
+    return nodeWith(node, less(node, needs.quota, count), apart);
   });
 }
 
@@ -137,5 +137,5 @@ function withFree(
   const free = amountsIn(node);
   for (const [resource, amount] of requests)
     free.set(resource, (free.get(resource) ?? 0) + change(resource, amount));
-  return nodeWith(node, free, node.apart);
+  return nodeWith(node, quotaOf(free), node.apart);
 }

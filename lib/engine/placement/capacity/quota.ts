@@ -33,6 +33,18 @@ export function amountsIn({ cpu, memory, pods, others }: Quota): Map<string, num
   return new Map(others).set("cpu", cpu).set("memory", memory).set("pods", pods);
 }
 
+export function less(free: Quota, wanted: Quota, times: number): Quota {
+  const others = wanted.others === NO_OTHERS ? undefined : new Map(free.others);
+  for (const [resource, amount] of wanted.others)
+    others?.set(resource, (others.get(resource) ?? 0) - amount * times);
+  return {
+    cpu: free.cpu - wanted.cpu * times,
+    memory: free.memory - wanted.memory * times,
+    pods: free.pods - wanted.pods * times,
+    others: others ?? free.others,
+  };
+}
+
 /** How many whole times one pod's `wanted` goes into `free`. What it does not ask for cannot run out. */
 export function timesIn(free: Quota, wanted: Quota): number {
   let times = free.pods / wanted.pods;
