@@ -5,6 +5,7 @@ import { benchImages } from "./images";
 import { benchNodeGroups } from "./node-groups";
 import { benchPlacement } from "./placement";
 import { benchSandbox } from "./sandbox";
+import { benchScale } from "./scale";
 import { benchTakeover } from "./takeover";
 import { benchWebhook } from "./webhook";
 
@@ -16,6 +17,7 @@ const BENCHMARKS: Record<string, () => Promise<void> | void> = {
   groups: benchNodeGroups,
   webhook: benchWebhook,
   takeover: benchTakeover,
+  scale: benchScale,
 };
 
 const asked = process.argv.slice(2);

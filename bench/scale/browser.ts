@@ -1,0 +1,145 @@
+import { type Browser, type CDPSession, chromium, type Page } from "@playwright/test";
+import { urls } from "@/lib/client/urls";
+import { feedOf } from "@/lib/model/feed";
+import { toYaml } from "@/lib/model/yaml-write";
+import { ensureChromium } from "@/scripts/chromium";
+import { median, timed, percentile } from "../figures";
+import type { Rig } from "./rig";
+import { deployment, EDITED, NAMESPACE, times } from "./workload";
+
+const ROUNDS = 3;
+const APP = urls.subscription({ namespace: NAMESPACE, name: EDITED });
+const PAGES = [
+  urls.overview,
+  urls.clusters,
+  urls.cluster({ namespace: "sim-0001", name: "sim-0001" }),
+  urls.subscriptions,
+  APP,
+  `${APP}?tab=placement`,
+  urls.feeds,
+  urls.feed(feedOf(deployment(EDITED))),
+  urls.overrides,
+  urls.override({ kind: "Globalization", name: "global-0" }),
+  urls.approvals,
+  urls.rollouts,
+  urls.works,
+  urls.nodes,
+  urls.whatIf,
+  urls.activity,
+];
+
+export interface FirstScreen {
+  path: string;
+  ms: number;
+  bytes: number;
+}
+
+export async function launch(): Promise<Browser> {
+  const args = ["--disable-quic", "--disable-gpu"];
+  return chromium.launch({ executablePath: await ensureChromium(), args });
+}
+
+/** Runs in a signed-in tab with an empty cache. */
+async function inTab<T>(
+  browser: Browser,
+  { url, token }: Rig,
+  use: (page: Page, tools: CDPSession) => Promise<T>,
+): Promise<T> {
+  const context = await browser.newContext({
+    baseURL: url,
+    viewport: { width: 1440, height: 900 },
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  try {
+    await context.request.get(`/?token=${token}`, { maxRedirects: 0 });
+    const page = await context.newPage();
+    return await use(page, await context.newCDPSession(page));
+  } finally {
+    await context.close();
+  }
+}
+
+/** Until the page has its title and no skeleton. Resolves to the time by the page's own clock. */
+async function open(page: Page, path: string): Promise<number> {
+  await page.goto(path, { waitUntil: "commit" });
+  const shown = await page.waitForFunction(
+    () =>
+      document.querySelector("h1") &&
+      !document.querySelector("[role=progressbar][aria-label=Loading]") &&
+      performance.getEntriesByType("resource").some(({ name }) => name.includes("/api/")) &&
+      performance.now(),
+  );
+  return Number(await shown.jsonValue());
+}
+
+export async function firstScreens(browser: Browser, rig: Rig): Promise<FirstScreen[]> {
+  const screens: FirstScreen[] = [];
+  for (const path of PAGES) {
+    const loads: Omit<FirstScreen, "path">[] = [];
+    while (loads.length < ROUNDS)
+      loads.push(
+        await inTab(browser, rig, async (page) => {
+          const ms = await open(page, path);
+          return { ms, bytes: await page.evaluate(bytesBy, ms) };
+        }),
+      );
+    const sizes = loads.map(({ bytes }) => bytes);
+    screens.push({ path, ms: median(loads.map(({ ms }) => ms)), bytes: percentile(sizes, 1) });
+  }
+  return screens;
+}
+
+/** Runs in the page. What has come over the wire for the requests that had begun by then. */
+function bytesBy(time: number): number {
+  return ["navigation", "resource"]
+    .flatMap((type) => performance.getEntriesByType(type) as PerformanceResourceTiming[])
+    .filter(({ startTime }) => startTime <= time)
+    .reduce((total, { transferSize }) => total + transferSize, 0);
+}
+
+/** From a click on Preview in the editor until the grouped result is there. */
+export function timePreview(browser: Browser, rig: Rig): Promise<number> {
+  return inTab(browser, rig, async (page) => {
+    await page.goto(urls.editor);
+    const input = page.getByRole("textbox", { name: /YAML editor/ });
+    const pane = page.getByRole("region", { name: "Preview" });
+    const apply = pane.getByRole("button", { name: /^Apply to [\d,]+ clusters/ });
+    const samples: number[] = [];
+    for (const text of times(ROUNDS, (round) => toYaml(deployment(EDITED, `draft-${round}`)))) {
+      await page.evaluate((value) => navigator.clipboard.writeText(value), text);
+      await input.press("ControlOrMeta+a");
+      await input.press("ControlOrMeta+v");
+      const { ms } = await timed(async () => {
+        await pane.getByRole("button", { name: "Preview", exact: true }).click();
+        await pane.getByText(`draft-${samples.length}`).first().waitFor();
+        await apply.waitFor();
+      });
+      samples.push(ms);
+    }
+    return median(samples);
+  });
+}
+
+/** A tab on the edited app's page: its largest heap, and its longest task. */
+export function watchTab(
+  browser: Browser,
+  rig: Rig,
+  task: () => Promise<unknown>,
+): Promise<{ megabytes: number; longestMs: number }> {
+  return inTab(browser, rig, async (page, tools) => {
+    await open(page, APP);
+    // A browser reports only tasks of more than 50 ms.
+    const longest = await page.evaluateHandle(() => {
+      const seen = { ms: 50 };
+      new PerformanceObserver((list) => {
+        seen.ms = Math.max(seen.ms, ...list.getEntries().map(({ duration }) => duration));
+      }).observe({ type: "longtask" });
+      return seen;
+    });
+    const heaps: Promise<{ usedSize: number }>[] = [];
+    const sampler = setInterval(() => heaps.push(tools.send("Runtime.getHeapUsage")), 250);
+    await task().finally(() => clearInterval(sampler));
+    const bytes = Math.max(...(await Promise.all(heaps)).map(({ usedSize }) => usedSize));
+    return { megabytes: bytes / 1e6, longestMs: (await longest.jsonValue()).ms };
+  });
+}
