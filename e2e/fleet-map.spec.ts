@@ -12,8 +12,8 @@ test("the map groups and colours by the URL, moves by arrows, and leads from a c
   await page.reload();
 
   const tiles = page.getByRole("toolbar", { name: "prod", exact: true }).getByRole("link");
-  await expect(tiles).toHaveText(["member-1", "member-2"]);
   await expect(tiles.first()).toHaveAccessibleName(/member-1: Revision \d+/);
+  await expect(tiles.last()).toHaveAccessibleName(/member-2: Revision \d+/);
   await tiles.first().focus();
   await page.keyboard.press("ArrowRight");
   await expect(tiles.last()).toBeFocused();

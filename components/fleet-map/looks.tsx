@@ -23,31 +23,32 @@ export interface Look {
 }
 
 const BUSY = "bg-busy-soft text-busy ring-busy/60 [&_path]:fill-current";
-const HELD = "bg-warn-soft text-warn ring-warn/60";
+const HELD = "bg-warn-mark text-on-mark ring-warn/50";
 
 const LOOKS = new Map<string, Look>([
   ["Failed", { word: "Failed", icon: X, style: "bg-bad-solid text-on-solid ring-bad-solid" }],
-  ["Unknown", { word: "Unknown", icon: CircleDashed, style: "bg-canvas text-ink ring-muted" }],
+  ["Unknown", { word: "Unknown", icon: CircleDashed, style: "bg-muted text-canvas ring-muted" }],
   ["Progressing", { word: "Progressing", icon: Contrast, style: BUSY }],
   ["Updating", { word: "Updating", icon: Contrast, style: BUSY }],
   ["Paused", { word: "Paused", icon: Pause, style: HELD }],
   ["Maintenance", { word: "Under maintenance", icon: Wrench, style: HELD }],
-  ["Ready", { word: "Ready", icon: Check, style: "bg-ok/10 text-ok/80 ring-ok/15" }],
+  ["Ready", { word: "Ready", icon: Check, style: "bg-ok/10 text-ok/80 ring-transparent" }],
   ["NotPlaced", { word: "Not placed", icon: Minus, style: "text-muted/70 ring-line" }],
   ...LOAD_STEPS.map((step, place): [string, Look] => [`Load${step}`, loadLook(step, place)]),
 ]);
 
 function loadLook(step: number, place: number): Look {
   const upper = LOAD_STEPS[place - 1];
+  // Amber as in the list of clusters. Red is kept for what has failed.
   const styles = [
-    "text-bad-solid ring-bad-solid",
-    "text-warn ring-warn/60",
-    "text-busy ring-busy/40",
+    "text-warn-mark ring-warn/50",
+    "text-accent/80 ring-accent/50",
+    "text-accent/55 ring-accent/35",
   ];
   return {
     word: upper === undefined ? `${step}% or more` : step ? `${step}–${upper}%` : `Under ${upper}%`,
     level: upper === undefined ? 100 : (step + upper) / 2,
-    style: styles[place] ?? "text-busy/60 ring-busy/25",
+    style: styles[place] ?? "text-accent/35 ring-accent/25",
   };
 }
 
@@ -55,8 +56,11 @@ export function lookOf(shade: string, latest?: number): Look {
   const number = Number(/^Revision(\d+)$/.exec(shade)?.[1]);
   if (!number) return LOOKS.get(shade) ?? { word: shade, style: "ring-line" };
   const behind = Math.max(0, (latest ?? number) - number);
-  const styles = ["bg-accent-soft text-accent ring-accent/30", HELD];
-  const style = styles[behind] ?? "bg-warn text-canvas ring-warn";
+  const styles = [
+    "bg-accent-soft text-accent ring-accent/30",
+    "bg-warn-soft text-warn ring-warn/60",
+  ];
+  const style = styles[behind] ?? HELD;
   return { word: `Revision ${number}`, number, style };
 }
 

@@ -99,7 +99,7 @@ function Picker({ label, param, value = "", options = [], children }: PickerProp
     <label className="flex min-w-0 items-center gap-2 whitespace-nowrap text-muted">
       {label}
       <Select
-        className="max-w-56 text-ink"
+        className="max-w-64 text-ink"
         value={value}
         onChange={({ target }) => url.push({ [param]: target.value, page: "" })}
       >

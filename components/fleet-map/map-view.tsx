@@ -16,7 +16,15 @@ const MOST_NAMED = 48;
 /** The more clusters, the smaller their tiles, so that a fleet stays on one screen. */
 function tileSize(clusters: number): number {
   if (clusters <= MOST_NAMED) return 24;
-  return clusters <= 300 ? 28 : clusters <= 600 ? 22 : 17;
+  return clusters <= 300 ? 28 : clusters <= 600 ? 24 : 20;
+}
+
+const ROWS = 12;
+
+/** A group is as wide as its tiles need for some twelve rows, so that a large one is no tower. */
+function widthFor(tiles: number): CSSProperties {
+  const columns = Math.ceil(tiles / ROWS);
+  return { flex: `${columns} 1 max(17rem, ${columns} * var(--tile))` };
 }
 
 interface MapViewProps {
@@ -44,7 +52,11 @@ export function MapView({ map, q, colour }: MapViewProps): ReactNode {
     const list = withParams(urls.clusters, { q: filter });
     const hidden = tiles.total - tiles.items.length;
     return (
-      <div key={JSON.stringify([value])} className="min-w-0 space-y-2 rounded-lg border p-3">
+      <div
+        key={JSON.stringify([value])}
+        style={widthFor(tiles.items.length)}
+        className="min-w-0 space-y-2 rounded-lg border p-3"
+      >
         <div className="flex flex-wrap items-center justify-between gap-x-4">
           <h2 className="min-w-0">
             <Link href={list} className="hover:text-accent hover:underline">
@@ -99,10 +111,7 @@ export function MapView({ map, q, colour }: MapViewProps): ReactNode {
         <Pager of={groups} />
       </div>
       <Scroller className="gutter pt-2 pb-6">
-        <div
-          style={style}
-          className="grid grid-cols-[repeat(auto-fit,minmax(min(100%,17.5rem),1fr))] gap-3"
-        >
+        <div style={style} className="flex flex-wrap gap-3">
           {groups.items.map(groupOf)}
         </div>
       </Scroller>

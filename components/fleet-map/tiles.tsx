@@ -8,6 +8,7 @@ import {
   type SyntheticEvent,
   useState,
 } from "react";
+import { useSteadyRows } from "@/components/ui/steady-rows";
 import { cellParams, urls, withParams } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
 import type { Tile } from "@/lib/contract/fleet-map";
@@ -38,7 +39,8 @@ function hrefOf(tile: Tile, app: string | undefined): string {
 }
 
 /** One tab stop, in which the arrow keys move. Its events are handled here, not by a thousand links. */
-export function Tiles({ label, tiles, latest, app, named, onPoint }: TilesProps): ReactNode {
+export function Tiles({ label, latest, app, named, onPoint, ...props }: TilesProps): ReactNode {
+  const { rows: tiles, holdProps } = useSteadyRows(props.tiles, (tile) => keyOf(clusterOf(tile)));
   const router = useRouter();
   const [visited, setVisited] = useState<string>();
   const keys = tiles.map((tile) => keyOf(clusterOf(tile)));
@@ -59,32 +61,34 @@ export function Tiles({ label, tiles, latest, app, named, onPoint }: TilesProps)
   }
 
   return (
-    <div
-      role="toolbar"
-      aria-label={label}
-      className={
-        named
-          ? "grid grid-cols-[repeat(auto-fill,minmax(9rem,1fr))] gap-1"
-          : "grid grid-cols-[repeat(auto-fill,var(--tile))] gap-[3px]"
-      }
-      onClick={open}
-      onKeyDown={(event) => (event.key === "Escape" ? onPoint(undefined) : move(event))}
-      onPointerOver={point}
-      onFocus={point}
-      onPointerLeave={() => onPoint(undefined)}
-      onBlur={() => onPoint(undefined)}
-    >
-      {tiles.map((tile, index) => (
-        <TileLink
-          key={keys[index]}
-          cluster={keys[index]}
-          href={hrefOf(tile, app)}
-          name={tile.name}
-          shade={tile.shade}
-          isStop={index === stop}
-          {...{ latest, named }}
-        />
-      ))}
+    <div {...holdProps}>
+      <div
+        role="toolbar"
+        aria-label={label}
+        className={
+          named
+            ? "grid grid-cols-[repeat(auto-fill,minmax(9rem,1fr))] gap-1"
+            : "grid grid-cols-[repeat(auto-fill,var(--tile))] gap-[3px]"
+        }
+        onClick={open}
+        onKeyDown={(event) => (event.key === "Escape" ? onPoint(undefined) : move(event))}
+        onPointerOver={point}
+        onFocus={point}
+        onPointerLeave={() => onPoint(undefined)}
+        onBlur={() => onPoint(undefined)}
+      >
+        {tiles.map((tile, index) => (
+          <TileLink
+            key={keys[index]}
+            cluster={keys[index]}
+            href={hrefOf(tile, app)}
+            name={tile.name}
+            shade={tile.shade}
+            isStop={index === stop}
+            {...{ latest, named }}
+          />
+        ))}
+      </div>
     </div>
   );
 }

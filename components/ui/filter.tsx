@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Search } from "lucide-react";
-import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { type FocusEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { paramIn, useUrlState } from "@/lib/client/url-state";
 import { parseFilter } from "@/lib/model/filter";
 import { Kbd } from "./kbd";
@@ -32,10 +32,19 @@ export function Filter({ label, value, scope, wordsOnly }: FilterProps): ReactNo
     if (input.current && input.current !== document.activeElement) input.current.value = value;
   }, [value]);
 
-  function change(text: string): void {
+  function accepts(text: string): boolean {
     const mistake = mistakeIn(text);
     setRefused(mistake ? { mistake, over: value } : undefined);
-    if (!mistake) url.replace({ [paramIn(scope, "q")]: text, [paramIn(scope, "page")]: "" });
+    return !mistake;
+  }
+
+  function focus({ target }: FocusEvent<HTMLInputElement>): void {
+    setTyping(true);
+    accepts(target.value);
+  }
+
+  function change(text: string): void {
+    if (accepts(text)) url.replace({ [paramIn(scope, "q")]: text, [paramIn(scope, "page")]: "" });
   }
 
   return (
@@ -57,7 +66,7 @@ export function Filter({ label, value, scope, wordsOnly }: FilterProps): ReactNo
         maxLength={500}
         spellCheck={false}
         autoCapitalize="off"
-        onFocus={() => setTyping(true)}
+        onFocus={focus}
         onBlur={() => setTyping(false)}
         onChange={(event) => change(event.target.value)}
         className="peer h-8 w-full rounded-md border border-edge pr-2 pl-8 -outline-offset-1 placeholder:text-muted aria-invalid:border-bad aria-invalid:outline-bad"

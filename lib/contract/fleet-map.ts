@@ -33,7 +33,7 @@ export const mapGroup = z.object({
   /** Absent for the clusters that lack the label. */
   value: z.string().optional(),
   counts,
-  /** By name. If there are too many to send, the most pressing are kept. */
+  /** The most pressing first, then by name. */
   tiles: some(tile),
 });
 export type MapGroup = z.output<typeof mapGroup>;

@@ -83,14 +83,13 @@ function tilesPerGroup(groups: Group[]): number {
 
 function viewOf({ value, tiles, counts }: Group, limit: number): contract.MapGroup {
   const byName = byText(({ name, namespace = "" }: contract.Tile) => `${name} ${namespace}`);
-  const kept =
-    tiles.length > limit
-      ? tiles.sort((a, b) => rankOf(a.shade) - rankOf(b.shade) || byName(a, b)).slice(0, limit)
-      : tiles;
+  const kept = tiles
+    .sort((a, b) => rankOf(a.shade) - rankOf(b.shade) || byName(a, b))
+    .slice(0, limit);
   return {
     value: value === NO_VALUE ? undefined : value,
     counts,
-    tiles: { items: kept.sort(byName), total: tiles.length },
+    tiles: { items: kept, total: tiles.length },
   };
 }
 
