@@ -79,9 +79,9 @@ test("a bare berth is ready with its demo, two users and a kubectl command", asy
   expect(existsSync(readyFile)).toBe(false);
 });
 
-test("npm start keeps the tokens and the user's changes, and passes a signal on", async () => {
+test("npm start keeps the tokens and the user's changes, adds simulated clusters, and passes a signal on", async () => {
   writeFileSync(readyFile, "left by a killed run");
-  const args = ["start", "--ignore-scripts", "--", "--dir", dir, ...SMALL];
+  const args = ["start", "--ignore-scripts", "--", "--dir", dir, "--simulate", "2", ...SMALL];
   const child = execa("npm", args, { cwd: ROOT, reject: false });
   const output = follow(child);
   await output.until(/Starting a hub/);
@@ -92,6 +92,14 @@ test("npm start keeps the tokens and the user's changes, and passes a signal on"
   expect(ready).toMatchObject({ token: first.token, reviewerToken: first.reviewerToken });
   await expect.poll(async () => (await read("/api/subscriptions", ready)).total).toBe(9);
   expect(chartsIn(output)).toBe(firstCharts);
+  await expect
+    .poll(() => read("/api/subscriptions/platform/logging", ready))
+    .toMatchObject({ clusters: { Ready: 3 } });
+  expect(await read("/api/clusters/sim-0002/sim-0002", ready)).toMatchObject({
+    health: "Ready",
+    simulatedAgent: true,
+    labels: { "berth.dev/simulated": "agent" },
+  });
 
   child.kill("SIGTERM");
   await child;

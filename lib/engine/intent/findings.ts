@@ -10,7 +10,7 @@ import { UPDATE } from "../delivery/strategy";
 import { conflictOver } from "../diff/claimants";
 import { storedFeed } from "../feeds";
 import { reportRoom } from "../placement/capacity/shortage";
-import { labelsOf } from "../placement/cluster";
+import { clusterOf } from "../placement/cluster";
 import { goesByRoom } from "../placement/turns";
 import { capacityFor, type Plan } from "../plan";
 import type { Problem } from "../problem";
@@ -119,16 +119,17 @@ export function overrideWarnings(state: HubState, { kind, metadata, spec }: Over
   if (users.length === 0)
     return [...idle(`no Subscription delivers ${describe(feed)}`), ...exposure];
 
-  const holders = users
-    .flatMap(({ status }) => status?.bindingClusters ?? [])
-    .flatMap((key) => state.clusters.get(key) ?? []);
-  const isReached = (cluster: ManagedCluster): boolean =>
-    metadata.namespace
+  const isReached = (cluster: ManagedCluster | undefined): boolean =>
+    cluster !== undefined &&
+    (metadata.namespace
       ? cluster.metadata.namespace === metadata.namespace
-      : matches(spec.clusterAffinity, labelsOf(cluster));
+      : matches(spec.clusterAffinity, clusterOf(cluster).labels));
+  const isPlaced = users.some(({ status }) =>
+    status?.bindingClusters?.some((key) => isReached(state.clusters.get(key))),
+  );
   const where = metadata.namespace ? "its cluster" : "any cluster that its clusterAffinity matches";
   return [
-    ...(holders.some(isReached) ? [] : idle(`${describe(feed)} is not placed on ${where}`)),
+    ...(isPlaced ? [] : idle(`${describe(feed)} is not placed on ${where}`)),
     ...exposure,
   ];
 }

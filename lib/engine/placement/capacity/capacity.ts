@@ -93,12 +93,13 @@ export class Capacity {
   }
 
   private afterClaims(cluster: Cluster, reported: Node[], claims: Claim[]): Outlook {
-    const promises = claims.flatMap(({ identity, object, replicas }) => {
-      const pending = replicas - this.scheduled(cluster, identity);
-      if (pending <= 0) return [];
-      const needs = this.admission.needsOn(cluster, object);
-      return [{ needs, pending, alone: roomOn(reported, needs, 0) }];
-    });
+    const promises = claims
+      .filter(({ identity, replicas }) => replicas > this.scheduled(cluster, identity))
+      .map(({ identity, object, replicas }) => {
+        const needs = this.admission.needsOn(cluster, object);
+        const pending = replicas - this.scheduled(cluster, identity);
+        return { needs, pending, alone: roomOn(reported, needs, 0) };
+      });
     let nodes = reported;
     // Those with the fewest places go first. One that others have crowded out was promised its
     // resources all the same, under some other packing.
@@ -116,13 +117,13 @@ export class Capacity {
   }
 
   private claims(cluster: Cluster, descriptions: Description[], own: Replicas): Claim[] {
-    const others = descriptions
-      .flatMap(claimsIn)
-      .filter(({ subscription }) => subscription !== this.subscription);
-    // Subscriptions that share a workload promise it once.
-    const claims = new Map(
-      others.sort((a, b) => a.replicas - b.replicas).map((claim) => [claim.identity, claim]),
-    );
+    const claims = new Map<string, Claim>();
+    for (const description of descriptions)
+      for (const claim of claimsIn(description)) {
+        // Subscriptions that share a workload promise it once.
+        const isLargest = claim.replicas >= (claims.get(claim.identity)?.replicas ?? 0);
+        if (isLargest && claim.subscription !== this.subscription) claims.set(claim.identity, claim);
+      }
     for (const [feed, { identity, objectOn }] of this.workloads) {
       const replicas = own.get(feed);
       if (replicas) claims.set(identity, { identity, object: objectOn(cluster), replicas });
