@@ -12,10 +12,13 @@ const APP = urls.subscription({ namespace: NAMESPACE, name: EDITED });
 const PAGES = [
   urls.overview,
   urls.clusters,
+  urls.fleetMap,
   urls.cluster({ namespace: "sim-0001", name: "sim-0001" }),
   urls.subscriptions,
   APP,
   `${APP}?tab=placement`,
+  `${APP}?tab=graph`,
+  `${APP}/edit`,
   urls.feeds,
   urls.feed(feedOf(deployment(EDITED))),
   urls.overrides,

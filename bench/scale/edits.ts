@@ -68,7 +68,8 @@ export class Edits {
     const before = await this.rig.count(DESCRIPTION_WRITES);
     const times: number[] = [];
     while (times.length < LOCALIZATION_ROUNDS) {
-      const edit = localization(0, `${Date.now()}`);
+      // Of the edited app, on a cluster in the middle of the fleet.
+      const edit = localization(this.rig.clusters / 10, `${Date.now()}`);
       times.push((await this.time(1, () => this.rig.apply([edit]))).written);
       await this.rig.settled();
     }

@@ -7,7 +7,7 @@ import type { KubeObject } from "@/lib/model/object";
 import { type Subscription, subscriptions } from "@/lib/model/resources";
 import { percentile, timed } from "../figures";
 import type { Rig } from "./rig";
-import { deployment, EDITED, NAMESPACE, smallApp, times } from "./workload";
+import { deployment, DYNAMIC, EDITED, NAMESPACE, smallApp, times } from "./workload";
 
 const APP = `/api/subscriptions/${NAMESPACE}/${EDITED}`;
 const FEED = feedOf(deployment(EDITED));
@@ -21,13 +21,16 @@ export const PATHS = [
   "/api/session",
   "/api/overview",
   "/api/clusters",
+  "/api/clusters/map",
+  "/api/search?q=app",
   CLUSTER,
   `${CLUSTER}/placements`,
   "/api/subscriptions",
   APP,
   `${APP}/placement`,
-  `/api/subscriptions/${NAMESPACE}/app-9/placement`,
+  `/api/subscriptions/${NAMESPACE}/${DYNAMIC}/placement`,
   `${APP}/revisions`,
+  `${APP}/graph`,
   withParams(`${APP}/object`, CELL),
   withParams(`${APP}/blame`, CELL),
   "/api/feeds",

@@ -9,9 +9,11 @@ export const NAMESPACE = "bench";
 /** The app whose feed is edited. It runs on every cluster. */
 export const EDITED = "app-0";
 
+const STATIC = "app-8";
+export const DYNAMIC = "app-9";
 const STRATEGIES: Record<string, object> = {
-  "app-8": { schedulingStrategy: "Dividing", dividingScheduling: { type: "Static" } },
-  "app-9": { schedulingStrategy: "Dividing", dividingScheduling: { type: "Dynamic" } },
+  [STATIC]: { schedulingStrategy: "Dividing", dividingScheduling: { type: "Static" } },
+  [DYNAMIC]: { schedulingStrategy: "Dividing", dividingScheduling: { type: "Dynamic" } },
 };
 
 export function times<T>(count: number, make: (index: number) => T): T[] {
@@ -64,7 +66,7 @@ export function apps(clusters: number): AnyObject[][] {
     const name = `app-${index}`;
     const strategy = STRATEGIES[name];
     const feeds = [deployment(name, 1, strategy && clusters * 5), service(name), configMap(name)];
-    const subscribers = [{ clusterAffinity: {}, weight: 1 }];
+    const subscribers = [{ clusterAffinity: {}, weight: name === STATIC ? 1 : undefined }];
     return [...feeds, subscription(name, feeds, { subscribers, ...strategy })];
   });
 }

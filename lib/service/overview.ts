@@ -7,7 +7,7 @@ import { groupBy } from "@/lib/model/collections";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import type { Health } from "@/lib/model/kinds/fields";
-import { byText, keyOf, type KubeObject } from "@/lib/model/object";
+import { byText, compareText, keyOf, type KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, OverrideRevision, Subscription } from "@/lib/model/resources";
 import { inspectionEntries } from "./architectures";
 import { clusterRow } from "./clusters";
@@ -98,11 +98,17 @@ function nodeEntries(state: HubState, clusters: ManagedCluster[]): Entry[] {
 }
 
 function worstFirst<T extends KubeObject>(objects: T[], healthOf: (object: T) => Health): T[] {
-  const byName = byText(({ metadata }: T) => `${metadata.name} ${metadata.namespace}`);
   // Rolling out is routine, and rows that jumped about for it would be hard to follow.
   const rank = (object: T): number =>
     healthOf(object) === "Progressing" ? 0 : severity(healthOf(object));
-  return objects.sort((a, b) => rank(b) - rank(a) || byName(a, b));
+  return objects
+    .map((object) => ({
+      object,
+      rank: rank(object),
+      name: `${object.metadata.name} ${object.metadata.namespace}`,
+    }))
+    .sort((a, b) => b.rank - a.rank || compareText(a.name, b.name))
+    .map(({ object }) => object);
 }
 
 function clusterEntry(cluster: ManagedCluster): Entry[] {

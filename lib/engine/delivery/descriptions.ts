@@ -1,7 +1,7 @@
 import { isChart, splitChart } from "@/lib/model/chart";
 import { oncePerObject } from "@/lib/model/collections";
 import { type Delivery, readPart, type Sources } from "@/lib/model/description";
-import { canonicalJson, digest, sha256 } from "@/lib/model/digest";
+import { canonicalJson, digest, sameJson, sha256 } from "@/lib/model/digest";
 import { ANNOTATION } from "@/lib/model/labels";
 import { baseName, descriptionName } from "@/lib/model/names";
 import { type AnyObject, keyOf } from "@/lib/model/object";
@@ -43,6 +43,16 @@ export function holdsExactly(delivery: Delivery, objects: RenderedObject[]): boo
   return (
     !delivery.removing && delivery.objects.size === objects.length && objects.every(isDelivered)
   );
+}
+
+/** Whether writing this content would change nothing that a Description says. */
+export function isWritten(delivery: Delivery | undefined, { revision, objects }: Content): boolean {
+  if (!delivery?.whole || delivery.parts[0].sources.revision !== revision) return false;
+  const isFromSame = ({ key, sources }: RenderedObject): boolean => {
+    const { snapshot, overrides, passed } = delivery.objects.get(key) ?? {};
+    return sameJson({ snapshot, overrides, passed }, sources);
+  };
+  return holdsExactly(delivery, objects) && objects.every(isFromSame);
 }
 
 export function baseFor(subscription: Subscription, cluster: Cluster): Base {

@@ -18,12 +18,13 @@ import { SealError } from "@/lib/model/sealed";
 import { matches } from "@/lib/model/selector";
 import type { Overlay } from "@/lib/model/table";
 import { digest } from "@/lib/model/digest";
-import { baseFor, descriptionsFor } from "../delivery/descriptions";
+import { baseFor, descriptionsFor, isWritten } from "../delivery/descriptions";
 import { subscriptionsUnder } from "../grants";
 import { historyOf, nextRevision } from "../overrides/revisions";
 import { labelsOf } from "../placement/cluster";
 import { type Plan, removalsOf } from "../plan";
 import { subscriptionKeyOf } from "../rollout/policy";
+import { numberFor } from "../rollout/revision";
 import { bindingOf } from "../status";
 import { writtenPart } from "../authorship";
 import { type HubWrite, isOverrideTable, overridesIn } from "./writes";
@@ -174,9 +175,13 @@ export function concernedWith(state: HubState, clusters: ManagedCluster[]): Subs
 /** Writes into a draft what the controllers would write for a plan, once every wait is over. */
 export function settle(draft: DraftState, plan: Plan): void {
   const { subscription, revision, targets, deliveries } = plan;
-  const rewritten = targets.flatMap(
-    ({ cluster, objects }) => (objects && deliveries.get(cluster.key)) || [],
-  );
+  const changing = targets.filter(({ cluster, objects, revision: earlier }) => {
+    if (!objects || !revision) return objects;
+    const delivery = deliveries.get(cluster.key);
+    const number = earlier ?? numberFor(revision.object, objects, delivery);
+    return !isWritten(delivery, { revision: number, objects });
+  });
+  const rewritten = changing.flatMap(({ cluster }) => deliveries.get(cluster.key) ?? []);
   for (const { parts } of [...removalsOf(plan), ...rewritten]) {
     for (const { description } of parts) draft.descriptions.drop(keyOf(description.metadata));
   }
@@ -185,8 +190,7 @@ export function settle(draft: DraftState, plan: Plan): void {
 
   draft.subscriptionRevisions.put(revision.object);
   for (const rider of revision.riders) draft.overrideRevisions.put(rider);
-  for (const { cluster, objects, revision: earlier } of targets) {
-    if (!objects) continue;
+  for (const { cluster, objects = [], revision: earlier } of changing) {
     for (const { secret } of objects) if (secret) draft.secrets.put(secret);
     const content = { revision: earlier ?? revision.object.spec.sequence, objects };
     const parts = descriptionsFor(subscription, cluster, baseFor(subscription, cluster), content);

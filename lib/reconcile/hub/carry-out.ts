@@ -4,6 +4,7 @@ import {
   type Content,
   descriptionsFor,
   feedInventoryFor,
+  holdsExactly,
   revivesReport,
 } from "@/lib/engine/delivery/descriptions";
 import { notePlacements } from "@/lib/engine/overrides/placements";
@@ -16,6 +17,7 @@ import { numberFor } from "@/lib/engine/rollout/revision";
 import { keepingInTransit } from "@/lib/engine/rollout/succession";
 import type { Caches } from "@/lib/fleet/fleet";
 import { createOnce, patchMetadata, put, putStatus, remove } from "@/lib/kube/cached-writes";
+import { groupBy } from "@/lib/model/collections";
 import { type Delivery, deliveryKey } from "@/lib/model/description";
 import { ANNOTATION } from "@/lib/model/labels";
 import { baseName } from "@/lib/model/names";
@@ -48,7 +50,9 @@ export async function carryOut(state: Caches, plan: Plan, inTransit: Set<string>
     );
   const limit = pLimit(PARALLEL_CLUSTERS);
   const outcomes = await Promise.allSettled([
-    ...targets.map((target) => limit(() => deliver(state, plan, target, { giving, inTransit }))),
+    ...changedFirst(plan, targets).map((target) =>
+      limit(() => deliver(state, plan, target, { giving, inTransit })),
+    ),
     ...removalsOf(plan)
       .filter(goes)
       .map((delivery) => limit(() => withdraw(state, plan, delivery))),
@@ -61,6 +65,15 @@ export async function carryOut(state: Caches, plan: Plan, inTransit: Set<string>
 
   await removeEmptyBases(state, plan);
   for (const old of expiredSubscriptionRevisions(state, plan.key)) await removeRevision(state, old);
+}
+
+/** The others are only checked, which a change to one cluster of many should not wait for. */
+function changedFirst({ deliveries }: Plan, targets: Target[]): Target[] {
+  const groups = groupBy(targets, ({ cluster, objects = [] }) => {
+    const delivery = deliveries.get(cluster.key);
+    return delivery && holdsExactly(delivery, objects) ? "same" : "changed";
+  });
+  return [...(groups.get("changed") ?? []), ...(groups.get("same") ?? [])];
 }
 
 /** An agent cannot read Subscriptions, so it learns of a pause from their Descriptions. */
