@@ -60,11 +60,19 @@ export function columnsOf(app: Named, graph: Graph): GraphColumn[] {
   const unchanged = { id: UNCHANGED_NODE, title: "No override", detail: "Delivered as stored" };
   const overrides = graph.overrides.map((node) => boxOf(node, "override"));
   if (graph.edges.some(({ to }) => to === UNCHANGED_NODE)) overrides.push(unchanged);
+  // What tells one stack of clusters from another is the overrides that it gets.
+  const clusters = graph.clusters.map((node) => {
+    const gets = overrides.filter(
+      ({ id, state }) => state && graph.edges.some(({ from, to }) => from === id && to === node.id),
+    );
+    const detail = gets.map(({ title }) => title).join(", ") || "no override";
+    return { ...boxOf(node, "cluster"), ...(node.count > 1 && { detail }) };
+  });
   return [
     { title: "Subscription", boxes: [{ ...root, href: urls.subscription(app) }] },
     { title: "Feeds", boxes: graph.feeds.map((node) => boxOf(node, "feed")) },
     { title: "Overrides", boxes: overrides },
-    { title: "Clusters", boxes: graph.clusters.map((node) => boxOf(node, "cluster")) },
+    { title: "Clusters", boxes: clusters },
   ];
 }
 

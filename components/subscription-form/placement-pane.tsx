@@ -55,12 +55,14 @@ export function summaryOf({ query, isAsked, current, issues }: LivePlacement): s
   if (query.error) return failureOf(query.error).message;
   if (!current) return "Placing…";
   const { funnel, problems } = current.explanation;
+  // A problem may hold the Subscription where it is, and a count would then mislead.
+  const [problem] = problems.items;
+  if (problem) return `A problem: ${problem.message}`;
   const chosen = (funnel.at(-1)?.remaining ?? 0).toLocaleString("en");
   const { removed } = current.reach;
   return [
     `It would run on ${chosen} of ${counted(funnel[0]?.remaining ?? 0, "cluster")}.`,
     removed > 0 && `It would leave ${counted(removed, "cluster")}.`,
-    problems.total > 0 && "There is a problem.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -64,7 +64,12 @@ export const queries = {
   clusters: paged("clusters", listClusters),
   fleetMap: paged("clusters", getFleetMap),
   cluster: read("clusters", getCluster),
-  clusterLabels: read("clusters", listClusterLabels)({}),
+  /** Under no topic: they are only suggestions, and each heartbeat would read them again. */
+  clusterLabels: queryOptions({
+    queryKey: ["cluster labels"],
+    queryFn: ({ signal }) => call(listClusterLabels, {}, signal),
+    refetchInterval: 60_000,
+  }),
   leavePreview: read("clusters", previewLeave),
   evacuation: paged("clusters", getEvacuation),
   nodes: paged("clusters", listNodes),
