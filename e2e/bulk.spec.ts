@@ -5,7 +5,9 @@ import { expect, test } from "./support/test";
 test("all clusters that match a selector are labelled in one preview, beyond the page", async ({
   page,
   fleet,
+  expectFailure,
 }) => {
+  expectFailure(/409/);
   const key = uniqueName("batch");
   await page.goto("/clusters?size=1&sort=name");
   await page.getByRole("searchbox").fill("env in (prod");
@@ -42,8 +44,13 @@ test("all clusters that match a selector are labelled in one preview, beyond the
       "jsonpath={.items[*].metadata.name}",
     );
   try {
-    await panel.getByRole("button", { name: "Save to the hub" }).click();
-    await expect(panel.getByRole("button", { name: "Done" })).toBeVisible();
+    // A cluster's preview covers all its apps, so it goes stale while an earlier test's app leaves.
+    const save = panel.getByRole("button", { name: /^(Save to the hub|Apply to)/ });
+    await expect(save).toBeEnabled();
+    await expect(async () => {
+      if (await save.isVisible()) await save.click({ timeout: 2000 });
+      await expect(panel.getByRole("button", { name: "Done" })).toBeVisible({ timeout: 2000 });
+    }).toPass();
     expect(await labelled()).toBe("member-1 member-2");
   } finally {
     await fleet.kubectl("hub", "label", "managedclusters", "-A", "--all", `${key}-`);

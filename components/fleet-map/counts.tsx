@@ -44,8 +44,8 @@ export function Counts({ counts, latest, list, within }: CountsProps): ReactNode
               ) : (
                 <span>
                   {look.word}
-                  {look.number && look.number === latest && " (latest)"}{" "}
-                  <span className="ml-0.5 font-strong">{number}</span>
+                  {look.number && look.number === latest && " (latest)"}:{" "}
+                  <span className="font-strong">{number}</span>
                 </span>
               )}
             </Link>

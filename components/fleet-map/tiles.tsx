@@ -68,7 +68,7 @@ export function Tiles({ label, latest, app, named, onPoint, ...props }: TilesPro
         className={
           named
             ? "grid grid-cols-[repeat(auto-fill,minmax(9rem,1fr))] gap-1"
-            : "grid grid-cols-[repeat(auto-fill,var(--tile))] gap-[3px]"
+            : "grid grid-cols-[repeat(auto-fill,var(--tile))] justify-between gap-[3px]"
         }
         onClick={open}
         onKeyDown={(event) => (event.key === "Escape" ? onPoint(undefined) : move(event))}
