@@ -134,6 +134,7 @@ test("5. explain placement: why here and why not there, in two clicks", async ({
   await page.getByRole("link", { name: "Placement", exact: true }).click();
   const verdicts = page.getByRole("table", { name: "Verdicts" });
   await expect(verdicts).toBeVisible();
+  await expect(page.getByRole("region", { name: "Rules" })).toContainText("Subscriber 1 takes");
   await operator.narrowTo("member-");
   await expect(row(verdicts, "member-1")).toContainText(/Chosen.*every feed/);
   await expect(row(verdicts, "member-3")).toContainText(/Excluded.*runs only on amd64/);
