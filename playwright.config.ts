@@ -14,6 +14,7 @@ export default defineConfig({
     { name: "console", testIgnore: "tours/*" },
     // Last, since one of them takes a member away.
     { name: "tours", testMatch: "tours/*" },
+    ...(process.env.BERTH_TOUR_IMAGES ? [{ name: "pictures", testMatch: "*.picture.ts" }] : []),
   ],
   use: {
     headless: !process.env.BERTH_TOUR_WINDOW,

@@ -4,13 +4,17 @@ import { divided, feedOf, newApp, subscription, uniqueName, yaml } from "./suppo
 import type { Fleet } from "./support/fleet";
 import { attention, cell, changedField, pageStatus, row } from "./support/locators";
 import { Operator } from "./support/operator";
-import { test as base, expect } from "./support/test";
+import { test as base, expect as hasty } from "./support/test";
 
 // These hold on the demo's fleet, and on one that `--simulate` has made large.
 const test = base.extend<{ operator: Operator; prod: number }>({
   prod: async ({ fleet }, use) => use(await fleet.countClusters("env=prod")),
   operator: ({ page, prod }, use) => use(new Operator(page, prod > 4)),
 });
+
+// There, each change is a thousand writes.
+const expect = hasty.configure({ timeout: 180_000 });
+test.describe.configure({ timeout: 900_000 });
 
 /** Two replicas on every production cluster. */
 async function wideApp(fleet: Fleet, prefix: string) {
@@ -55,8 +59,8 @@ test("2. find an app: which version runs where, in one click", async ({
   await expect.poll(() => fleet.image("member-2", app.name)).toBe("nginx:1.28");
   await operator.start();
   await operator.open(inMatrix(page, `default/${app.name}`), `default/${app.name}`);
+  const versions = page.getByRole("table", { name: "Versions" });
   if (operator.isFleetLarge) {
-    const versions = page.getByRole("table", { name: "Versions" });
     await expect(row(versions, "nginx:1.27")).toContainText(`${prod - 1} ready`);
     await expect(row(versions, "nginx:1.28")).toContainText(/member-2.*1 ready.*2\/2/);
     await expect(versions).toBeInViewport();
@@ -68,6 +72,13 @@ test("2. find an app: which version runs where, in one click", async ({
   await expect(on("member-2")).toBeInViewport();
   await expect(page.getByRole("columnheader", { name: /^member-2/ })).toContainText("Revision 2");
   await operator.hasClicked(1);
+
+  // A filter brings the table of versions to a small fleet too.
+  await page.goto(`${app.url}?q=member-`);
+  await expect(row(versions, "nginx:1.27")).toContainText(`${prod - 1} ready`);
+  await row(versions, "nginx:1.28").getByRole("link", { name: "member-2" }).click();
+  await expect(on("member-1")).toBeHidden();
+  await expect(on("member-2")).toBeVisible();
 });
 
 test("3. preview: what an edit will do in two clicks, and a third applies it", async ({

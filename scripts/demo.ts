@@ -42,9 +42,10 @@ function fail(message: string): never {
 const env = await settings();
 const playwright = createRequire(import.meta.url).resolve("@playwright/test/cli");
 const chosen = program.args.map((tour) => `-${tour}.spec.ts`).map((end) => `tours/\\d+${end}`);
+const projects = ["--project=tours", ...(options.images ? ["--project=pictures"] : [])];
 const { exitCode } = await execa(
   process.execPath,
-  [playwright, "test", ...chosen, "--project=tours", "--timeout=600000"],
+  [playwright, "test", ...chosen, ...projects, "--timeout=600000"],
   { cwd: ROOT, env, stdio: "inherit", reject: false },
 );
 process.exitCode = exitCode ?? 1;

@@ -91,7 +91,7 @@ export class Fleet {
   /** Of a Subscription in the default namespace. A watch sees it sooner than polling would. */
   async awaitHealth(name: string, health: string) {
     const condition = `--for=jsonpath={.status.health}=${health}`;
-    await this.kubectl("hub", "wait", `subscription/${name}`, condition, "--timeout=150s");
+    await this.kubectl("hub", "wait", `subscription/${name}`, condition, "--timeout=200s");
   }
 
   async countClusters(selector: string) {

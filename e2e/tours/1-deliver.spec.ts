@@ -63,5 +63,15 @@ test("Deliver an app", async ({ page, editor, fleet, tour }) => {
     expect(await fleet.kubectl("member-2", "get", "services", "-o", "name")).toContain("hello");
   });
 
+  await tour.say("If you prefer a form to YAML, it shows the placement as you type.", async () => {
+    await page.getByRole("link", { name: "Open as form" }).click();
+    await page
+      .getByRole("group", { name: "Subscriber 1", exact: true })
+      .getByLabel("Weight")
+      .fill("5");
+    await expect(page.getByRole("region", { name: "Result" })).toContainText("gives it 5 of the 6");
+    await tour.picture("form");
+  });
+
   expect(loads, "page loads").toBe(0);
 });

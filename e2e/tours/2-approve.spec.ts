@@ -11,8 +11,8 @@ test("Approve an override", async ({ page, editor, fleet, tour }) => {
   await tour.say("The app catalog runs nginx 1.27 on two clusters.", async () => {
     await fleet.apply(quickstart("app.yaml"));
     await page
+      .getByRole("table", { name: "Subscriptions by cluster" })
       .getByRole("link", { name: "default/catalog", exact: true })
-      .and(page.locator("table a"))
       .click();
     await expect(pageStatus(page)).toHaveText("Ready");
   });

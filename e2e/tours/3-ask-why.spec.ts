@@ -44,9 +44,17 @@ test("Ask why", async ({ page, editor, tour }) => {
     await tour.picture("subscription");
   });
 
+  await tour.say("Its graph shows which overrides reach which clusters.", async () => {
+    await page.getByRole("link", { name: "Graph", exact: true }).click();
+    const overrides = page.getByRole("list", { name: "Overrides", exact: true });
+    await expect(overrides.getByRole("link", { name: "prices-in-euros" })).toContainText("In use");
+    await tour.picture("graph");
+  });
+
   await tour.say(
     "Each line names its source. A Localization replaced the feed's USD.",
     async () => {
+      await page.getByRole("link", { name: "Summary", exact: true }).click();
       await page.getByRole("link", { name: "Deployment shop/storefront on member-1" }).click();
       await expect(page.locator(".view-line", { hasText: "EUR" })).toContainText("prices-in-euros");
       await expect(changedField(page, "/env/0/value").getByRole("definition")).toHaveText([

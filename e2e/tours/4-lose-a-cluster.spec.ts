@@ -81,7 +81,7 @@ test("Lose a cluster", async ({ page, fleet, tour }) => {
     async () => {
       await page.getByRole("button", { name: "End the rehearsal" }).click();
       await expect(pageStatus(page)).toHaveText("Ready", SLOW);
-      expect(await fleet.replicas(app.name, "member-3")).toEqual([2]);
+      await expect.poll(() => fleet.replicas(app.name, "member-3")).toEqual([2]);
     },
   );
 });
