@@ -2,9 +2,8 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { LogOut, Split, Tags } from "lucide-react";
+import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
-import { LiveEvents } from "@/components/live/live-events";
-import { LiveObjects } from "@/components/live/live-objects";
 import { GroupsOn } from "@/components/nodes/group-list";
 import { ObjectPage } from "@/components/objects/object-page";
 import { PauseControl, PausedNotice } from "@/components/objects/pause";
@@ -31,12 +30,26 @@ import { named } from "@/lib/contract/common";
 import { Nodes, Placements } from "./cluster-tables";
 import { Departure } from "./departure";
 import { JOIN_PANEL, JoinPanel } from "./join-panel";
-import { LabelsPanel } from "./labels-panel";
-import { LeavePanel } from "./leave-panel";
 import { Maintenance, MaintenanceControl } from "./maintenance";
 import { Rehearsal, Rehearsing } from "./rehearsal";
 import { Unmanaged } from "./unmanaged";
 import { NodeCount, RESOURCES, Taints, Usage } from "./usage";
+
+// The first screen needs none of these, and the labels' panel brings the YAML parser.
+const LabelsPanel = dynamic(() => import("./labels-panel").then((module) => module.LabelsPanel), {
+  ssr: false,
+});
+const LeavePanel = dynamic(() => import("./leave-panel").then((module) => module.LeavePanel), {
+  ssr: false,
+});
+const LiveEvents = dynamic(
+  () => import("@/components/live/live-events").then((module) => module.LiveEvents),
+  { ssr: false },
+);
+const LiveObjects = dynamic(
+  () => import("@/components/live/live-objects").then((module) => module.LiveObjects),
+  { ssr: false },
+);
 
 export function ClusterPage(): ReactNode {
   const name = named.parse(usePathParams());

@@ -131,7 +131,7 @@ function CutShort({
   return (
     <p className="text-muted">
       These are the {of.items.length} least healthy of{" "}
-      <TextLink href={list}>{`${of.total} ${noun}`}</TextLink>.
+      <TextLink href={list}>{`${of.total.toLocaleString("en")} ${noun}`}</TextLink>.
     </p>
   );
 }

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { ParamLink } from "@/components/ui/link";
 import { Section } from "@/components/ui/page";
+import { decimal } from "@/lib/client/wording";
 import type { FunnelStep } from "@/lib/contract/placement";
 import { counted } from "@/lib/model/wording";
 
@@ -55,20 +56,20 @@ function Step({ step, fleet }: { step: FunnelStep; fleet: number }): ReactNode {
       <span title={step.step} className="w-42 shrink-0 truncate">
         {step.step}
       </span>{" "}
-      <span className="w-[4ch] text-right font-strong tabular-nums">{remaining}</span>{" "}
+      <span className="w-[5ch] text-right font-strong tabular-nums">{decimal(remaining)}</span>{" "}
       <span aria-hidden className="flex h-3 min-w-0 flex-1 gap-0.5 *:min-w-0.5 *:rounded-xs">
         {remaining > 0 && <span style={width(remaining)} className="bg-muted/70" />}
         {dropped > 0 && (
           <span style={width(dropped)} className="border border-dashed border-muted" />
         )}
       </span>
-      <span className="w-[4ch] shrink-0 text-right whitespace-nowrap text-accent tabular-nums sm:w-22">
+      <span className="w-[4ch] shrink-0 text-right whitespace-nowrap text-accent tabular-nums sm:w-24">
         {dropped > 0 && (
           <>
             <span aria-hidden className="sm:hidden">
               −
             </span>
-            {dropped} <span className="max-sm:sr-only">dropped</span>
+            {decimal(dropped)} <span className="max-sm:sr-only">dropped</span>
           </>
         )}
       </span>

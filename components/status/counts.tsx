@@ -4,6 +4,7 @@ import { None } from "@/components/ui/empty";
 import { Link } from "@/components/ui/link";
 import { SegmentedFilter } from "@/components/ui/tabs";
 import { withParams } from "@/lib/client/urls";
+import { decimal } from "@/lib/client/wording";
 import type { ReplicaCount, Tally } from "@/lib/contract/common";
 import { HEALTHS } from "@/lib/model/kinds/fields";
 import { Status } from "./status";
@@ -17,7 +18,9 @@ export function TallyCounts({ tally, list }: { tally: Tally; list?: string }): R
   return (
     <span className="inline-flex gap-x-3 tabular-nums">
       {present.map((health) => {
-        const count = <Status state={health}>{`${tally[health]} ${health.toLowerCase()}`}</Status>;
+        const count = (
+          <Status state={health}>{`${decimal(tally[health])} ${health.toLowerCase()}`}</Status>
+        );
         return list ? (
           <Link key={health} href={withParams(list, { health })} className="hover:*:underline">
             {count}
@@ -36,8 +39,10 @@ export function ReadyOf(props: { ready?: number; total: number; noun: string }):
   const words = `${ready ?? "An unknown number"} of ${total} ${noun} ready`;
   return (
     <span role="img" aria-label={words} title={words} className="whitespace-nowrap tabular-nums">
-      <span className={clsx(ready === undefined && "text-muted")}>{ready ?? "?"}</span>
-      <span className="text-muted">/{total}</span>
+      <span className={clsx(ready === undefined && "text-muted")}>
+        {ready === undefined ? "?" : decimal(ready)}
+      </span>
+      <span className="text-muted">/{decimal(total)}</span>
     </span>
   );
 }

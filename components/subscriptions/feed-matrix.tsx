@@ -151,7 +151,11 @@ function CellLink(props: { feed: Feed; cluster: MatrixColumn; cell: Cell }): Rea
       <span className="sr-only">{`${describe(feed)} on ${cluster.name}: `}</span>
       <CellStatus {...cell} drifted={isDrifted(cell)} />
       <span className="flex justify-between gap-3 pl-5 text-xs text-muted empty:hidden">
-        {cell.images.length > 0 && <code>{cell.images.map(shortImage).join(", ")}</code>}
+        {cell.images.length > 0 && (
+          <code className="max-w-56 truncate" title={cell.images.join(", ")}>
+            {cell.images.map(shortImage).join(", ")}
+          </code>
+        )}
         {cell.overrides > 0 && (
           <span className="flex items-center gap-1 whitespace-nowrap">
             <Layers className="size-3" />

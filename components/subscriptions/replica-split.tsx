@@ -8,11 +8,16 @@ import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import { counted } from "@/lib/model/wording";
 
+const MOST_COPIES = 6;
+
 /** One bar for each workload, cut between its clusters, with a block for each replica. */
 export function ReplicaSplit({ matrix }: Pick<SubscriptionDetail, "matrix">): ReactNode {
   const bars = matrix.feeds.flatMap((row, index) => {
     const shares = sharesOf(matrix.columns.items, index);
     if (shares.length === 0 && row.unplaced === 0) return [];
+    // Dozens of equal copies say nothing that the matrix does not.
+    const isEven = shares.every(({ wanted }) => wanted === shares[0]?.wanted);
+    if (!row.divided && isEven && shares.length > MOST_COPIES) return [];
     return <Bar key={feedKey(row.feed)} row={row} shares={shares} />;
   });
   if (bars.length === 0) return null;

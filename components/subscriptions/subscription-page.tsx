@@ -2,13 +2,12 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { ListChecks } from "lucide-react";
+import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { ReviewNotice } from "@/components/approvals/review-notice";
-import { GraphTab } from "@/components/graph/graph-tab";
 import { ObjectPage } from "@/components/objects/object-page";
 import { PauseControl, PausedNotice } from "@/components/objects/pause";
 import { PlacementTab } from "@/components/placement/placement-tab";
-import { RevisionsTab } from "@/components/revisions/revisions-tab";
 import { Phase, RolloutNotice } from "@/components/rollouts/phase";
 import { PAGES } from "@/components/shell/pages";
 import { Replicas, TallyCounts } from "@/components/status/counts";
@@ -29,11 +28,24 @@ import { named } from "@/lib/contract/common";
 import { matrixQuery, type SubscriptionDetail } from "@/lib/contract/subscriptions";
 import { feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
-import { DeliveredPanel } from "./delivered-panel";
 import { ExcludedClusters } from "./excluded";
 import { FeedMatrix, MatrixDrift } from "./feed-matrix";
 import { ReplicaSplit } from "./replica-split";
 import { STRATEGY_NAMES } from "./strategy";
+
+// The first screen needs none of these.
+const DeliveredPanel = dynamic(
+  () => import("./delivered-panel").then((module) => module.DeliveredPanel),
+  { ssr: false },
+);
+const GraphTab = dynamic(
+  () => import("@/components/graph/graph-tab").then((module) => module.GraphTab),
+  { ssr: false },
+);
+const RevisionsTab = dynamic(
+  () => import("@/components/revisions/revisions-tab").then((module) => module.RevisionsTab),
+  { ssr: false },
+);
 
 export function SubscriptionPage(): ReactNode {
   const name = named.parse(usePathParams());
