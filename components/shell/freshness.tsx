@@ -32,7 +32,7 @@ export function ConnectionState(): ReactNode {
 export function SimulationNote(): ReactNode {
   return (
     <p
-      title="The API servers, controllers and schedulers are real. Pods turn ready, but no container runs."
+      title="Pods turn ready, but no container runs. The API servers, controllers and schedulers are real, except where a cluster's page says otherwise."
       className="flex h-7 items-center gap-2 text-xs text-muted lg:px-2"
     >
       <FlaskConical className="size-4" />

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { Rights, Rule } from "@/lib/contract/access";
 import type { Feed } from "@/lib/contract/common";
 import { covers } from "@/lib/model/grant";
-import { isHubGroup } from "@/lib/model/resources";
+import { isHubGroup } from "@/lib/model/kinds/define";
 import { queries } from "./queries";
 
 const RULE_OF_KIND = new Map<string, Rule>([

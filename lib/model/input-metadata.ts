@@ -1,7 +1,7 @@
 import { fieldIssue, type FieldIssue, mustBeText, quote, typeOf, unknownField } from "./field-path";
 import { utf8Length } from "./limits";
 import { isRecord, splitApiVersion } from "./object";
-import { isHubGroup } from "./resources";
+import { isHubGroup } from "./kinds/define";
 import { builtInKinds, scopeOf } from "./scope";
 import type { Path } from "./source";
 

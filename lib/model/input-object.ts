@@ -6,10 +6,10 @@ import { stripServerFields } from "./input-strip";
 import { readWork } from "./input-work";
 import { LIMITS, PAST_LIMIT, utf8Length } from "./limits";
 import { type AnyObject, dig, isRecord, type KubeObject } from "./object";
+import { isHubGroup } from "./kinds/define";
 import {
   clusterPodAssignmentRules,
   hubKindOf,
-  isHubGroup,
   manifests,
   type ManifestWork,
   manifestWorks,

@@ -80,18 +80,6 @@ export const nodeKinds: Kind[] = [
   podPlacementConfigs,
 ];
 
-const HUB_GROUPS = [
-  "apps.clusternet.io",
-  "clusters.clusternet.io",
-  "work.open-cluster-management.io",
-  "berth.dev",
-];
-
-/** Objects of these groups live on the hub. Any other object is a feed. */
-export function isHubGroup(apiVersion: string): boolean {
-  return HUB_GROUPS.includes(splitApiVersion(apiVersion).group);
-}
-
 export function hubKindOf(object: { apiVersion: string; kind: string }): Kind | undefined {
   return hubKinds.find(
     (kind) => kind.apiVersion === object.apiVersion && kind.kind === object.kind,

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { KubeObject, Resource } from "../object";
+import { type KubeObject, type Resource, splitApiVersion } from "../object";
 
 export interface PrinterColumn {
   name: string;
@@ -60,4 +60,11 @@ export function column(
 
 export function wide(column: PrinterColumn): PrinterColumn {
   return { ...column, wide: true };
+}
+
+const HUB_GROUPS = [APPS, CLUSTERS, WORK, BERTH].map((each) => splitApiVersion(each).group);
+
+/** Objects of these groups live on the hub. Any other object is a feed. */
+export function isHubGroup(apiVersion: string): boolean {
+  return HUB_GROUPS.includes(splitApiVersion(apiVersion).group);
 }
