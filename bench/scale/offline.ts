@@ -29,12 +29,10 @@ export async function timeOfflinePlan(dir: string, clusters: number): Promise<nu
     ...overrides(clusters / 10),
   ];
   await writeFile(file, objects.map((object) => toYaml(object)).join("---\n"));
-  const command = ["dist/berth.js", "plan", "--offline", "--summary", "-o", "json", "-f", file];
-  const { ms, result } = await timed(() => execa(process.execPath, command, { maxBuffer: 1e9 }));
-  const { subscriptions } = JSON.parse(result.stdout) as {
-    subscriptions: { clusters: unknown[] }[];
-  };
-  if (subscriptions.filter((each) => each.clusters.length === clusters).length !== APP_COUNT)
-    throw new Error("The plan does not reach every cluster with every app.");
+  const command = ["dist/berth.js", "plan", "--offline", "--summary", "-f", file];
+  const { ms, result } = await timed(() => execa(process.execPath, command));
+  const planned = result.stdout.match(/^Subscription /gm)?.length;
+  if (planned !== APP_COUNT || !result.stdout.replaceAll(",", "").includes(`(${clusters} added)`))
+    throw new Error(`The plan is not the expected one:\n${result.stdout.slice(-500)}`);
   return ms;
 }

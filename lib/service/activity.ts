@@ -4,6 +4,7 @@ import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import { describe } from "@/lib/model/feed";
 import { covers, type Terms } from "@/lib/model/grant";
 import { compareText } from "@/lib/model/object";
+import { oncePerObject } from "@/lib/model/collections";
 import { isHubGroup } from "@/lib/model/kinds/define";
 import { type ActivityRecord, activityRecords } from "@/lib/model/resources";
 import type { Context } from "./context";
@@ -18,15 +19,14 @@ const IN_TEAM_NAMESPACE = ["Subscription", "HelmChart", "RolloutPolicy", "Grant"
 function latestFirst(records: ActivityRecord[]): Row[] {
   return records
     .sort((a, b) => a.spec.sequence - b.spec.sequence)
-    .flatMap(({ spec: { sequence, entries } }) =>
-      entries.map(({ source, marks, ...entry }, place) => ({
-        ...entry,
-        id: `${sequence}.${place}`,
-      })),
-    )
+    .flatMap(rowsIn)
     .reverse()
     .sort((a, b) => compareText(b.time, a.time));
 }
+
+const rowsIn = oncePerObject(({ spec: { sequence, entries } }: ActivityRecord): Row[] =>
+  entries.map(({ source, marks, ...entry }, place) => ({ id: `${sequence}.${place}`, ...entry })),
+);
 
 async function visibleRows(context: Context): Promise<Row[]> {
   const { activity } = context.fleet;

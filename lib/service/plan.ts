@@ -59,7 +59,8 @@ export interface PlanReport {
 }
 
 interface Planned {
-  report: PlanReport;
+  /** Worked out when it is read, since it has a line for each app on each cluster. */
+  readonly report: PlanReport;
   preview: Preview;
 }
 
@@ -85,14 +86,7 @@ export function planOffline(change: Change): Planned {
   // Every override counts as released here, so none rides along.
   for (const each of rehearsal.preview.impact.subscriptions.items)
     each.ridingAlong = { items: [], total: 0 };
-  const { report, preview } = planned(rehearsal);
-  return {
-    preview,
-    report: {
-      ...report,
-      subscriptions: report.subscriptions.map((each) => ({ ...each, ridingAlong: [] })),
-    },
-  };
+  return planned(rehearsal, () => []);
 }
 
 const READY = {
@@ -119,22 +113,29 @@ function offlineHub(clusters: ManagedCluster[]): HubState {
   return hub;
 }
 
-function planned(rehearsal: Rehearsal): Planned {
+function planned(rehearsal: Rehearsal, ridersOf = ridingAlong): Planned {
   const { forecast, preview } = rehearsal;
-  const report = {
-    subscriptions: forecast.subscriptions.map((each) => subscriptionReport(rehearsal, each)),
-    works: forecast.works.map((each) => workReport(forecast.settled, each)),
-    groups: preview.impact.groups,
-    waiting: preview.waiting.items.map(({ override }) => overrideKey(override)),
-    warnings: preview.warnings,
-    blockers: preview.blockers,
+  return {
+    preview,
+    get report(): PlanReport {
+      return {
+        subscriptions: forecast.subscriptions.map((each) =>
+          subscriptionReport(rehearsal, each, ridersOf),
+        ),
+        works: forecast.works.map((each) => workReport(forecast.settled, each)),
+        groups: preview.impact.groups,
+        waiting: preview.waiting.items.map(({ override }) => overrideKey(override)),
+        warnings: preview.warnings,
+        blockers: preview.blockers,
+      };
+    },
   };
-  return { report, preview };
 }
 
 function subscriptionReport(
   { forecast, locator }: Rehearsal,
   { plan, clusters }: SubscriptionForecast,
+  ridersOf: typeof ridingAlong,
 ): SubscriptionReport {
   const explainer = new Explainer(forecast.settled, plan);
   return {
@@ -151,7 +152,7 @@ function subscriptionReport(
     ),
     excluded: plan.excluded.map(exclusionView),
     unplaced: Object.fromEntries(plan.unplaced),
-    ridingAlong: ridingAlong(forecast.state, plan).map(({ spec }) => overrideKey(spec.override)),
+    ridingAlong: ridersOf(forecast.state, plan).map(({ spec }) => overrideKey(spec.override)),
     rollout: outlookOf(forecast.state, { plan, clusters }, Infinity),
     problems: plan.problems.map((problem) => locator.view(problem, plan)),
     warnings: warningsOf(forecast.settled, plan).map((warning) => locator.view(warning, plan)),

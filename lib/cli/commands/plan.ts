@@ -25,9 +25,10 @@ export async function plan(flags: PlanFlags): Promise<Exit> {
     namespace: flags.namespace ?? "default",
   };
   if (flags.console) return throughConsole(flags.console, change, flags);
-  const { report, preview } = flags.offline ? planOffline(change) : await onHub(flags, change);
+  const planned = flags.offline ? planOffline(change) : await onHub(flags, change);
+  const { preview } = planned;
   if (flags.output === "json") {
-    printJson(flags.summary ? summarize(report) : report);
+    printJson(flags.summary ? summarize(planned.report) : planned.report);
     tell(blockerLines(preview));
   } else print(previewLines(preview, flags));
   return hasProblems(preview) ? EXIT.problems : EXIT.done;

@@ -81,7 +81,27 @@ export function descriptionsFor(
   subscription: Subscription,
   cluster: Cluster,
   base: Base,
+  content: Content,
+): Description[] {
+  const parts = bareDescriptionsFor(
+    keyOf(subscription.metadata),
+    cluster,
+    content,
+    base.metadata.name,
+  );
+  for (const { metadata } of parts) {
+    metadata.labels = deliveryLabels(subscription, cluster, base);
+    metadata.ownerReferences = ownedBy(base);
+  }
+  return parts;
+}
+
+/** Without labels and an owner, which no plan reads. */
+export function bareDescriptionsFor(
+  subscription: string,
+  cluster: Cluster,
   { revision, objects, removing }: Content,
+  base = baseName(subscription, cluster.key),
 ): Description[] {
   const charts = objects.filter(({ feed }) => isChart(feed));
   const generic = split(objects.filter(({ feed }) => !isChart(feed)));
@@ -106,13 +126,11 @@ export function descriptionsFor(
       kind: descriptions.kind,
       metadata: {
         namespace: cluster.namespace,
-        name: descriptionName(base.metadata.name, number, spec.deployer),
-        labels: deliveryLabels(subscription, cluster, base),
+        name: descriptionName(base, number, spec.deployer),
         annotations: {
-          [ANNOTATION.subscription]: keyOf(subscription.metadata),
+          [ANNOTATION.subscription]: subscription,
           [ANNOTATION.sources]: canonicalJson(sources),
         },
-        ownerReferences: ownedBy(base),
       },
       spec,
     };

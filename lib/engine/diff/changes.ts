@@ -4,7 +4,7 @@ import { digest, sameJson } from "@/lib/model/digest";
 import { type Feed, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { type AnyObject, compareText, isRecord, parseKey } from "@/lib/model/object";
-import { contentHash } from "../delivery/descriptions";
+import { contentHash, holdsExactly } from "../delivery/descriptions";
 import { stageOf } from "../delivery/lifecycle";
 import { byClusterName } from "../placement/cluster";
 import { type Plan, removalsOf, type Target } from "../plan";
@@ -48,6 +48,8 @@ function diffCluster(plan: Plan, settled: HubState, key: string, target?: Target
   const delivery = found?.removing ? undefined : found;
   const common = { key, name: parseKey(key).name, target, delivery };
   if (target && !target.objects) return { change: "Held", objects: [], ...common };
+  if (target?.objects && delivery && holdsExactly(delivery, target.objects))
+    return { change: "Unchanged", objects: [], ...common };
 
   const old = new Map(
     [...(delivery?.objects.values() ?? [])].map((object) => [objectIdentity(object.feed), object]),

@@ -18,7 +18,7 @@ import { SealError } from "@/lib/model/sealed";
 import { matches } from "@/lib/model/selector";
 import type { Overlay } from "@/lib/model/table";
 import { digest } from "@/lib/model/digest";
-import { baseFor, descriptionsFor, isWritten } from "../delivery/descriptions";
+import { bareDescriptionsFor, isWritten } from "../delivery/descriptions";
 import { subscriptionsUnder } from "../grants";
 import { historyOf, nextRevision } from "../overrides/revisions";
 import { labelsOf } from "../placement/cluster";
@@ -193,7 +193,7 @@ export function settle(draft: DraftState, plan: Plan): void {
   for (const { cluster, objects = [], revision: earlier } of changing) {
     for (const { secret } of objects) if (secret) draft.secrets.put(secret);
     const content = { revision: earlier ?? revision.object.spec.sequence, objects };
-    const parts = descriptionsFor(subscription, cluster, baseFor(subscription, cluster), content);
+    const parts = bareDescriptionsFor(plan.key, cluster, content);
     for (const part of parts) draft.descriptions.put(part);
   }
 }

@@ -76,7 +76,10 @@ export function overCapacity(state: HubState, plan: Plan): Problem[] {
     return [...replicasIn(objects)].flatMap(([feed, count]) => {
       const gain = count - (own.get(feed) ?? 0);
       const isShort =
-        gain > 0 && capacity.room(cluster, feed, own) < gain && capacity.outlook(cluster, own);
+        gain > 0 &&
+        !capacity.hasSpareRoom(cluster, feed, gain) &&
+        capacity.room(cluster, feed, own) < gain &&
+        capacity.outlook(cluster, own);
       const gap = isShort ? [{ feed, gain, cluster, own: new Map(own) }] : [];
       own.set(feed, count);
       return gap;
@@ -128,10 +131,7 @@ export function overrideWarnings(state: HubState, { kind, metadata, spec }: Over
     status?.bindingClusters?.some((key) => isReached(state.clusters.get(key))),
   );
   const where = metadata.namespace ? "its cluster" : "any cluster that its clusterAffinity matches";
-  return [
-    ...(isPlaced ? [] : idle(`${describe(feed)} is not placed on ${where}`)),
-    ...exposure,
-  ];
+  return [...(isPlaced ? [] : idle(`${describe(feed)} is not placed on ${where}`)), ...exposure];
 }
 
 /** `state` is the hub once the write has settled. */

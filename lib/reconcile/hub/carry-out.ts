@@ -49,15 +49,18 @@ export async function carryOut(state: Caches, plan: Plan, inTransit: Set<string>
       [...inTransit].some((feed) => objects.has(feed))
     );
   const limit = pLimit(PARALLEL_CLUSTERS);
+  const deliverTo = (target: Target): Promise<void> =>
+    limit(() => deliver(state, plan, target, { giving, inTransit }));
+  const byNeed = groupBy(targets, (target) => (hasItsObjects(plan, target) ? "check" : "write"));
   const outcomes = await Promise.allSettled([
-    ...changedFirst(plan, targets).map((target) =>
-      limit(() => deliver(state, plan, target, { giving, inTransit })),
-    ),
+    ...(byNeed.get("write") ?? []).map(deliverTo),
     ...removalsOf(plan)
       .filter(goes)
       .map((delivery) => limit(() => withdraw(state, plan, delivery))),
     storeInventory(state, plan),
   ]);
+  // Afterwards, so that a change to one cluster does not wait for a look at all the others.
+  outcomes.push(...(await Promise.allSettled((byNeed.get("check") ?? []).map(deliverTo))));
   // Last, or an agent would first repair drift towards the content that is being replaced.
   if (!paused) await markDescriptions(state, plan, false);
   const failure = outcomes.find((outcome) => outcome.status === "rejected");
@@ -67,13 +70,9 @@ export async function carryOut(state: Caches, plan: Plan, inTransit: Set<string>
   for (const old of expiredSubscriptionRevisions(state, plan.key)) await removeRevision(state, old);
 }
 
-/** The others are only checked, which a change to one cluster of many should not wait for. */
-function changedFirst({ deliveries }: Plan, targets: Target[]): Target[] {
-  const groups = groupBy(targets, ({ cluster, objects = [] }) => {
-    const delivery = deliveries.get(cluster.key);
-    return delivery && holdsExactly(delivery, objects) ? "same" : "changed";
-  });
-  return [...(groups.get("changed") ?? []), ...(groups.get("same") ?? [])];
+function hasItsObjects({ deliveries }: Plan, { cluster, objects }: Target): boolean {
+  const delivery = deliveries.get(cluster.key);
+  return Boolean(delivery && objects && holdsExactly(delivery, objects));
 }
 
 /** An agent cannot read Subscriptions, so it learns of a pause from their Descriptions. */

@@ -76,6 +76,11 @@ export class Admission {
     this.ownGroups = feeds.filter(({ feed }) => nodeKindOf(feed) === nodeAssignmentGroups);
   }
 
+  /** The Subscription has rules or node groups among its feeds. */
+  get bringsPolicies(): boolean {
+    return this.ownRules.length + this.ownGroups.length > 0;
+  }
+
   /** With the labels and taints of the groups that come with the workload. */
   nodesOn(cluster: Cluster, inventory: ClusterInventory): Node[] {
     let settled = inventory;

@@ -1,4 +1,4 @@
-import { oncePerObject, sum } from "@/lib/model/collections";
+import { memoized, oncePerObject, sum } from "@/lib/model/collections";
 import { readPart } from "@/lib/model/description";
 import { describe, feedKey, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -6,7 +6,7 @@ import { type AnyObject, byText } from "@/lib/model/object";
 import type { Description } from "@/lib/model/resources";
 import { isDivisible, replicasOf } from "@/lib/model/workload";
 import type { ImageFit } from "../../architectures/fit";
-import type { Replicas } from "../binding";
+import { NO_REPLICAS, type Replicas } from "../binding";
 import type { Cluster } from "../cluster";
 import { Admission, type OwnFeed } from "./admitted";
 import type { Needs } from "./needs";
@@ -72,6 +72,16 @@ export class Capacity {
     );
   }
 
+  /**
+   * Whether so many more replicas of a feed would fit on top of all that a settled hub promises,
+   * this Subscription's own included. All plans share that sum, so this is quicker than `room`.
+   */
+  hasSpareRoom(cluster: Cluster, feed: string, count: number): boolean {
+    const needs = this.needs(cluster, feed);
+    if (!needs || needs.onePer !== undefined || this.admission.bringsPolicies) return false;
+    return roomOn(spareNodes(this.state)(cluster), needs, 0) >= count;
+  }
+
   titleOf(feed: string): string {
     const workload = this.workloads.get(feed);
     return workload ? describe(workload.feed) : feed;
@@ -122,7 +132,8 @@ export class Capacity {
       for (const claim of claimsIn(description)) {
         // Subscriptions that share a workload promise it once.
         const isLargest = claim.replicas >= (claims.get(claim.identity)?.replicas ?? 0);
-        if (isLargest && claim.subscription !== this.subscription) claims.set(claim.identity, claim);
+        if (isLargest && claim.subscription !== this.subscription)
+          claims.set(claim.identity, claim);
       }
     for (const [feed, { identity, objectOn }] of this.workloads) {
       const replicas = own.get(feed);
@@ -131,3 +142,8 @@ export class Capacity {
     return [...claims.values()].sort(byText(({ identity }) => identity));
   }
 }
+
+const spareNodes = memoized((settled: HubState) => {
+  const nobodys = new Capacity(settled, "", []);
+  return memoized((cluster: Cluster) => nobodys.outlook(cluster, NO_REPLICAS)?.nodes ?? []);
+});
