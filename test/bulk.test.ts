@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { change as changeInput } from "@/lib/contract/changes";
+import * as contract from "@/lib/contract/changes";
 import { commitChange, previewChange } from "@/lib/service/changes";
 import { exportObjects } from "@/lib/service/export";
 import { App } from "./support/app";
@@ -18,7 +18,7 @@ test("all that match are exported and deleted together, but never one that the p
   };
   await apply(feed("a", "old"), feed("b", "old"), feed("kept", "new"));
   const asking = (matching: object) =>
-    changeInput.parse({ action: "delete", matching: { list: "feeds", ...matching } });
+    contract.change.parse({ action: "delete", matching: { list: "feeds", ...matching } });
   const request = asking({ q: `${space} tier notin (new)` });
   const names = ({ hub }) => hub.items.map(({ object, action }) => `${action} ${object.name}`);
 
@@ -40,4 +40,10 @@ test("all that match are exported and deleted together, but never one that the p
     [{ q: space, health: "Failed" }, "has no filter health"],
   ] as const)
     expect((await failureOf(() => commitChange(as(), asking(matching)))).message).toContain(words);
+});
+
+test("a misspelt filter is refused, since without it everything would match", () => {
+  const matching = { list: "clusters", selector: "env=test" };
+  for (const { input } of [contract.previewChange, contract.commitChange, contract.exportObjects])
+    expect(input.safeParse({ action: "delete", matching }).error?.message).toContain("selector");
 });

@@ -160,8 +160,8 @@ export const change = z.object({
   files: files.default([]),
   /** For every action but apply: objects by name, besides those in the files. */
   objects: z.array(feed).default([]),
-  /** Likewise: objects by a list's filters. */
-  matching: matching.optional(),
+  /** Likewise: objects by a list's filters. An unknown one is refused: without it, more would match than was meant. */
+  matching: matching.strict().optional(),
   /** For mark: labels and taints as kubectl takes them, such as `env=prod canary- gpu:NoSchedule`. */
   marks: z.string().max(2000).optional(),
   /** For objects that name none. */

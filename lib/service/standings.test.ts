@@ -3,6 +3,8 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { planSubscription } from "@/lib/engine/plan";
 import { standingOf } from "@/lib/engine/standing";
 import { feedOf } from "@/lib/model/feed";
+import { draftOf, type HubState } from "@/lib/model/hub-state";
+import { keyOf } from "@/lib/model/object";
 import { MemoryFleet } from "@/test/support/memory-fleet";
 import { cluster, manifest } from "@/test/support/memory-hub";
 import { judge } from "./standings";
@@ -43,6 +45,20 @@ test("a heartbeat and another app's feed do not make an app be planned again", (
   });
   fleet.put(manifest(web(1, "other")));
   expect(judgeApp(fleet)).toBe(first);
+});
+
+test("one user's result is not handed to another who sees fewer clusters, or not the feed", () => {
+  const fleet = runningFleet();
+  const [app] = fleet.state.subscriptions.all();
+  const [fewer, feedless] = [draftOf(fleet.state), draftOf(fleet.state)];
+  fewer.clusters.drop(keyOf(cluster("b").metadata));
+  feedless.manifests.drop(keyOf(manifest(web(4)).metadata));
+  const afterAdmin = (view: HubState) => {
+    expect(judgeApp(fleet).plan).toMatchObject({ targets: { length: 2 }, found: { length: 1 } });
+    return judge(view, app).plan;
+  };
+  expect(afterAdmin(fewer).targets.map(({ cluster }) => cluster.name)).toEqual(["a"]);
+  expect(afterAdmin(feedless).found).toEqual([]);
 });
 
 const name = fc.constantFrom("a", "b", "c");

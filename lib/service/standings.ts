@@ -60,6 +60,9 @@ const judged = new LRUCache<
   Witnessed<Judged> & { subscription: Subscription; until: number }
 >({
   maxSize: 50_000,
+  // An entry holds on to all that its plan read, long after the hub has replaced it.
+  ttl: 5 * 60_000,
+  ttlAutopurge: true,
   sizeCalculation: ({ result: { plan } }) =>
     5 + plan.targets.length + Math.ceil(plan.excluded.length / 10),
 });

@@ -2,6 +2,7 @@ import { failed, READY } from "@/lib/engine/delivery/health";
 import type { Outcome } from "@/lib/engine/delivery/outcome";
 import { podFactsOf, type PodFacts, trimPod } from "@/lib/engine/nodes/inventory";
 import { type Feed, objectIdentity } from "@/lib/model/feed";
+import { pluralOf } from "@/lib/model/names";
 import { type AnyObject, splitApiVersion } from "@/lib/model/object";
 import { imagesOf, podOf, replicasOf } from "@/lib/model/workload";
 
@@ -38,7 +39,7 @@ export function outcomeOn(member: SimulatedMember, { feed, object }: Given): Out
     // There is no API server to ask for the plural.
     at: {
       ...splitApiVersion(feed.apiVersion),
-      resource: `${kind.toLowerCase()}s`,
+      resource: pluralOf(kind),
       namespace,
       name,
     },
