@@ -72,7 +72,17 @@ async function open(page: Page, path: string): Promise<number> {
       performance.getEntriesByType("resource").some(({ name }) => name.includes("/api/")) &&
       performance.now(),
   );
+  const [failed] = await page.evaluate(failedRequests);
+  if (failed) throw new Error(`${path} shows an error, which is no first screen: ${failed}`);
   return Number(await shown.jsonValue());
+}
+
+/** Runs in the page. */
+function failedRequests(): string[] {
+  return ["navigation", "resource"]
+    .flatMap((type) => performance.getEntriesByType(type) as PerformanceResourceTiming[])
+    .filter(({ responseStatus }) => responseStatus >= 400)
+    .map(({ name, responseStatus }) => `HTTP ${responseStatus} for ${name}`);
 }
 
 export async function firstScreens(browser: Browser, rig: Rig): Promise<FirstScreen[]> {

@@ -17,7 +17,7 @@ const PAUSE_MS = 50;
 const BATCH = 500;
 
 /** What the console's pages read. */
-export const PATHS = [
+const PATHS = [
   "/api/session",
   "/api/overview",
   "/api/clusters",
@@ -109,12 +109,12 @@ export async function watchesWith(rig: Rig, consoles: number): Promise<number> {
   const stop = new AbortController();
   const init = { headers: { authorization: `Bearer ${rig.token}` }, signal: stop.signal };
   try {
-    await Promise.all(
-      times(consoles, () =>
-        Promise.all([fetch(`${rig.url}/api/events`, init), rig.ask("/api/overview")]),
-      ),
-    );
-    return await rig.count(/^apiserver_longrunning_requests\{.*verb="WATCH"/);
+    const streams = await Promise.all(times(consoles, () => fetch(`${rig.url}/api/events`, init)));
+    await Promise.all(times(consoles, () => rig.ask("/api/overview")));
+    const watches = await rig.count(/^apiserver_longrunning_requests\{.*verb="WATCH"/);
+    // Checked last, since the garbage collector ends a stream that nothing refers to.
+    if (!streams.every(({ ok }) => ok)) throw new Error("The event stream was refused.");
+    return watches;
   } finally {
     stop.abort();
   }

@@ -14,7 +14,7 @@ import { type Sandbox, startSandbox } from "@/lib/sandbox/sandbox";
 import { residentMegabytes } from "../figures";
 import { apps, overrides } from "./workload";
 
-export const PATIENCE = { patienceMs: 1_800_000 };
+const PATIENCE = { patienceMs: 1_800_000 };
 
 /** A real hub with simulated clusters. `berth serve` and the agents are processes of their own. */
 export class Rig {
@@ -108,9 +108,10 @@ export class Rig {
   /** The sum of the hub API server's own series whose lines match. */
   async count(series: RegExp): Promise<number> {
     const lines = (await this.hub.text({ path: "/metrics" })).split("\n");
-    return sum(
-      lines.filter((line) => series.test(line)).map((line) => Number(line.split(" ").at(-1))),
-    );
+    const own = lines.filter((line) => series.test(line));
+    // A series that has been renamed must not pass for a count of none.
+    if (own.length === 0) throw new Error(`The hub has no series like ${series.source}.`);
+    return sum(own.map((line) => Number(line.split(" ").at(-1))));
   }
 
   private ready(list: string): Promise<number> {
