@@ -1,9 +1,8 @@
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { configMaps } from "@/lib/kube/admission";
 import { GRANT_INDEX } from "@/lib/kube/admission-grants";
 import { editRevision } from "@/lib/kube/helm/storage";
 import { previewChange } from "@/lib/service/changes";
-import { customResourceDefinitions, secrets } from "@/lib/model/core-resources";
+import { configMaps, customResourceDefinitions, secrets } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { covers } from "@/lib/model/grant";
 import { APPS, BERTH } from "@/lib/model/kinds/define";

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { admissionPolicies } from "@/lib/kube/admission";
+import { admissionPolicies } from "@/lib/kube/admission-policy";
 import { installHub, installMember, isHubInstalled } from "@/lib/kube/install";
 import { customResourceDefinitions as crds, namespaces, secrets } from "@/lib/model/core-resources";
 import { crdOf } from "@/lib/model/crd";

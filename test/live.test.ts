@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { configMaps } from "@/lib/kube/admission";
-import { secrets } from "@/lib/model/core-resources";
+import { configMaps, secrets } from "@/lib/model/core-resources";
 import { ANNOTATION } from "@/lib/model/labels";
 import { getLiveObject, listLiveEvents, listLiveKinds, listLiveObjects } from "@/lib/service/live";
 import { App } from "./support/app";

@@ -1,11 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { configMaps } from "@/lib/kube/admission";
 import { KubeClient } from "@/lib/kube/client";
 import { inClusterConnection } from "@/lib/kube/connection";
 import { issueAgentToken, revokeAgentToken } from "@/lib/kube/credentials";
-import { namespaces, secrets } from "@/lib/model/core-resources";
+import { configMaps, namespaces, secrets } from "@/lib/model/core-resources";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import * as kinds from "@/lib/model/resources";
 import { connect, renderKubeconfig } from "@/lib/sandbox/access";

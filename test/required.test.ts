@@ -1,6 +1,7 @@
 import { afterEach, expect, onTestFinished, test } from "vitest";
 import { Fleet } from "@/lib/fleet/fleet";
-import { configMaps, REQUIRED_MARKER } from "@/lib/kube/admission";
+import { REQUIRED_MARKER } from "@/lib/kube/admission";
+import { configMaps } from "@/lib/model/core-resources";
 import { ANNOTATION, FINALIZER, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { approvals, globalizations, HUB_NAME, hubs } from "@/lib/model/resources";
 import { commitChange } from "@/lib/service/changes";

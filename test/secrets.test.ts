@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { admissionBindings, admissionPolicies } from "@/lib/kube/admission";
+import { admissionBindings, admissionPolicies } from "@/lib/kube/admission-policy";
 import { events, secrets } from "@/lib/model/core-resources";
 import { readPart } from "@/lib/model/description";
 import { HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";

@@ -1,5 +1,5 @@
 import { afterEach, expect, test } from "vitest";
-import { admissionPolicies } from "@/lib/kube/admission";
+import { admissionPolicies } from "@/lib/kube/admission-policy";
 import { installHub } from "@/lib/kube/install";
 import { upgradeHub } from "@/lib/kube/upgrade";
 import { builtIn, customResourceDefinitions as crds } from "@/lib/model/core-resources";

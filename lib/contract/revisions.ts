@@ -35,7 +35,6 @@ export const revisionChange = z.object({
   before: z.string().optional(),
   after: z.string().optional(),
 });
-export type RevisionChange = z.output<typeof revisionChange>;
 
 const sequence = z.coerce.number<number>().int().min(1);
 

@@ -34,6 +34,16 @@ export function stamped<T extends KubeObject>(object: T, user: string, now: numb
   return { ...object, metadata: { ...object.metadata, annotations } };
 }
 
+/** A merge patch that sets annotations in a user's name. It fails for another object of the same name. */
+export function stampedPatch(
+  { metadata: { uid } }: KubeObject,
+  annotations: Record<string, string | null>,
+  user: string,
+  now: number,
+): object {
+  return { metadata: { uid, annotations: { ...annotations, ...stamp(user, now) } } };
+}
+
 export function stamperOf({ metadata }: KubeObject): string | undefined {
   return metadata.annotations?.[ANNOTATION.changedBy]?.slice(STAMP_TIME_LENGTH);
 }

@@ -1,23 +1,16 @@
-import { oncePerObject } from "@/lib/model/collections";
 import { deliveriesOf, type Delivery } from "@/lib/model/description";
-import { feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
-import { isDivisible, replicasIn } from "@/lib/model/workload";
+import { replicasIn } from "@/lib/model/workload";
 import { type ImageFit, imageFitFor, type Misfit } from "./architectures/fit";
 import type { ImageQuestion } from "./architectures/questions";
 import { exposureOf, findFeeds, type FoundFeed } from "./feeds";
 import { clusterTestOf, grantOver } from "./grants";
-import {
-  type Bound,
-  type Counts,
-  type Excluded,
-  type Placement,
-  previousCounts,
-} from "./placement/binding";
+import { type Bound, type Excluded, type Placement, previousCounts } from "./placement/binding";
 import { Capacity } from "./placement/capacity/capacity";
 import { byClusterName, clusterOf, fleetOf } from "./placement/cluster";
+import { deliveredCounts, withBinding } from "./placement/delivered";
 import { explainExclusion } from "./placement/exclusion";
 import { place, type Timing } from "./placement/place";
 import { wantsRebalance } from "./placement/rebalance";
@@ -27,7 +20,7 @@ import { movesStateful } from "./rollout/evacuation";
 import { withFloors } from "./rollout/floors";
 import { afterRides, type PlannedRevision, planRevision, revisionsOf } from "./rollout/revision";
 import type { Rollout } from "./rollout/staged";
-import { idleFieldsIn, isOwnScheduler, strategyOf, uncountedRulesIn } from "./support";
+import { idleFieldsIn, strategyOf, uncountedRulesIn } from "./support";
 
 export interface Target extends Bound {
   /** Absent if the cluster keeps what it has, because of a problem or while it is leaving. */
@@ -174,28 +167,6 @@ export function removalsOf({ deliveries, targets, held, vacating }: Plan): Deliv
       !bound.has(cluster) && (removing || !held || vacating?.includes(cluster)),
   );
 }
-
-/** A status can be lost, as in a restore from backup. What was delivered then shows the binding. */
-function withBinding(subscription: Subscription, deliveries: Map<string, Delivery>): Subscription {
-  if (subscription.status?.bindingClusters || !isOwnScheduler(subscription.spec))
-    return subscription;
-  const delivered = deliveredCounts(deliveries);
-  if (delivered.size === 0) return subscription;
-  const countsOf = (feed: string): number[] =>
-    [...delivered.values()].map((counts) => counts.get(feed) ?? 0);
-  const { schedulingStrategy, feeds } = subscription.spec;
-  const divided = schedulingStrategy === "Dividing" ? feeds.filter(isDivisible).map(feedKey) : [];
-  const bindingClusters = [...delivered.keys()];
-  const replicas = Object.fromEntries(divided.map((feed) => [feed, countsOf(feed)]));
-  return { ...subscription, status: { ...subscription.status, bindingClusters, replicas } };
-}
-
-function deliveredCounts(deliveries: Map<string, Delivery>): Counts {
-  const staying = [...deliveries.values()].filter(({ removing }) => !removing);
-  return new Map(staying.map((delivery) => [delivery.cluster, countsIn(delivery)]));
-}
-
-const countsIn = oncePerObject(({ objects }: Delivery) => replicasIn(objects.values()));
 
 type Sources = Pick<Plan, "key" | "found" | "revision" | "deliveries">;
 

@@ -35,7 +35,7 @@ const PATIENCE_SECONDS = 10;
 const isName = (value: unknown): value is string =>
   typeof value === "string" && /^(?!\s)\P{Cc}+(?<!\s)$/u.test(value);
 
-export function personIn(claims: Record<string, unknown>, settings: OidcSettings): Person {
+function personIn(claims: Record<string, unknown>, settings: OidcSettings): Person {
   const { usernameClaim, groupsClaim } = settings;
   const name = claims[usernameClaim];
   if (!isName(name))

@@ -1,3 +1,4 @@
+import { configMaps } from "@/lib/model/core-resources";
 import type { Terms } from "@/lib/model/grant";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import {
@@ -12,7 +13,7 @@ import {
   subscriptions,
 } from "@/lib/model/resources";
 import { builtInKinds, scopeOf } from "@/lib/model/scope";
-import { configMaps, objectsOf, type Policy, rule } from "./admission";
+import { objectsOf, type Policy, rule } from "./admission-policy";
 import type { Owned } from "./install-owned";
 
 /**

@@ -1,7 +1,7 @@
-import { builtIn } from "@/lib/model/core-resources";
+import { configMaps } from "@/lib/model/core-resources";
 import type { Kind } from "@/lib/model/kinds/define";
 import { ANNOTATION, FINALIZER, RESERVED_NAMESPACE, STAMP_TIME_LENGTH } from "@/lib/model/labels";
-import { dig, type ObjectName, type Resource, splitApiVersion } from "@/lib/model/object";
+import { dig } from "@/lib/model/object";
 import {
   activityRecords,
   approvals,
@@ -20,59 +20,11 @@ import {
   rolloutPolicies,
   subscriptionRevisions,
 } from "@/lib/model/resources";
+import { objectsOf, type Policy, rule } from "./admission-policy";
 import type { Owned } from "./install-owned";
-
-const ADMISSION = "admissionregistration.k8s.io/v1";
-
-export const admissionPolicies = builtIn(
-  ADMISSION,
-  "ValidatingAdmissionPolicy",
-  "validatingadmissionpolicies",
-  false,
-);
-export const admissionBindings = builtIn(
-  ADMISSION,
-  "ValidatingAdmissionPolicyBinding",
-  "validatingadmissionpolicybindings",
-  false,
-);
-
-export const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
 
 /** A ConfigMap that exists while the approval policy is Required. */
 export const REQUIRED_MARKER = { namespace: RESERVED_NAMESPACE, name: "berth-approval-required" };
-
-interface Validation {
-  expression: string;
-  reason: "Forbidden" | "Invalid";
-  message: string;
-  messageExpression?: string;
-}
-
-export interface Policy {
-  name: string;
-  rules: object[];
-  /** It is asked only about writes there. */
-  namespace?: string;
-  /** It is in force only while this object exists, and meets the condition. */
-  parameter?: { kind: { apiVersion: string; kind: string }; at: ObjectName; condition?: string };
-  failurePolicy?: "Ignore";
-  variables?: { name: string; expression: string }[];
-  validations: Validation[];
-}
-
-export function rule(
-  kind: Pick<Kind, "apiVersion" | "plural">,
-  operations: ("CREATE" | "UPDATE" | "DELETE")[],
-  subresource?: string,
-): object {
-  return {
-    apiGroups: [splitApiVersion(kind.apiVersion).group],
-    apiVersions: ["*"],
-    operations,
-    resources: [subresource ? `${kind.plural}/${subresource}` : kind.plural],
-  };
-}
 
 const everyWrite = (kind: Kind): object => rule(kind, ["CREATE", "UPDATE"]);
 
@@ -261,41 +213,6 @@ const POLICIES = [
   signatureByMarker,
   approver,
 ];
-
-export function objectsOf({
-  name,
-  rules,
-  namespace,
-  parameter,
-  failurePolicy,
-  variables,
-  validations,
-}: Policy): Owned[] {
-  const { kind, at, condition } = parameter ?? {};
-  const policy = {
-    failurePolicy: failurePolicy ?? "Fail",
-    matchConstraints: {
-      resourceRules: rules,
-      ...(namespace && {
-        namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": namespace } },
-      }),
-    },
-    ...(kind && { paramKind: { apiVersion: kind.apiVersion, kind: kind.kind } }),
-    ...(condition && { matchConditions: [{ name: "parameter", expression: condition }] }),
-    ...(variables && { variables }),
-    validations,
-  };
-  const binding = {
-    policyName: name,
-    validationActions: ["Deny"],
-    ...(at && { paramRef: { ...at, parameterNotFoundAction: "Allow" } }),
-  };
-  const owned = (resource: Resource, spec: object): Owned => ({
-    resource,
-    object: { apiVersion: ADMISSION, kind: resource.kind, metadata: { name }, spec },
-  });
-  return [owned(admissionPolicies, policy), owned(admissionBindings, binding)];
-}
 
 /** No policy touches the `foreign` kinds. */
 export function hubPolicies(foreign: Kind[] = []): Owned[] {

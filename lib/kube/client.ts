@@ -4,7 +4,7 @@ import type { Connection } from "./connection";
 import { errorFromStatus, isKubeError, type Status } from "./errors";
 import { type Call, Transport } from "./transport";
 
-export const FIELD_MANAGER = "berth";
+const FIELD_MANAGER = "berth";
 
 export interface Selection {
   namespace?: string;

@@ -1,5 +1,10 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import { customResourceDefinitions, namespaces, secrets } from "@/lib/model/core-resources";
+import {
+  configMaps,
+  customResourceDefinitions,
+  namespaces,
+  secrets,
+} from "@/lib/model/core-resources";
 import { crdName, crdOf } from "@/lib/model/crd";
 import { foreignKindsOf, INSTALL_LEVEL, installLevelOf } from "@/lib/model/installation";
 import type { Kind } from "@/lib/model/kinds/define";
@@ -13,14 +18,9 @@ import {
   memberKinds,
   sharedKinds,
 } from "@/lib/model/resources";
-import {
-  admissionPolicies,
-  APPROVER_POLICY,
-  conditionalPolicies,
-  configMaps,
-  hubPolicies,
-} from "./admission";
+import { APPROVER_POLICY, conditionalPolicies, hubPolicies } from "./admission";
 import { GRANT_INDEX, grantPolicies } from "./admission-grants";
+import { admissionPolicies } from "./admission-policy";
 import { apiPath, type KubeClient } from "./client";
 import { isKubeError } from "./errors";
 import { ensureOwned, type Installed, isTaken, type Owned, refuseForeign } from "./install-owned";

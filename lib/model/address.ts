@@ -5,7 +5,7 @@ export function isLoopback(hostname: string): boolean {
 }
 
 /** Where clouds hand out a machine's own credentials. An IPv4 address inside an IPv6 one counts too. */
-export function isLinkLocal(hostname: string): boolean {
+function isLinkLocal(hostname: string): boolean {
   return /^(169\.254(\.\d+){2}$|\[fe[89ab][\da-f]:|\[(::ffff:|::|64:ff9b::)a9fe:[\da-f]+\]|\[fd00:ec2::254\])/.test(
     hostname,
   );

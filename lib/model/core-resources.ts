@@ -19,6 +19,7 @@ export const namespaces = builtIn("v1", "Namespace", "namespaces", false);
 export const nodes = builtIn("v1", "Node", "nodes", false);
 export const pods = builtIn("v1", "Pod", "pods", true);
 export const events = builtIn("v1", "Event", "events", true);
+export const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
 export const secrets = builtIn<Secret>("v1", "Secret", "secrets", true);
 export const customResourceDefinitions = builtIn(
   "apiextensions.k8s.io/v1",

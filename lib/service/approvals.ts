@@ -9,7 +9,7 @@ import type { Part } from "@/lib/model/description";
 import { describe, feedKey } from "@/lib/model/feed";
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import { overrideKey } from "@/lib/model/names";
-import { writeOrder } from "@/lib/model/object";
+import { namedBy, writeOrder } from "@/lib/model/object";
 import type { OverrideName, OverrideRevision, OverrideSpec } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { revisionsAt, whyNotApprover } from "./decisions";
@@ -20,7 +20,6 @@ import { inspectedApproval } from "./inspected";
 import { pageOf, select, some } from "./lists";
 import { revisionRow } from "./overrides";
 import { shownOverride } from "./shown";
-import { namedBy } from "./standings";
 
 export function listApprovals(
   { fleet, caller }: Context,

@@ -10,14 +10,14 @@ import { readPart } from "@/lib/model/description";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { ARCHITECTURE_LABEL } from "@/lib/model/multiarch";
-import { keyOf } from "@/lib/model/object";
+import { keyOf, namedBy } from "@/lib/model/object";
 import { type Description, type ManagedCluster, podPlacementConfigs } from "@/lib/model/resources";
 import { formatSelector } from "@/lib/model/selector";
 import { counted } from "@/lib/model/wording";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { type Listing, pageOf, select, some } from "./lists";
-import { named, namedBy } from "./standings";
+import { named } from "./standings";
 import type { Entry } from "./triage";
 
 const ROWS = 20;

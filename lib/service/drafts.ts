@@ -14,7 +14,7 @@ import { recipeOf } from "@/lib/engine/provenance/delivered";
 import { isKubeObject, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { overrideNameOf } from "@/lib/model/names";
-import { type AnyObject, keyOf } from "@/lib/model/object";
+import { type AnyObject, keyOf, namedBy } from "@/lib/model/object";
 import { InputError } from "@/lib/model/source";
 import { isYamlError, parseValue } from "@/lib/model/yaml-read";
 import { toYaml } from "@/lib/model/yaml-write";
@@ -23,7 +23,6 @@ import { found, refusal } from "./failures";
 import { currentState } from "./hub-view";
 import { deliveriesOfFeed, lostSources, type Placed, placedOn } from "./provenance";
 import { maskedFeed } from "./shown";
-import { namedBy } from "./standings";
 
 export function draftOverride(
   { fleet }: Context,

@@ -7,11 +7,11 @@ import { groupBy } from "@/lib/model/collections";
 import { type Feed, feedKey, feedOf } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { overrideKey } from "@/lib/model/names";
+import { namedBy } from "@/lib/model/object";
 import type { Approval, OverrideRevision, Ride } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { pageOf, select, some } from "./lists";
-import { namedBy } from "./standings";
 
 const CLUSTERS_SHOWN = 20;
 

@@ -4,8 +4,8 @@ import {
   deletionSignature,
   HUB_NOTES,
   signed,
-  stamp,
   stamped,
+  stampedPatch,
   writtenPart,
 } from "@/lib/engine/authorship";
 import { type HubWrite, isOverrideTable, turnOf } from "@/lib/engine/intent/writes";
@@ -162,12 +162,7 @@ async function perform(context: Context, write: HubWrite, dryRun: boolean): Prom
     if (!dryRun) fleet.state.secrets.observe(stored);
   }
   if (before && annotations) {
-    const patch = {
-      metadata: {
-        uid: before.metadata.uid,
-        annotations: { ...annotations, ...stamp(caller.name, Date.now()) },
-      },
-    };
+    const patch = stampedPatch(before, annotations, caller.name, Date.now());
     const marked = await caller.hub.mergePatch(resource, before.metadata, patch, { dryRun });
     if (!dryRun) fleet.cache(table).observe(marked);
     return;

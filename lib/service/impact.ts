@@ -28,12 +28,12 @@ import type { WorkForecast } from "@/lib/engine/works/forecast";
 import { sum, uniqueBy } from "@/lib/model/collections";
 import { digest } from "@/lib/model/digest";
 import { feedKey } from "@/lib/model/feed";
-import { parseKey } from "@/lib/model/object";
+import { namedBy, parseKey } from "@/lib/model/object";
 import { isDivisible, replicasOf } from "@/lib/model/workload";
 import { some } from "./lists";
 import { outlookOf } from "./rollout-views";
 import { shownFeed } from "./shown";
-import { exclusionView, named, namedBy, problemView } from "./standings";
+import { exclusionView, named, problemView } from "./standings";
 import { gistOf, workImpact } from "./work-impact";
 
 /** An impact says how much it leaves out. `plan -o json` leaves out nothing. */

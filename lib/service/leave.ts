@@ -1,6 +1,6 @@
 import type { Named } from "@/lib/contract/common";
 import type * as contract from "@/lib/contract/membership";
-import { deletionSignature, stamp } from "@/lib/engine/authorship";
+import { deletionSignature, stampedPatch } from "@/lib/engine/authorship";
 import { isKubeError } from "@/lib/kube/errors";
 import { concernedWith } from "@/lib/engine/intent/draft";
 import { type Forecast, forecast } from "@/lib/engine/intent/forecast";
@@ -145,16 +145,12 @@ export async function stayCluster(context: Context, at: Named): Promise<Record<s
 
 async function annotate(
   { fleet, caller }: Context,
-  { metadata }: ManagedCluster,
+  cluster: ManagedCluster,
   annotations: Record<string, string | null>,
 ): Promise<void> {
-  const patch = {
-    metadata: {
-      uid: metadata.uid,
-      annotations: { ...annotations, ...stamp(caller.name, Date.now()) },
-    },
-  };
-  fleet.state.clusters.observe(await caller.hub.mergePatch(managedClusters, metadata, patch));
+  const patch = stampedPatch(cluster, annotations, caller.name, Date.now());
+  const changed = await caller.hub.mergePatch(managedClusters, cluster.metadata, patch);
+  fleet.state.clusters.observe(changed);
 }
 
 /** Undefined unless the cluster's workloads are being removed. */

@@ -2,7 +2,7 @@ import type { Change } from "@/lib/contract/changes";
 import type { ClusterRow } from "@/lib/contract/clusters";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import * as contract from "@/lib/contract/maintenance";
-import { stamp } from "@/lib/engine/authorship";
+import { stampedPatch } from "@/lib/engine/authorship";
 import { writeToFailOver, writeToMaintain } from "@/lib/engine/intent/maintenance-writes";
 import { type HubWrite, tableFor } from "@/lib/engine/intent/writes";
 import { clusterOf } from "@/lib/engine/placement/cluster";
@@ -91,15 +91,11 @@ export async function rehearse(
   { fleet, caller }: Context,
   input: InputOf<typeof contract.rehearse>,
 ): Promise<OutputOf<typeof contract.rehearse>> {
-  const { metadata } = clusterAt(currentState(fleet), input);
+  const cluster = clusterAt(currentState(fleet), input);
+  const { metadata } = cluster;
   if (!metadata.annotations?.[ANNOTATION.simulated])
     throw refusal("BadRequest", `${metadata.name} is not a member of a sandbox.`);
-  const patch = {
-    metadata: {
-      uid: metadata.uid,
-      annotations: { ...askingFor(input), ...stamp(caller.name, Date.now()) },
-    },
-  };
+  const patch = stampedPatch(cluster, askingFor(input), caller.name, Date.now());
   const changed = await caller.hub.mergePatch(managedClusters, metadata, patch);
   return troubleOn(fleet.state.clusters.observe(changed));
 }

@@ -9,13 +9,14 @@ import { findingsIn } from "@/lib/engine/provenance/findings";
 import { describe, feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { overrideKey, overrideNameOf } from "@/lib/model/names";
+import { namedBy } from "@/lib/model/object";
 import type { Override, OverrideName, OverrideRevision, OverrideSpec } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { found } from "./failures";
 import { restorable } from "./history";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, type Searchable, select, some } from "./lists";
-import { judge, named, namedBy, problemView, storedHealth } from "./standings";
+import { judge, named, problemView, storedHealth } from "./standings";
 
 const USERS_SHOWN = { inList: 5, inDetail: 200 };
 

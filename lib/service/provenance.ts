@@ -19,14 +19,13 @@ import { canonicalJson } from "@/lib/model/digest";
 import { describe, type Feed, feedKey, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { MASK } from "@/lib/model/mask";
-import { byText, keyOf } from "@/lib/model/object";
+import { byText, keyOf, namedBy } from "@/lib/model/object";
 import { toYaml } from "@/lib/model/yaml-write";
 import type { Context } from "./context";
 import { found, refusal } from "./failures";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
 import { shownFeed } from "./shown";
-import { namedBy } from "./standings";
 
 const SHOWN = { places: 200, varying: 100, groups: 50, sources: 10, valueCharacters: 2000 };
 

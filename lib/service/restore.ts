@@ -1,13 +1,13 @@
 import pLimit from "p-limit";
 import { stamp, writtenPart } from "@/lib/engine/authorship";
 import { reborn, roundsOf, signerOf, statusAfter } from "@/lib/engine/restore";
-import { configMaps, REQUIRED_MARKER } from "@/lib/kube/admission";
+import { REQUIRED_MARKER } from "@/lib/kube/admission";
 import { KubeClient } from "@/lib/kube/client";
 import { impersonating } from "@/lib/kube/identity";
 import { installHub } from "@/lib/kube/install";
 import { type Backup, resourceInBackup } from "@/lib/model/backup";
 import { remember } from "@/lib/model/collections";
-import { namespaces, secrets } from "@/lib/model/core-resources";
+import { configMaps, namespaces, secrets } from "@/lib/model/core-resources";
 import { digest, sameJson } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
 import { describe, feedOf } from "@/lib/model/feed";

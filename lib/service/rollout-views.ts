@@ -8,12 +8,12 @@ import type { Rollout } from "@/lib/engine/rollout/staged";
 import { blockersOf, DRAINED } from "@/lib/engine/rollout/wording";
 import { millisecondsOf } from "@/lib/model/duration";
 import type { HubState } from "@/lib/model/hub-state";
+import { namedBy } from "@/lib/model/object";
 import type { RolloutPolicy, Stage } from "@/lib/model/resources";
 import { formatSelector } from "@/lib/model/selector";
 import { some } from "./lists";
 import { revisionOn } from "./revisions";
 import type { Judged } from "./rollouts";
-import { namedBy } from "./standings";
 
 function rulesOf(stage: Stage): contract.StageRules {
   const { name, clusterAffinity, soak, maxConcurrent, requireApproval = false } = stage;

@@ -9,7 +9,7 @@ import { revisionsOf } from "@/lib/engine/rollout/revision";
 import type { Rollout } from "@/lib/engine/rollout/staged";
 import { feedOf } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
-import { byText, keyOf, parseKey, writeOrder } from "@/lib/model/object";
+import { byText, keyOf, namedBy, parseKey, writeOrder } from "@/lib/model/object";
 import type { RolloutPhase, RolloutPolicy, RolloutVerb } from "@/lib/model/resources";
 import type { Caller, Context } from "./context";
 import { found } from "./failures";
@@ -17,7 +17,7 @@ import { visibleState } from "./hub-view";
 import { pageOf, select, some } from "./lists";
 import { fallbackOf } from "./revisions";
 import { clusterViews, stageViews } from "./rollout-views";
-import { judge, named, namedBy } from "./standings";
+import { judge, named } from "./standings";
 import type { Entry } from "./triage";
 
 const NEEDIEST_FIRST: RolloutPhase[] = [

@@ -22,8 +22,6 @@ import { imagesOf } from "@/lib/model/workload";
 import { found } from "./failures";
 import { type Witnessed, witnessed } from "./witness";
 
-export { namedBy } from "@/lib/model/object";
-
 export function named({ metadata: { namespace = "", name } }: KubeObject): Named {
   return { namespace, name };
 }

@@ -7,11 +7,11 @@ import { uniqueBy } from "@/lib/model/collections";
 import { isDrifted } from "@/lib/model/drift";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
-import { keyOf, type KubeObject, parseKey } from "@/lib/model/object";
+import { keyOf, type KubeObject, namedBy, parseKey } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import { type ManifestWork, nodeAssignmentGroups } from "@/lib/model/resources";
 import { groupsOn, sourceOn } from "./node-groups";
-import { named, namedBy } from "./standings";
+import { named } from "./standings";
 
 /** One line of the overview's triage. */
 export type Entry = Pick<AttentionGroup, "state" | "cause"> &

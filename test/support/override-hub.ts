@@ -101,7 +101,7 @@ export const { value: anyValue, record: anyRecord } = fc.letrec((tie) => ({
   record: fc.array(fc.tuple(key, tie("value")), { maxLength: 4 }).map(Object.fromEntries),
 }));
 
-export function pathsIn(value: unknown, path: string[] = []): string[][] {
+function pathsIn(value: unknown, path: string[] = []): string[][] {
   const parts = isRecord(value) || Array.isArray(value) ? Object.entries(value) : [];
   return [path, ...parts.flatMap(([step, part]) => pathsIn(part, [...path, step]))];
 }

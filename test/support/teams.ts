@@ -1,9 +1,8 @@
 import { execa } from "execa";
 import { vi } from "vitest";
-import { configMaps } from "@/lib/kube/admission";
 import { GRANT_INDEX } from "@/lib/kube/admission-grants";
 import { isAllowed } from "@/lib/kube/identity";
-import { builtIn } from "@/lib/model/core-resources";
+import { builtIn, configMaps } from "@/lib/model/core-resources";
 import { grants, manifests } from "@/lib/model/resources";
 import { connect } from "@/lib/sandbox/access";
 import { resourceOf, write } from "./app";

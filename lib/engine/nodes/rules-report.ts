@@ -8,7 +8,7 @@ import { flawOf, ruledNamespaces } from "./rules";
 const MOST_RULE_BYTES = 160 * 1024;
 const MOST_EXCEPTIONS = 500;
 
-export const byPrecedence = byText(({ namespace = "", name }: Rule) => `${namespace} ${name}`);
+const byPrecedence = byText(({ namespace = "", name }: Rule) => `${namespace} ${name}`);
 
 /** What the hub is told of a member's rules. Cluster rules are the last to be left out. */
 export function reportRules(

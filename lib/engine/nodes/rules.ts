@@ -73,7 +73,7 @@ function isFilled(value: unknown): boolean {
 
 const targetsOf = oncePerObject(({ targetLabels = {} }: RuleSpec) => Object.entries(targetLabels));
 
-export function targets({ spec }: Rule, labels: Record<string, string> | undefined): boolean {
+function targets({ spec }: Rule, labels: Record<string, string> | undefined): boolean {
   return targetsOf(spec).every(([key, value]) => labelOf(labels, key) === value);
 }
 

@@ -54,7 +54,7 @@ export function patched(document: unknown, { method, patch }: Step): unknown {
   return method === "Merge" ? applyMergePatch(document, patch) : mergeValues(document, patch);
 }
 
-export function applyStep(object: AnyObject, step: Step): AnyObject {
+function applyStep(object: AnyObject, step: Step): AnyObject {
   const result = step.field ? withFieldPatched(object, step, step.field) : patched(object, step);
   if (isKubeObject(result) && feedKey(feedOf(result)) === feedKey(feedOf(object))) return result;
   throw new PatchError(

@@ -18,7 +18,7 @@ export function historiesOver(state: HubState, feeds: string[]): OverrideRevisio
   ).sort(byText(key));
 }
 
-export function patchesAny(revision: OverrideRevision, feeds: string[]): boolean {
+function patchesAny(revision: OverrideRevision, feeds: string[]): boolean {
   return !revision.spec.deleted && feeds.some((feed) => targets(revision, feed));
 }
 

@@ -65,7 +65,7 @@ function removalOf(entry: AppliedResource): WaitingRemoval {
   return { group, version, kind, resource, namespace, name, preexisting };
 }
 
-export function manifestStatusesOf({ status }: ManifestWork): ManifestCondition[] {
+function manifestStatusesOf({ status }: ManifestWork): ManifestCondition[] {
   return status?.resourceStatus?.manifests ?? [];
 }
 

@@ -3,7 +3,7 @@ import type { Secret } from "@/lib/model/core-resources";
 import { isRecord } from "@/lib/model/object";
 import { isYamlError, parseValue } from "@/lib/model/yaml-read";
 
-export const VALUES_KEY = "values.yaml";
+const VALUES_KEY = "values.yaml";
 
 /** What a chart takes from the hub's Secrets. No error quotes their data. */
 export async function readChartSecrets(

@@ -17,7 +17,6 @@ export const activityAction = z.enum([
   "Drained",
   "Uncordoned",
 ]);
-export type ActivityAction = z.output<typeof activityAction>;
 
 export const activityEntry = z.strictObject({
   time,

@@ -14,7 +14,6 @@ const gatedPod = z.strictObject({
   since: time,
   why: z.string(),
 });
-export type GatedPod = z.output<typeof gatedPod>;
 
 const failedImage = z.strictObject({
   image: z.string(),

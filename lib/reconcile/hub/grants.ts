@@ -1,8 +1,8 @@
 import { termsOfGrant } from "@/lib/engine/grants";
-import { configMaps } from "@/lib/kube/admission";
 import { GRANT_INDEX, indexEntryOf } from "@/lib/kube/admission-grants";
 import { createOnce, patchMetadata } from "@/lib/kube/cached-writes";
 import { Informer } from "@/lib/kube/informer";
+import { configMaps } from "@/lib/model/core-resources";
 import { sameJson } from "@/lib/model/digest";
 import { FINALIZER } from "@/lib/model/labels";
 import type { Grant } from "@/lib/model/resources";

@@ -1,5 +1,6 @@
 import { policyOf } from "@/lib/engine/overrides/policy";
-import { configMaps, REQUIRED_MARKER } from "@/lib/kube/admission";
+import { REQUIRED_MARKER } from "@/lib/kube/admission";
+import { configMaps } from "@/lib/model/core-resources";
 import { queueFor, type Runtime, whenFresh } from "../runtime";
 
 /** Keeps a ConfigMap on the hub for as long as the policy is Required. Admission reads it. */

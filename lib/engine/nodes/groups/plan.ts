@@ -30,7 +30,7 @@ export interface GroupPlan extends Assigning {
 const UNMARKED: Marks = { taints: [] };
 const EFFECT_OF = { Avoid: "PreferNoSchedule", Deny: "NoSchedule" } as const;
 
-export function isTaintOf(group: string, { key }: Taint): boolean {
+function isTaintOf(group: string, { key }: Taint): boolean {
   return key === GROUP_PREFIX + group || key === PACK_LEFT_PREFIX + group;
 }
 

@@ -10,7 +10,7 @@ import { amountIn, amountsIn, less, type Quota, quotaOf, timesIn } from "./quota
 import { HOSTNAME, inSchedulerUnits, type Needs, type NodeFacts } from "./needs";
 
 /** No workload has more replicas, so more room than this changes nothing. */
-export const MOST_ROOM = 2 ** 31 - 1;
+const MOST_ROOM = 2 ** 31 - 1;
 
 export interface Node extends NodeFacts, Quota {
   /** The workloads that keep their replicas apart and have one here. */
@@ -35,7 +35,7 @@ function lasting(taints: Taint[]): Taint[] {
   return taints.some(isPacking) ? taints.filter((taint) => !isPacking(taint)) : taints;
 }
 
-export function isPacking({ key }: Taint): boolean {
+function isPacking({ key }: Taint): boolean {
   return key.startsWith(PACK_LEFT_PREFIX);
 }
 
