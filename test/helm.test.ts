@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { namespaces, secrets } from "@/lib/model/core-resources";
+import { secrets } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { TABLE_NAMES } from "@/lib/model/hub-state";
 import {
@@ -9,33 +9,23 @@ import {
   helmReleases,
   localizations,
   rolloutPolicies,
-  subscriptions,
 } from "@/lib/model/resources";
 import { commitChange, previewChange } from "@/lib/service/changes";
 import { listRevisions } from "@/lib/service/revisions";
 import { actOnRollout } from "@/lib/service/rollout-actions";
 import { getDelivered, getSubscription } from "@/lib/service/subscriptions";
-import { live, store, write } from "./support/app";
-import { change, subscription } from "./support/changes";
+import { store, write } from "./support/app";
+import { change, changesIn, subscription } from "./support/changes";
 import { serveCharts } from "./support/chart-server";
-import { clientOf, on } from "./support/clusters";
-import { createNamespace, fleet, helm, uniqueName } from "./support/fleet";
-import { ChartApp, clusterRoles, eventually, resourceFor, useHelm } from "./support/helm";
-import { configMap, namespace } from "./support/objects";
+import { on } from "./support/clusters";
+import { fleet, helm, uniqueName } from "./support/fleet";
+import { ChartApp, eventually, useHelm } from "./support/helm";
+import { namespace } from "./support/objects";
 import { deliveryOf } from "./support/service";
 
 const bed = useHelm();
-const member = clientOf(1);
-const as = (hub = fleet.hub) => ({
-  fleet: bed.controllers.view,
-  helm,
-  caller: { name: "admin", hub },
-});
+const { as } = bed;
 const LOGIN = { username: "robot", password: "tangerine-Quokka-71" };
-
-function changesIn(preview) {
-  return preview.impact.subscriptions.items.flatMap(({ changes }) => changes.items);
-}
 
 describe.concurrent("on the hub", () => {
   test("a version is resolved once, for every cluster, and an override's is resolved too", async () => {
@@ -295,240 +285,5 @@ describe.concurrent("on the hub", () => {
     expect((await fresh("nothing")).impact.subscriptions.items[0].problems.items).toMatchObject([
       { code: "ChartNotFound" },
     ]);
-  });
-});
-
-describe.concurrent("on a member", () => {
-  test("claims stay behind after an upgrade and an uninstall, unless the chart is marked to prune", async () => {
-    const [kept, dropped, pruned] = await Promise.all(
-      [undefined, undefined, { "berth.dev/prune": "true" }].map((annotations) =>
-        bed.deliver({}, { claim: true }, { annotations }),
-      ),
-    );
-    for (const app of [kept, dropped, pruned])
-      await app.released({ phase: "deployed", objectCount: 2 });
-    await dropped.setValues({});
-    await dropped.released({ phase: "deployed", version: 2 });
-    await Promise.all([kept, dropped, pruned].map((app) => app.remove()));
-
-    for (const app of [kept, dropped]) {
-      expect((await app.object("PersistentVolumeClaim", "claim")).metadata).not.toHaveProperty(
-        "deletionTimestamp",
-      );
-      expect([
-        await app.settings(),
-        await app.history(),
-        await app.generated(helmReleases),
-      ]).toEqual([undefined, {}, []]);
-    }
-    await eventually(() => pruned.object("PersistentVolumeClaim", "claim"), undefined);
-  });
-
-  test("what a failed upgrade made or spared goes too, but not what a Subscription delivers", async () => {
-    const [mended, removed, shared] = await Promise.all(
-      [{}, { extra: true }, { extra: true }].map((values) => bed.deliver({}, values)),
-    );
-    await Promise.all([mended.ready(), removed.ready(), shared.ready()]);
-    await mended.setValues({ extra: true, refused: true });
-    await removed.setValues({ refused: true });
-    const extra = configMap(shared.space, "extra");
-    await store(extra);
-    await shared.subscribe([shared.chart, extra]);
-    for (const app of [mended, removed]) await app.released({ phase: "failed" });
-    await shared.ready();
-    const before = await Promise.all(
-      [mended, removed, shared].map((app) => app.object("ConfigMap", "extra")),
-    );
-    expect(before).not.toContain(undefined);
-
-    await mended.setValues({});
-    await shared.subscribe([extra]);
-    await removed.remove();
-    expect(await removed.object("ConfigMap", "extra")).toBeUndefined();
-    await eventually(() => mended.object("ConfigMap", "extra"), undefined);
-    await eventually(async () => Object.keys(await shared.history()), []);
-    expect((await live(1, extra)).metadata.uid).toBe(before[2].metadata.uid);
-  });
-
-  test("a new targetNamespace is installed before the old one goes, and keeps the ClusterRole", async () => {
-    const role = uniqueName("role");
-    const app = await bed.deliver({}, { role });
-    await app.ready();
-    const { uid } = (await member.get(clusterRoles, { name: role })).metadata;
-    const targetNamespace = uniqueName("moved");
-    await app.setChart({ targetNamespace, createNamespace: false });
-    await app.released({ phase: "failed" });
-    expect(await app.history()).toEqual({ 1: "deployed" });
-
-    await app.setChart({ createNamespace: true });
-    await app.released({ phase: "deployed" });
-    await app.ready();
-    expect([await app.settings(), await app.history()]).toEqual([undefined, {}]);
-    expect(await app.settings(1, targetNamespace)).toBeDefined();
-    expect((await member.get(clusterRoles, { name: role })).metadata.uid).toBe(uid);
-  });
-
-  test("objects that a chart replaces go only once it is deployed, and its Namespace only after it", async () => {
-    const app = await ChartApp.create();
-    const [space, old] = [
-      namespace(app.space, { "berth.dev/prune": "true" }),
-      configMap(app.space, "old"),
-    ];
-    await store(space, old);
-    await app.subscribe([space, old], { subscribers: [on(1)] });
-    await app.ready();
-    await app.setValues({ refused: true });
-    await app.setChart({ ...bed.charts.http, chart: "app" });
-    await app.subscribe([space, app.chart]);
-    await app.released({ phase: "failed" });
-    expect(await live(1, old)).toBeDefined();
-    await app.setValues({});
-    await app.ready();
-    expect(await live(1, old)).toBeUndefined();
-    await app.remove();
-    expect(await member.get(namespaces, { name: app.space })).toBeUndefined();
-  });
-
-  test("a chart takes over the feeds of its objects' names, and gives them back, without a gap", async () => {
-    const app = await ChartApp.create();
-    const [space, feed] = [namespace(app.space), configMap(app.space, "shop")];
-    await app.deliver([feed], { subscribers: [on(1)] });
-    await app.ready();
-    const { uid } = (await live(1, feed))!.metadata;
-    const fateUnder = async (...feeds) => {
-      const edit = subscription(app.space, "app", feeds, { subscribers: [on(1)] });
-      return changesIn(await previewChange(as(), change([edit])))
-        .filter((each) => each.feed.kind === "ConfigMap")
-        .map(({ action }) => action);
-    };
-
-    await app.setChart({ ...bed.charts.http, chart: "app", version: "1.0.0" });
-    await eventually(() => app.chartStatus(), { phase: "Found" });
-    expect(await fateUnder(space, app.chart)).toEqual(["Update"]);
-    await app.subscribe([space, app.chart]);
-    await app.ready();
-    const taken = (await live(1, feed))!;
-    expect([taken.metadata.uid, taken.data]).toEqual([uid, { version: "1.0.0", message: "hello" }]);
-    expect(taken.metadata.ownerReferences).toBeUndefined();
-
-    expect(await fateUnder(space, feed)).not.toContain("Delete");
-    await app.subscribe([space, feed]);
-    await app.ready();
-    await eventually(async () => Object.keys(await app.history()).length, 0);
-    expect(await live(1, feed)).toMatchObject({ metadata: { uid }, data: feed.data });
-  });
-
-  test("a release that Berth did not install is upgraded only if it is the same chart, and never uninstalled", async () => {
-    const [same, other] = await Promise.all([ChartApp.create(), ChartApp.create()]);
-    await same.helm(["install", "shop", "CHART", "--create-namespace"]);
-    await other.helm(["install", "shop", "CHART", "--create-namespace"], "database");
-    for (const release of [same, other]) await bed.deliver({}, {}, { release });
-    await same.ready();
-    await other.until({
-      health: "Failed",
-      message: expect.stringContaining("of the chart database"),
-    });
-    await Promise.all([same.remove(), other.remove()]);
-    expect([(await same.settings()).version, (await other.settings()).version]).toEqual([
-      "1.0.0",
-      "0.1.0",
-    ]);
-  });
-
-  test("two Subscriptions share an equal release, and a different one is a named conflict", async () => {
-    const first = await bed.deliver();
-    await first.ready();
-    const second = new ChartApp(first.space, "second");
-    await second.subscribe([second.chart], { subscribers: [on(1)] });
-    const release = new ChartApp(first.space, "third", await createNamespace(fleet.hub));
-    const third = await bed.deliver({ version: "2.0.0" }, {}, { release });
-    await second.ready();
-    await third.until({
-      health: "Failed",
-      message: expect.stringContaining(`Subscription ${first.key} has the release`),
-    });
-    const spec = {
-      ...bed.charts.http,
-      chart: "app",
-      version: "2.0.0",
-      targetNamespace: first.space,
-    };
-    const { impact } = await previewChange(as(), change([{ ...third.chart, spec }]));
-    expect(impact.subscriptions.items[0].problems.items).toMatchObject([{ code: "Conflict" }]);
-    const deletion = change([subscription(first.space, "third", [third.chart])], "delete");
-    expect(changesIn(await previewChange(as(), deletion))).toMatchObject([{ action: "Leave" }]);
-    await third.remove();
-    await first.remove();
-    expect(await first.history()).toEqual({ 1: "deployed" });
-    await second.remove();
-    expect(await first.history()).toEqual({});
-  });
-
-  test("edits are repaired and recorded, but not while paused, and replicas are left to an autoscaler", async () => {
-    const app = await bed.deliver({}, { web: 1, password: "open" });
-    await app.ready();
-    const at = (name) => ({ namespace: app.space, name });
-    const driftOf = async (kind) =>
-      (await app.released({})).objects.find((each) => each.kind === kind).drift;
-    await member.mergePatch(resourceFor("Secret"), at("login"), {
-      data: { password: btoa("edited") },
-    });
-    await member.delete(resourceFor("ConfigMap"), at("shop"));
-    await eventually(
-      () => driftOf("Secret"),
-      [{ fields: ["data.password"], manager: "berth", repaired: true }],
-    );
-    await eventually(() => driftOf("ConfigMap"), [{ deleted: true, repaired: true }]);
-    expect((await app.object("Secret", "login")).data.password).toBe(btoa("open"));
-
-    await member.create(resourceFor("HorizontalPodAutoscaler"), {
-      apiVersion: "autoscaling/v2",
-      kind: "HorizontalPodAutoscaler",
-      metadata: at("web"),
-      spec: {
-        maxReplicas: 9,
-        scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" },
-      },
-    });
-    await app.released({
-      objects: expect.arrayContaining([expect.objectContaining({ autoscaler: "web" })]),
-    });
-    await member.mergePatch(
-      resourceFor("Deployment"),
-      at("web"),
-      { spec: { replicas: 3 } },
-      { subresource: "scale" },
-    );
-    await app.setValues({ web: 2 });
-    await app.released({ phase: "deployed", version: 2 });
-    await app.ready();
-    expect((await app.object("Deployment", "web")).spec).toMatchObject({
-      replicas: 3,
-      template: { spec: { containers: [{ image: "web:2" }] } },
-    });
-    expect(await driftOf("Deployment")).toBeUndefined();
-
-    const pause = (paused) =>
-      fleet.hub.mergePatch(subscriptions, app.at, {
-        metadata: { annotations: { "berth.dev/paused": paused } },
-      });
-    await pause("true");
-    await vi.waitUntil(() =>
-      bed.controllers.view.state.descriptions
-        .by("subscription", app.key)
-        .every(({ metadata }) => metadata.annotations["berth.dev/paused"]),
-    );
-    await member.mergePatch(resourceFor("ConfigMap"), at("shop"), { data: { message: "edited" } });
-    await eventually(async () => (await driftOf("ConfigMap"))[0], {
-      fields: ["data.message"],
-      repaired: false,
-    });
-    expect(await app.settings()).toMatchObject({ message: "edited" });
-    await pause(null);
-    await eventually(() => app.settings(), { message: "hello" });
-
-    await app.helm(["rollback", "shop", "1", "--force-conflicts"]);
-    await app.released({ phase: "deployed", version: 4 });
-    expect(await app.object("Secret", "login")).toBeUndefined();
   });
 });

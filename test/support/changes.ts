@@ -42,3 +42,7 @@ export function overrideOf(
     spec: { feed: feedOf(target), overrides: [{ type, value: JSON.stringify(patch) }], ...spec },
   };
 }
+
+export function changesIn(preview) {
+  return preview.impact.subscriptions.items.flatMap(({ changes }) => changes.items);
+}

@@ -10,7 +10,7 @@ import { App, clearApps, resourceOf, write } from "./app";
 import { chartOf, serveCharts } from "./chart-server";
 import { clientOf, type Member, MEMBERS, nameOf, on, readinessOf } from "./clusters";
 import { Controllers } from "./controllers";
-import { createNamespace, fleet } from "./fleet";
+import { createNamespace, fleet, helm } from "./fleet";
 
 /** Each part is there if the value of its name is set. */
 const PARTS = {
@@ -79,6 +79,12 @@ export function useHelm() {
   const bed = {
     controllers: new Controllers({ helmRetryMs: 500 }),
     charts: undefined as unknown as Awaited<ReturnType<typeof serveCharts>>,
+    /** The context of a use case, for an admin unless another's client is given. */
+    as: (hub = fleet.hub) => ({
+      fleet: bed.controllers.view,
+      helm,
+      caller: { name: "admin", hub },
+    }),
     /** Stores a HelmChart of `app` and subscribes to it, on member 1 unless told otherwise. */
     async deliver(spec: object = {}, values: object = {}, options: Options = {}) {
       const release = options.release ?? (await ChartApp.create());
