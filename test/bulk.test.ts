@@ -38,6 +38,7 @@ test("all that match are exported and deleted together, but never one that the p
     [request.matching, "Nothing matches"],
     [{ q: `${space} tier in (new` }, "Close the list"],
     [{ q: space, health: "Failed" }, "has no filter health"],
+    [{ list: "clusters", q: space, app: `${space}/app` }, "Without a shade"],
   ] as const)
     expect((await failureOf(() => commitChange(as(), asking(matching)))).message).toContain(words);
 });

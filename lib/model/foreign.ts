@@ -1,4 +1,4 @@
-import { type Resource, splitApiVersion } from "./object";
+import { pluralOf, type Resource, splitApiVersion } from "./object";
 
 /** A kind that another system keeps on a hub, and that Berth can show. */
 export interface ForeignKind {
@@ -10,7 +10,6 @@ export interface ForeignKind {
 }
 
 function kindsOf(system: ForeignKind["system"], group: string, kinds: string[]): ForeignKind[] {
-  const pluralOf = (kind: string): string => `${kind.toLowerCase().replace(/y$/, "ie")}s`;
   return kinds.map((kind) => ({ id: `${pluralOf(kind)}.${group}`, system, kind, group }));
 }
 

@@ -1,7 +1,7 @@
 import { digest } from "./digest";
 import { type Feed, feedKey } from "./feed";
 import type { OverrideName } from "./kinds/override";
-import { keyOf, type KubeObject } from "./object";
+import { keyOf, type KubeObject, pluralOf } from "./object";
 
 const DNS_SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 const LABEL_VALUE = /^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$/;
@@ -20,13 +20,6 @@ export function validLabels(labels: Record<string, string | undefined>): Record<
     if (value !== undefined && LABEL_VALUE.test(value)) valid[key] = value;
   }
   return valid;
-}
-
-export function pluralOf(kind: string): string {
-  const word = kind.toLowerCase();
-  if (word === "endpoints") return word;
-  if (/(s|x|ch|sh)$/.test(word)) return `${word}es`;
-  return /[^aeiou]y$/.test(word) ? `${word.slice(0, -1)}ies` : `${word}s`;
 }
 
 /** The names that a feed's Manifest may take: Clusternet's, if it is valid, then a unique one. */

@@ -94,3 +94,11 @@ export function byText<T>(text: (item: T) => string): (a: T, b: T) => number {
 export function writeOrder(object: KubeObject): number {
   return Number(object.metadata.resourceVersion ?? 0);
 }
+
+/** A kind's plural by the rules of English. Only an API server knows it for certain. */
+export function pluralOf(kind: string): string {
+  const word = kind.toLowerCase();
+  if (word === "endpoints") return word;
+  if (/(s|x|ch|sh)$/.test(word)) return `${word}es`;
+  return /[^aeiou]y$/.test(word) ? `${word.slice(0, -1)}ies` : `${word}s`;
+}

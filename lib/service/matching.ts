@@ -49,6 +49,8 @@ export function objectsOf(
   const [idle] =
     Object.entries(others).find(([name, value]) => value && !HEEDED[list].includes(name)) ?? [];
   if (idle) throw refusal("BadRequest", `The list of ${list} has no filter ${idle}.`);
+  if ((others.app || others.colour) && !others.shade)
+    throw refusal("BadRequest", "Without a shade, app and colour would select every cluster.");
 
   const matches = LISTS[list](visibleState(fleet), matching);
   if (matches.length === 0) throw refusal("BadRequest", "Nothing matches these filters.");

@@ -1,7 +1,6 @@
 import { feedOf } from "@/lib/model/feed";
 import { WORK } from "@/lib/model/kinds/define";
-import { pluralOf } from "@/lib/model/names";
-import { type KubeObject, splitApiVersion } from "@/lib/model/object";
+import { type KubeObject, pluralOf, splitApiVersion } from "@/lib/model/object";
 
 /** A ManifestWork for member-1, as its user writes it. */
 export function workOf(name: string, manifests: object[], spec: object = {}) {

@@ -1,6 +1,5 @@
 import type { Feed } from "@/lib/model/feed";
-import { pluralOf } from "@/lib/model/names";
-import { splitApiVersion } from "@/lib/model/object";
+import { pluralOf, splitApiVersion } from "@/lib/model/object";
 import {
   type FeedbackRule,
   type Identifier,

@@ -2,8 +2,7 @@ import { failed, READY } from "@/lib/engine/delivery/health";
 import type { Outcome } from "@/lib/engine/delivery/outcome";
 import { podFactsOf, type PodFacts, trimPod } from "@/lib/engine/nodes/inventory";
 import { type Feed, objectIdentity } from "@/lib/model/feed";
-import { pluralOf } from "@/lib/model/names";
-import { type AnyObject, splitApiVersion } from "@/lib/model/object";
+import { type AnyObject, pluralOf, splitApiVersion } from "@/lib/model/object";
 import { imagesOf, podOf, replicasOf } from "@/lib/model/workload";
 
 /** Of one workload. No node holds more, and a million replicas must not take a million entries. */
