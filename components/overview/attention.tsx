@@ -38,6 +38,7 @@ export function Attention({ groups }: { groups: AttentionGroup[] }): ReactNode {
 function Group({ group }: { group: AttentionGroup }): ReactNode {
   const { state, cause, subjects } = group;
   const rest = subjects.total - subjects.items.length;
+  const keys = keysOf(subjects.items);
   return (
     <div role="group" aria-label={cause} className="grid lg:grid-cols-[22rem_1fr]">
       <div className="flex items-baseline gap-3 bg-subtle px-3 py-2 lg:border-r">
@@ -48,7 +49,7 @@ function Group({ group }: { group: AttentionGroup }): ReactNode {
       </div>
       <ul className="min-w-0 divide-y">
         {subjects.items.map((entry, index) => (
-          <Item key={index} {...entry} />
+          <Item key={keys[index]} {...entry} />
         ))}
         {rest > 0 && (
           <li className="px-3 py-2">
@@ -58,6 +59,12 @@ function Group({ group }: { group: AttentionGroup }): ReactNode {
       </ul>
     </div>
   );
+}
+
+/** By subject, or the link in focus would lead elsewhere once an entry above it goes. A subject may repeat. */
+function keysOf(entries: Entry[]): string[] {
+  const hrefs = entries.map(({ subject }) => targetOf(subject).href);
+  return hrefs.map((href, index) => `${href} ${index - hrefs.indexOf(href)}`);
 }
 
 /** The link stretches over the whole row. */

@@ -17,12 +17,14 @@ export interface UrlState {
 export function useUrlState(): UrlState {
   const pathname = usePathname();
   const search = useSearchParams();
-  const href = (changes: Params): string => withParams(`${pathname}?${search}`, changes);
+  // What is rendered lags behind the address, so a quick second change would undo the first.
+  const next = (changes: Params): string =>
+    withParams(`${location.pathname}?${new URLSearchParams(location.search)}`, changes);
   return {
     get: (name) => search.get(name) ?? undefined,
-    href,
-    push: (changes) => window.history.pushState(null, "", href(changes)),
-    replace: (changes) => window.history.replaceState(null, "", href(changes)),
+    href: (changes) => withParams(`${pathname}?${search}`, changes),
+    push: (changes) => window.history.pushState(null, "", next(changes)),
+    replace: (changes) => window.history.replaceState(null, "", next(changes)),
   };
 }
 
