@@ -19,6 +19,7 @@ export function pageActions(): Target[] {
         label: (control.ariaLabel ?? control.textContent).trim(),
         icon: isTab ? PanelTop : CornerDownLeft,
         detail: isTab ? "Tab" : undefined,
+        onlyInFull: control.hasAttribute("data-unconfirmed"),
         run: () => press(control),
       };
     });

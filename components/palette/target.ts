@@ -11,6 +11,8 @@ export interface Target {
   health?: Health;
   /** More words by which it is found. */
   aliases?: string;
+  /** It writes without asking, so Enter must not land on it by chance. */
+  onlyInFull?: boolean;
   href?: string;
   run?: () => void;
   /** It works while the palette is open, which then says this, or why it failed. */
@@ -24,7 +26,10 @@ export interface TargetGroup {
 
 /** Those that have all the words, each at the start of one of their own. */
 export function narrowed({ heading, targets }: TargetGroup, q: string): TargetGroup {
-  const fits = ({ label, aliases = "" }: Target): boolean =>
-    wordsIn(q).every((word) => wordsIn(`${label} ${aliases}`).some((own) => own.startsWith(word)));
+  const fits = ({ label, aliases = "", onlyInFull }: Target): boolean => {
+    if (onlyInFull) return label.toLowerCase() === q.toLowerCase();
+    const words = wordsIn(`${label} ${aliases}`);
+    return wordsIn(q).every((word) => words.some((own) => own.startsWith(word)));
+  };
   return { heading, targets: targets.filter(fits) };
 }

@@ -23,12 +23,22 @@ export function Controls({ rollout, orders }: ControlProps): ReactNode {
   return (
     <>
       {actions.includes("Pause") && (
-        <Button needs={policy} disabled={busy} onClick={() => give({ verb: "Pause", rollout })}>
+        <Button
+          needs={policy}
+          disabled={busy}
+          data-unconfirmed
+          onClick={() => give({ verb: "Pause", rollout })}
+        >
           <Pause /> Pause
         </Button>
       )}
       {actions.includes("Resume") && (
-        <Button needs={policy} disabled={busy} onClick={() => give({ verb: "Resume", rollout })}>
+        <Button
+          needs={policy}
+          disabled={busy}
+          data-unconfirmed
+          onClick={() => give({ verb: "Resume", rollout })}
+        >
           <Play /> {hasStopped(phase) ? "Try again" : "Resume"}
         </Button>
       )}
