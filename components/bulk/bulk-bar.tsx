@@ -11,6 +11,7 @@ import { save } from "@/lib/client/download";
 import { queries } from "@/lib/client/queries";
 import { whyNotWrite } from "@/lib/client/rights";
 import { useUrlState } from "@/lib/client/url-state";
+import { decimal } from "@/lib/client/wording";
 import { exportObjects, type Matching } from "@/lib/contract/changes";
 import type { Feed, Page } from "@/lib/contract/common";
 import { counted } from "@/lib/model/wording";
@@ -35,7 +36,7 @@ export function BulkBar<Row>(props: BulkBarProps<Row>): ReactNode {
   const needs = objects.find((object) => rights && whyNotWrite(rights, object)) ?? rule;
   const targets: Targets = selection.isAll ? { matching: filters } : { objects };
   const download = useMutation({ mutationFn: () => call(exportObjects, targets), onSuccess: save });
-  const total = page.total.toLocaleString("en");
+  const total = decimal(page.total);
 
   const note = (
     <span className="flex flex-wrap gap-x-4 tabular-nums">

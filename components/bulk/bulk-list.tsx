@@ -13,7 +13,9 @@ import { BULK } from "./actions";
 import { BulkBar } from "./bulk-bar";
 
 // The preview is most of the code, and no part of a list's first screen.
-const BulkPanel = dynamic(() => import("./bulk-panel").then((module) => module.BulkPanel));
+const BulkPanel = dynamic(() => import("./bulk-panel").then((module) => module.BulkPanel), {
+  ssr: false,
+});
 
 interface BulkListProps<Row> extends ListPageProps<Row> {
   list: Matching["list"];

@@ -10,6 +10,7 @@ import { Failure, Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { ActionBar, Section } from "@/components/ui/page";
 import { PageSkeleton, RowsSkeleton } from "@/components/ui/skeleton";
+import { TYPING_PAUSE_MS } from "@/components/ui/typing-pause";
 import { type ChangeFlow, useChangeFlow } from "@/lib/client/change-flow";
 import {
   type ClusterEdit,
@@ -22,8 +23,6 @@ import { queries } from "@/lib/client/queries";
 import { objects } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
 import { MarkRows } from "./mark-rows";
-
-const TYPING_PAUSE_MS = 300;
 
 /** Edits a cluster's labels and taints, and shows what would move before it saves. */
 export function LabelsPanel(props: { cluster: Named; onClose: () => void }): ReactNode {

@@ -1,4 +1,3 @@
-import { useEffect } from "react";
 import { create } from "zustand";
 import type { SourceFile } from "@/lib/model/source";
 
@@ -97,14 +96,4 @@ export function restoreFiles(earlier: Omit<DraftFile, "id">[]): void {
   for (const file of earlier)
     files.push({ ...file, id: ++lastId, name: freeName(file.name, files) });
   useDraft.setState({ files, active: lastId });
-}
-
-/** Has the browser ask before a reload or a closed tab takes typed text with it. */
-export function useLeaveWarning(edited: boolean): void {
-  useEffect(() => {
-    if (!edited) return;
-    const ask = (event: Event): void => event.preventDefault();
-    window.addEventListener("beforeunload", ask);
-    return () => window.removeEventListener("beforeunload", ask);
-  }, [edited]);
 }

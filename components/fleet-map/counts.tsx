@@ -2,6 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import { withParams } from "@/lib/client/urls";
+import { decimal } from "@/lib/client/wording";
 import type { ShadeCounts } from "@/lib/contract/fleet-map";
 import { lookOf, Swatch } from "./looks";
 
@@ -26,7 +27,7 @@ export function Counts({ counts, latest, list, within }: CountsProps): ReactNode
     >
       {counts.map(({ shade, count }) => {
         const look = lookOf(shade, latest);
-        const number = count.toLocaleString("en");
+        const number = decimal(count);
         return (
           <li key={shade}>
             <Link

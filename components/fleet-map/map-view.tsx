@@ -3,6 +3,7 @@ import { Link, TextLink } from "@/components/ui/link";
 import { Scroller } from "@/components/ui/page";
 import { Pager } from "@/components/ui/pager";
 import { urls, withParams } from "@/lib/client/urls";
+import { decimal } from "@/lib/client/wording";
 import { type FleetMap, type MapGroup, type Shading, UNGROUPED } from "@/lib/contract/fleet-map";
 import { sum } from "@/lib/model/collections";
 import { withLabel } from "@/lib/model/filter";
@@ -69,9 +70,7 @@ export function MapView({ map, q, colour }: MapViewProps): ReactNode {
               >
                 {name}
               </span>{" "}
-              <span className="ml-1 text-muted tabular-nums">
-                {tiles.total.toLocaleString("en")}
-              </span>
+              <span className="ml-1 text-muted tabular-nums">{decimal(tiles.total)}</span>
             </Link>
           </h2>
           <Counts {...{ counts, latest }} list={listOf(filter)} within={name} />
@@ -85,7 +84,7 @@ export function MapView({ map, q, colour }: MapViewProps): ReactNode {
         />
         {hidden > 0 && (
           <p className="text-xs text-muted">
-            And {hidden.toLocaleString("en")} more, none of them worse.{" "}
+            And {decimal(hidden)} more, none of them worse.{" "}
             <TextLink href={list}>List them all</TextLink>
           </p>
         )}

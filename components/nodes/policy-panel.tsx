@@ -6,12 +6,13 @@ import { Diff } from "@/components/ui/diff";
 import { EmptyLine } from "@/components/ui/empty";
 import { ActionBar, Section } from "@/components/ui/page";
 import { RowsSkeleton } from "@/components/ui/skeleton";
+import { usePaused } from "@/components/ui/typing-pause";
 import { call } from "@/lib/client/call";
 import { policyPreviewQuery } from "@/lib/client/node-groups";
 import type { Named } from "@/lib/contract/common";
 import { type PolicyPreview, writePolicy } from "@/lib/contract/node-groups";
 import { GroupImpactView } from "./group-impact";
-import { Refused, usePaused, YamlField } from "./yaml-field";
+import { Refused, YamlField } from "./yaml-field";
 
 interface PolicyPanelProps {
   cluster: Named;

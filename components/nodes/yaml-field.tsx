@@ -1,19 +1,7 @@
-import { type ReactNode, useEffect, useState } from "react";
+import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { failureOf } from "@/lib/client/call";
-
-const TYPING_PAUSE_MS = 400;
-
-/** The text as it was when the typing last paused. */
-export function usePaused(typed: string): string {
-  const [text, setText] = useState(typed);
-  useEffect(() => {
-    const timer = setTimeout(() => setText(typed), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
-  return text;
-}
 
 interface YamlFieldProps {
   label: string;

@@ -14,7 +14,7 @@ import { Section } from "@/components/ui/page";
 import type { Column } from "@/components/ui/table";
 import { useIsStale } from "@/lib/client/freshness";
 import { cellParams, urls, withParams } from "@/lib/client/urls";
-import { versionOf } from "@/lib/client/wording";
+import { decimal, versionOf } from "@/lib/client/wording";
 import type { ClusterRow } from "@/lib/contract/clusters";
 import type { Named, Some } from "@/lib/contract/common";
 import type { Overview } from "@/lib/contract/overview";
@@ -131,7 +131,7 @@ function CutShort({
   return (
     <p className="text-muted">
       These are the {of.items.length} least healthy of{" "}
-      <TextLink href={list}>{`${of.total.toLocaleString("en")} ${noun}`}</TextLink>.
+      <TextLink href={list}>{`${decimal(of.total)} ${noun}`}</TextLink>.
     </p>
   );
 }

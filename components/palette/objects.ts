@@ -4,6 +4,7 @@ import { groupUrl } from "@/lib/client/node-groups";
 import { rulesUrl } from "@/lib/client/pod-rules";
 import { whyNotWrite } from "@/lib/client/rights";
 import { DELETE_PANEL, pageOfObject, urls, withParams } from "@/lib/client/urls";
+import { decimal } from "@/lib/client/wording";
 import type { Rights } from "@/lib/contract/access";
 import type { Feed, Some } from "@/lib/contract/common";
 import type { Hit, Searched } from "@/lib/contract/search";
@@ -50,7 +51,7 @@ export function objectGroup({ type, hits }: Found, q: string): TargetGroup {
   return {
     heading:
       hits.total > hits.items.length
-        ? `${label}: ${hits.items.length} of ${hits.total.toLocaleString("en")}`
+        ? `${label}: ${hits.items.length} of ${decimal(hits.total)}`
         : label,
     targets,
   };

@@ -24,7 +24,7 @@ export function Funnel({ steps, chosen }: { steps: FunnelStep[]; chosen?: number
         ))}
         <li className="bg-subtle font-strong">
           <Choice step={left > 0 ? steps.length : undefined} chosen={chosen}>
-            {`${left.toLocaleString("en")} of ${counted(fleet, "cluster")} chosen`}
+            {`${decimal(left)} of ${counted(fleet, "cluster")} chosen`}
           </Choice>
         </li>
       </ol>

@@ -3,11 +3,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { NoClusters } from "@/components/clusters/no-clusters";
-import { Refused, usePaused, YamlField } from "@/components/nodes/yaml-field";
+import { Refused, YamlField } from "@/components/nodes/yaml-field";
 import { Field, Select } from "@/components/ui/field";
 import { Loaded } from "@/components/ui/loaded";
 import { Page, Section } from "@/components/ui/page";
 import { PageSkeleton, RowsSkeleton } from "@/components/ui/skeleton";
+import { usePaused } from "@/components/ui/typing-pause";
 import { queries } from "@/lib/client/queries";
 import { useUrlState } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";

@@ -1,15 +1,10 @@
 import { type ReactNode, useEffect } from "react";
 import { z } from "zod";
 import { create } from "zustand";
-import {
-  isEdited,
-  keepFiles,
-  restoreFiles,
-  useDraft,
-  useLeaveWarning,
-} from "@/components/editor/draft";
+import { isEdited, keepFiles, restoreFiles, useDraft } from "@/components/editor/draft";
 import { useFormDrafts } from "@/components/subscription-form/drafts";
-import { call } from "@/lib/client/call";
+import { useLeaveWarning } from "@/components/ui/leave-warning";
+import { call, failureOf } from "@/lib/client/call";
 import { markSignedOut, onSignOut } from "@/lib/client/login";
 import { SealedStorage } from "@/lib/client/sealed-storage";
 import { isRefusal } from "@/lib/contract/errors";
@@ -73,10 +68,12 @@ async function restore(): Promise<void> {
   } catch (error) {
     // While the key cannot be had, nothing may be written over the drafts. Otherwise there are none.
     if (mayPass(error)) return void setTimeout(() => void restore(), RETRY_MS);
+    if (failureOf(error).code === "Unauthorized") return markSignedOut();
   }
-  useKeeping.setState("kept", true);
   useDraft.subscribe(() => void save());
   useFormDrafts.subscribe(() => void save());
+  // The editor takes text while the drafts are still being read.
+  await save();
 }
 
 function forget(): void {

@@ -12,6 +12,7 @@ import { Section } from "@/components/ui/page";
 import { RowsSkeleton } from "@/components/ui/skeleton";
 import { queries } from "@/lib/client/queries";
 import { urls } from "@/lib/client/urls";
+import { decimal } from "@/lib/client/wording";
 import type { Page } from "@/lib/contract/common";
 import type { FeedRow } from "@/lib/contract/feeds";
 import { describe, type Feed, feedKey } from "@/lib/model/feed";
@@ -93,7 +94,7 @@ function Offers({ of: { items, total }, isChosen, onToggle }: OffersProps): Reac
       ))}
       {total > items.length && (
         <p className="bg-subtle px-3 py-1.5 text-xs text-muted">
-          Type to find one of {(total - items.length).toLocaleString("en")} more.
+          Type to find one of {decimal(total - items.length)} more.
         </p>
       )}
     </div>

@@ -1,7 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { z } from "zod";
-import { usePaused } from "@/components/nodes/yaml-field";
 import { DomainSplits } from "@/components/placement/domain-splits";
 import { Funnel } from "@/components/placement/funnel";
 import { Verdicts } from "@/components/placement/verdicts";
@@ -10,10 +9,12 @@ import { EmptyLine } from "@/components/ui/empty";
 import { Failure } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { PageSkeleton } from "@/components/ui/skeleton";
+import { usePaused } from "@/components/ui/typing-pause";
 import { failureOf } from "@/lib/client/call";
 import { queries } from "@/lib/client/queries";
 import { textToPlace } from "@/lib/client/subscription-form";
 import { useUrlQuery } from "@/lib/client/url-state";
+import { decimal } from "@/lib/client/wording";
 import { type DraftPlacement, previewPlacement } from "@/lib/contract/subscription-form";
 import type { InputIssue } from "@/lib/model/source";
 import { counted } from "@/lib/model/wording";
@@ -58,7 +59,7 @@ export function summaryOf({ query, isAsked, current, issues }: LivePlacement): s
   // A problem may hold the Subscription where it is, and a count would then mislead.
   const [problem] = problems.items;
   if (problem) return `A problem: ${problem.message}`;
-  const chosen = (funnel.at(-1)?.remaining ?? 0).toLocaleString("en");
+  const chosen = decimal(funnel.at(-1)?.remaining ?? 0);
   const { removed } = current.reach;
   return [
     `It would run on ${chosen} of ${counted(funnel[0]?.remaining ?? 0, "cluster")}.`,

@@ -1,6 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { useUrlState } from "@/lib/client/url-state";
+import { decimal } from "@/lib/client/wording";
 import type { Page, Some } from "@/lib/contract/common";
 import { IconButton } from "./button";
 
@@ -35,5 +36,5 @@ export function Pager({ of, param = "page" }: { of: Page<unknown>; param?: strin
 /** Admits that a list was cut short. */
 export function More({ of }: { of: Some<unknown> }): ReactNode {
   const rest = of.total - of.items.length;
-  return rest > 0 && <p className="text-muted">and {rest.toLocaleString("en")} more</p>;
+  return rest > 0 && <p className="text-muted">and {decimal(rest)} more</p>;
 }

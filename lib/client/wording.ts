@@ -5,7 +5,7 @@ import type { Taint } from "@/lib/model/kinds/fields";
 export function listed({ items, total }: Some<string>, limit = 3): string {
   const shown = items.slice(0, limit);
   const rest = total - shown.length;
-  return rest > 0 ? `${shown.join(", ")} and ${rest.toLocaleString("en")} more` : shown.join(", ");
+  return rest > 0 ? `${shown.join(", ")} and ${decimal(rest)} more` : shown.join(", ");
 }
 
 /** As kubectl writes it: `key=value:NoSchedule`. */
