@@ -9,6 +9,7 @@ test("all clusters that match a selector are labelled in one preview, beyond the
 }) => {
   expectFailure(/409/);
   const key = uniqueName("batch");
+  await fleet.awaitDepartures();
   await page.goto("/clusters?size=1&sort=name");
   await page.getByRole("searchbox").fill("env in (prod");
   await expect(page.getByRole("searchbox")).toHaveAccessibleDescription(/Close the list/);
@@ -44,7 +45,7 @@ test("all clusters that match a selector are labelled in one preview, beyond the
       "jsonpath={.items[*].metadata.name}",
     );
   try {
-    // A cluster's preview covers all its apps, so it goes stale while an earlier test's app leaves.
+    // A cluster's preview covers all its apps, and goes stale whenever the plan of one changes.
     const save = panel.getByRole("button", { name: /^(Save to the hub|Apply to)/ });
     await expect(save).toBeEnabled();
     await expect(async () => {
@@ -76,6 +77,7 @@ test("the rows that are picked by key are deleted together, and no others", asyn
 
   await page.keyboard.press("ControlOrMeta+k");
   await page.getByRole("dialog").getByRole("combobox").fill("delete…");
+  await expect(page.getByRole("option", { selected: true })).toHaveText("Delete…");
   await page.keyboard.press("Enter");
   const panel = page.getByRole("dialog", { name: "Delete 2 feeds" });
   await panel.getByRole("button", { name: "Delete from the hub" }).click();

@@ -1,8 +1,10 @@
 import { feedOf, newApp, subscription } from "./support/documents";
-import { row } from "./support/locators";
+import { inMatrix, row } from "./support/locators";
 import { expect, test } from "./support/test";
 
 const PANEL = "/clusters/member-3/member-3?panel=labels";
+
+test.beforeEach(({ fleet }) => fleet.awaitDepartures());
 
 test.afterEach(({ fleet }) =>
   fleet.patchCluster("member-3", {
@@ -13,7 +15,7 @@ test.afterEach(({ fleet }) =>
 
 test("a taint shows what it would move, and saves nothing", async ({ page, fleet }) => {
   await page.goto("/");
-  await page.getByRole("link", { name: "member-1", exact: true }).click();
+  await inMatrix(page, "member-1").click();
   await page.getByRole("button", { name: "Labels and taints" }).click();
   await page.getByRole("button", { name: "Add a taint", exact: true }).click();
   await page.keyboard.type("evict");

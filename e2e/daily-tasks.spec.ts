@@ -1,8 +1,15 @@
 import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
 import { divided, feedOf, newApp, subscription, uniqueName, yaml } from "./support/documents";
 import type { Fleet } from "./support/fleet";
-import { attention, cell, changedField, pageStatus, row } from "./support/locators";
+import {
+  attention,
+  cell,
+  changedField,
+  inMatrix,
+  navigate,
+  pageStatus,
+  row,
+} from "./support/locators";
 import { Operator } from "./support/operator";
 import { test as base, expect as hasty } from "./support/test";
 
@@ -23,11 +30,6 @@ async function wideApp(fleet: Fleet, prefix: string) {
   await fleet.apply(app.deployment(2), app.service, everywhere(app.deployment(), app.service));
   await fleet.awaitHealth(app.name, "Ready");
   return { ...app, everywhere };
-}
-
-function inMatrix(page: Page, name: string) {
-  const matrix = page.getByRole("table", { name: "Subscriptions by cluster" });
-  return matrix.getByRole("link", { name, exact: true });
 }
 
 test("1. triage: what is broken shows without a click", async ({ page, fleet, operator }) => {
@@ -90,10 +92,7 @@ test("3. preview: what an edit will do in two clicks, and a third applies it", a
 }) => {
   const app = await wideApp(fleet, "previewed");
   await operator.start();
-  await page
-    .getByRole("navigation", { name: "Main" })
-    .getByRole("link", { name: "Editor" })
-    .click();
+  await navigate(page, "Editor");
   await editor.paste(yaml(app.deployment(3, "nginx:1.28"), app.everywhere(app.deployment())));
   await editor.preview();
   const impact = editor.pane.getByRole("article", { name: app.name });
@@ -216,18 +215,23 @@ test("8. debug: the member's error, events and drift, in two clicks", async ({
   operator,
 }) => {
   const app = await wideApp(fleet, "debugged");
-  await fleet.apply(app.pin("member-1", "nginx:1.28-crash"));
+  // A label drifts, since a new count would make it Progressing for a while, and its panel differ.
+  const deployment = app.deployment(2);
+  const labelled = { ...deployment, metadata: { ...deployment.metadata, labels: { tier: "web" } } };
+  const tier = () => fleet.deployed("member-1", app.name, ".metadata.labels.tier");
+  await fleet.apply(labelled, app.pin("member-1", "nginx:1.28-crash"));
+  await expect.poll(tier).toBe("web");
   await fleet.awaitHealth(app.name, "Failed");
-  await fleet.kubectl("member-1", "scale", `deployment/${app.name}`, "--replicas=3");
-  await expect.poll(() => fleet.replicas(app.name, "member-1")).toEqual([2]);
+  await fleet.kubectl("member-1", "label", `deployment/${app.name}`, "tier=db", "--overwrite");
+  await expect.poll(tier).toBe("web");
   await operator.start();
   await attention(page, "An object is refused or failing")
     .getByRole("link", { name: app.name })
     .click();
-  await cell(page, "Deployment", app.name, "member-1").first().click();
+  await cell(page, "Deployment", app.name, "member-1").click();
   const panel = page.getByRole("dialog");
   await expect(panel.getByRole("alert")).toContainText("CrashLoopBackOff");
-  await expect(panel.getByRole("table", { name: "Drift" })).toContainText(/replicas.*kubectl/);
+  await expect(panel.getByRole("table", { name: "Drift" })).toContainText(/tier.*kubectl/);
   const events = panel.getByRole("region", { name: "Events" });
   await expect(events).toContainText("ScalingReplicaSet");
   await expect(events).toBeInViewport();
@@ -255,6 +259,8 @@ test.describe(() => {
     const replicas = () => fleet.replicas(app.name, "member-1", "member-3");
     await expect.poll(replicas).toEqual([4, 2]);
     await fleet.awaitHealth(stuck.name, "Ready");
+    await fleet.awaitHealth(app.name, "Ready");
+    await fleet.awaitDepartures();
     await operator.start();
     await operator.open(inMatrix(page, "member-3"), "member-3");
     await page.getByRole("button", { name: "Drain…" }).click();

@@ -1,4 +1,4 @@
-import { pageStatus, row } from "./support/locators";
+import { attention, navigate, pageStatus, row } from "./support/locators";
 import { expect, test } from "./support/test";
 
 test("a gated rollout is followed, paused and approved, and then rolled back", async ({
@@ -20,7 +20,7 @@ test("a gated rollout is followed, paused and approved, and then rolled back", a
   await expect(page.getByRole("link", { name: "Follow the rollout" })).toBeVisible();
 
   await page.goto("/");
-  const waiting = page.getByRole("group", { name: "A rollout waits for approval" });
+  const waiting = attention(page, "A rollout waits for approval");
   await waiting.getByRole("link", { name: app.name }).click();
   await expect(page.getByRole("listitem", { name: "canary" })).toContainText("Passed");
   await expect(row(page, "member-1")).toContainText("waits for an approval");
@@ -29,8 +29,16 @@ test("a gated rollout is followed, paused and approved, and then rolled back", a
 
   await page.getByRole("button", { name: "Pause" }).click();
   await expect(pageStatus(page)).toHaveText("Paused");
-  await page.getByRole("button", { name: "Resume" }).click();
-  await page.getByRole("link", { name: /^Approvals/ }).click();
+  // It acts without asking, so the palette offers it only for its whole name.
+  await expect(page.getByRole("button", { name: "Resume" })).toBeEnabled();
+  await page.keyboard.press("ControlOrMeta+k");
+  const palette = page.getByRole("dialog");
+  await expect(palette.getByRole("option", { name: "Delete", exact: true })).toBeVisible();
+  await expect(palette.getByRole("option", { name: "Resume" })).toHaveCount(0);
+  await palette.getByRole("combobox").fill("resume");
+  await palette.getByRole("option", { name: "Resume", exact: true }).click();
+  await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
+  await navigate(page, "Approvals");
   await row(page, app.name).getByRole("link", { name: "Review" }).click();
   await page.getByRole("button", { name: "Approve revision 2 for rest" }).click();
   await expect(pageStatus(page)).toHaveText("Completed");

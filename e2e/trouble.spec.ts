@@ -65,8 +65,7 @@ test("an unreachable cluster is never shown as healthy or empty", async ({ page,
     relay.cut();
     await reachAt(relay.url);
     await expect(checkout).toContainText(/Unknown.*\?\/\d/, { timeout: 150_000 });
-    await page
-      .getByRole("group", { name: "A cluster is unreachable" })
+    await attention(page, "A cluster is unreachable")
       .getByRole("link", { name: "member-2" })
       .click();
     await expect(pageStatus(page)).toHaveText("Unknown");

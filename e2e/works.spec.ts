@@ -1,5 +1,5 @@
 import { uniqueName } from "./support/documents";
-import { cell, navigate, pageStatus, row } from "./support/locators";
+import { attention, cell, navigate, pageStatus, row } from "./support/locators";
 import { expect, test } from "./support/test";
 
 test("a ManifestWork is written from its template, inspected and deleted", async ({
@@ -60,8 +60,7 @@ test("the member's own refusal of a work is two clicks from the overview", async
     spec: { workload: { manifests: [service] } },
   });
   await page.goto("/");
-  await page
-    .getByRole("group", { name: /refused or failing/ })
+  await attention(page, /refused or failing/)
     .getByRole("link", { name })
     .click();
   await page.getByRole("link", { name: `Service default/${name}` }).click();
@@ -91,11 +90,8 @@ test("a paused app shows who changed what, and resuming repairs it", async ({ pa
   await fleet.kubectl("member-1", "set", "image", `deployment/${app.name}`, "*=nginx:hotfix");
 
   await navigate(page, "Overview");
-  await page
-    .getByRole("group", { name: "An object was changed" })
-    .getByRole("link", { name: app.name })
-    .click();
-  await expect(cell(page, "Deployment", app.name, "member-1").first()).toContainText("Drifted");
+  await attention(page, "An object was changed").getByRole("link", { name: app.name }).click();
+  await expect(cell(page, "Deployment", app.name, "member-1")).toContainText("Drifted");
   await expect(page.getByRole("table", { name: "Drift" })).toContainText(
     /image.*kubectl-set.*Not repaired/,
   );

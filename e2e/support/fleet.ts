@@ -94,6 +94,13 @@ export class Fleet {
     await this.kubectl("hub", "wait", `subscription/${name}`, condition, "--timeout=200s");
   }
 
+  /** The preview of a change to a cluster covers its apps, so it goes stale if one from an earlier test leaves. */
+  async awaitDepartures() {
+    const output = "jsonpath={.items[*].metadata.deletionTimestamp}";
+    const leaving = () => this.kubectl("hub", "get", "subscriptions", "-A", "-o", output);
+    await expect.poll(leaving, { timeout: 180_000 }).toBe("");
+  }
+
   async countClusters(selector: string) {
     const names = await this.kubectl(
       "hub",

@@ -21,6 +21,16 @@ export function attention(page: Page, cause: string | RegExp) {
   return page.getByRole("region", { name: "Needs attention" }).getByRole("group", { name: cause });
 }
 
+/** The overview's table of apps and clusters. */
+export function fleetMatrix(page: Page) {
+  return page.getByRole("table", { name: "Subscriptions by cluster" });
+}
+
+/** An app or a cluster there. On a slow machine, the triage above it may link to it too. */
+export function inMatrix(page: Page, name: string) {
+  return fleetMatrix(page).getByRole("link", { name, exact: true });
+}
+
 /** An entry of the list beside a delivered object. */
 export function changedField(page: Page, path: string) {
   return page
@@ -31,7 +41,9 @@ export function changedField(page: Page, path: string) {
 
 /** A cell of a Subscription's matrix, for an object in the default namespace. */
 export function cell(page: Page, kind: string, name: string, cluster: string) {
-  return page.getByRole("link", { name: `${kind} default/${name} on ${cluster}` });
+  return page
+    .getByRole("table", { name: "Feeds by cluster" })
+    .getByRole("link", { name: `${kind} default/${name} on ${cluster}` });
 }
 
 /** Headless tabs are never hidden, so the page is told that it is. It then stops listening. */

@@ -1,4 +1,4 @@
-import { test as base, expect } from "@playwright/test";
+import { test as base, expect, type Page } from "@playwright/test";
 import { serveCharts } from "@/test/support/chart-server";
 import { Editor } from "./editor";
 import { Fleet } from "./fleet";
@@ -10,6 +10,20 @@ interface Fixtures {
   charts: Awaited<ReturnType<typeof serveCharts>>;
   /** Chromium logs each failed request as an error. A test names the failures that it provokes. */
   expectFailure: (pattern: RegExp) => void;
+}
+
+/** Next adds its announcer once React listens. The sign-in page is plain HTML, and has no `#content`. */
+const LISTENING = "next-route-announcer, body:not(:has(#content))";
+
+/** A page has loaded before React listens to it, and a slow machine loses the keys and clicks in between. */
+function awaitHydration(page: Page) {
+  const [goto, reload] = [page.goto.bind(page), page.reload.bind(page)];
+  async function hydrated<T>(response: T) {
+    await page.locator(LISTENING).first().waitFor({ state: "attached" });
+    return response;
+  }
+  page.goto = (url, options) => goto(url, options).then(hydrated);
+  page.reload = (options) => reload(options).then(hydrated);
 }
 
 export const test = base.extend<Fixtures>({
@@ -32,6 +46,7 @@ export const test = base.extend<Fixtures>({
   async page({ page, fleet }, use) {
     await page.request.get(`/?token=${fleet.ready.token}`);
     page.on("dialog", (dialog) => void dialog.accept());
+    awaitHydration(page);
     await use(page);
   },
 

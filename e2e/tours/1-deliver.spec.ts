@@ -1,5 +1,5 @@
 import { example } from "../support/documents";
-import { cell, navigate, pageStatus, row } from "../support/locators";
+import { cell, fleetMatrix, navigate, pageStatus, row } from "../support/locators";
 import { expect, test } from "../support/tour";
 
 test("Deliver an app", async ({ page, editor, fleet, tour }) => {
@@ -11,7 +11,7 @@ test("Deliver an app", async ({ page, editor, fleet, tour }) => {
   await tour.say(
     "The overview lists what needs attention, then every app on every cluster.",
     async () => {
-      const matrix = page.getByRole("table", { name: "Subscriptions by cluster" });
+      const matrix = fleetMatrix(page);
       await expect(matrix.getByRole("columnheader", { name: /member-/ })).toHaveCount(3);
       await expect(row(matrix, "shop/storefront")).toContainText("Ready");
     },

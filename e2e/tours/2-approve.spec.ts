@@ -1,5 +1,5 @@
 import { example } from "../support/documents";
-import { cell, navigate, pageStatus, row } from "../support/locators";
+import { cell, inMatrix, navigate, pageStatus, row } from "../support/locators";
 import { expect, test } from "../support/tour";
 
 /** Under another name, since the app of the first tour may still be on its way out. */
@@ -10,10 +10,7 @@ test("Approve an override", async ({ page, editor, fleet, tour }) => {
 
   await tour.say("The app catalog runs nginx 1.27 on two clusters.", async () => {
     await fleet.apply(quickstart("app.yaml"));
-    await page
-      .getByRole("table", { name: "Subscriptions by cluster" })
-      .getByRole("link", { name: "default/catalog", exact: true })
-      .click();
+    await inMatrix(page, "default/catalog").click();
     await expect(pageStatus(page)).toHaveText("Ready");
   });
 

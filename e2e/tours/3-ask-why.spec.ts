@@ -1,9 +1,9 @@
 import { example } from "../support/documents";
-import { changedField, navigate, row } from "../support/locators";
+import { changedField, fleetMatrix, inMatrix, navigate, row } from "../support/locators";
 import { expect, test } from "../support/tour";
 
 test("Ask why", async ({ page, editor, tour }) => {
-  const matrix = page.getByRole("table", { name: "Subscriptions by cluster" });
+  const matrix = fleetMatrix(page);
   const verdicts = page.getByRole("table", { name: "Verdicts" });
 
   await tour.say(
@@ -39,7 +39,7 @@ test("Ask why", async ({ page, editor, tour }) => {
 
   await tour.say("Why does the storefront charge euros on member-1?", async () => {
     await navigate(page, "Overview");
-    await matrix.getByRole("link", { name: "shop/storefront", exact: true }).click();
+    await inMatrix(page, "shop/storefront").click();
     await expect(page.getByRole("link", { name: "Why not member-3" })).toBeVisible();
     await tour.picture("subscription");
   });
@@ -56,7 +56,7 @@ test("Ask why", async ({ page, editor, tour }) => {
     async () => {
       await page.getByRole("link", { name: "Summary", exact: true }).click();
       await page.getByRole("link", { name: "Deployment shop/storefront on member-1" }).click();
-      await expect(page.locator(".view-line", { hasText: "EUR" })).toContainText("prices-in-euros");
+      await expect(page.locator(".view-line", { hasText: /EUR/ })).toContainText("prices-in-euros");
       await expect(changedField(page, "/env/0/value").getByRole("definition")).toHaveText([
         /EUR.*prices-in-euros/,
         /USD.*The feed/,

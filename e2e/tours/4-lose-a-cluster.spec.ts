@@ -1,5 +1,5 @@
 import { newApp } from "../support/documents";
-import { attention, navigate, pageStatus, row } from "../support/locators";
+import { attention, fleetMatrix, inMatrix, navigate, pageStatus, row } from "../support/locators";
 import { expect, test } from "../support/tour";
 
 /** A silence is noticed with a heartbeat, and an API server takes a while to start. */
@@ -15,9 +15,10 @@ test.afterEach(async ({ fleet }) => {
 });
 
 test("Lose a cluster", async ({ page, fleet, tour }) => {
+  test.slow();
   const app = newApp("gateway");
-  const matrix = page.getByRole("table", { name: "Subscriptions by cluster" });
-  const on = (cluster: string) => matrix.getByRole("link", { name: `${app.name} on ${cluster}` });
+  const on = (cluster: string) =>
+    fleetMatrix(page).getByRole("link", { name: `${app.name} on ${cluster}` });
   const moves = page.getByRole("article", { name: app.name });
 
   await tour.say("The gateway has four replicas on member-1, and two on member-3.", async () => {
@@ -28,7 +29,7 @@ test("Lose a cluster", async ({ page, fleet, tour }) => {
   });
 
   await tour.say("The sandbox can take member-3 away. This kills its API server.", async () => {
-    await matrix.getByRole("link", { name: "member-3", exact: true }).click();
+    await inMatrix(page, "member-3").click();
     await page.getByRole("button", { name: "Take it away" }).click();
     await expect(page.getByText("This is a rehearsal")).toBeVisible();
   });
@@ -47,10 +48,11 @@ test("Lose a cluster", async ({ page, fleet, tour }) => {
   await tour.say(
     "After five minutes of silence, its replicas would fail over by themselves.",
     async () => {
-      await matrix.getByRole("link", { name: "member-3", exact: true }).click();
+      await inMatrix(page, "member-3").click();
       await expect(pageStatus(page)).toHaveText("Unknown");
       await expect(page.getByText("from the last contact")).toContainText("ago");
-      await expect(row(page, "payments/checkout")).toContainText("Unknown");
+      const placed = page.getByRole("table", { name: "Placed here" });
+      await expect(row(placed, "payments/checkout")).toContainText("Unknown");
       await expect(page.getByText("A failover is pending")).toBeVisible();
       await tour.picture("failover");
     },
