@@ -1,13 +1,15 @@
 import { type Browser, type CDPSession, chromium, type Page } from "@playwright/test";
 import { urls } from "@/lib/client/urls";
+import { groupBy } from "@/lib/model/collections";
 import { feedOf } from "@/lib/model/feed";
 import { toYaml } from "@/lib/model/yaml-write";
 import { ensureChromium } from "@/scripts/chromium";
-import { median, timed, percentile } from "../figures";
+import { median, timed } from "../figures";
 import type { Rig } from "./rig";
 import { deployment, EDITED, NAMESPACE, times } from "./workload";
 
-const ROUNDS = 3;
+const LOADS = 5;
+const PREVIEWS = 3;
 const APP = urls.subscription({ namespace: NAMESPACE, name: EDITED });
 const PAGES = [
   urls.overview,
@@ -85,21 +87,19 @@ function failedRequests(): string[] {
     .map(({ name, responseStatus }) => `HTTP ${responseStatus} for ${name}`);
 }
 
+/** The pages take turns, so that a busy moment of the hub does not fall on all loads of one. */
 export async function firstScreens(browser: Browser, rig: Rig): Promise<FirstScreen[]> {
-  const screens: FirstScreen[] = [];
-  for (const path of PAGES) {
-    const loads: Omit<FirstScreen, "path">[] = [];
-    while (loads.length < ROUNDS)
-      loads.push(
-        await inTab(browser, rig, async (page) => {
-          const ms = await open(page, path);
-          return { ms, bytes: await page.evaluate(bytesBy, ms) };
-        }),
-      );
-    const sizes = loads.map(({ bytes }) => bytes);
-    screens.push({ path, ms: median(loads.map(({ ms }) => ms)), bytes: percentile(sizes, 1) });
-  }
-  return screens;
+  const loads: FirstScreen[] = [];
+  for (const path of times(LOADS, () => PAGES).flat())
+    await inTab(browser, rig, async (page) => {
+      const ms = await open(page, path);
+      loads.push({ path, ms, bytes: await page.evaluate(bytesBy, ms) });
+    });
+  return [...groupBy(loads, ({ path }) => path)].map(([path, own]) => ({
+    path,
+    ms: median(own.map(({ ms }) => ms)),
+    bytes: Math.max(...own.map(({ bytes }) => bytes)),
+  }));
 }
 
 /** Runs in the page. What has come over the wire for the requests that had begun by then. */
@@ -118,7 +118,7 @@ export function timePreview(browser: Browser, rig: Rig): Promise<number> {
     const pane = page.getByRole("region", { name: "Preview" });
     const apply = pane.getByRole("button", { name: /^Apply to [\d,]+ clusters/ });
     const samples: number[] = [];
-    for (const text of times(ROUNDS, (round) => toYaml(deployment(EDITED, `draft-${round}`)))) {
+    for (const text of times(PREVIEWS, (round) => toYaml(deployment(EDITED, `draft-${round}`)))) {
       await page.evaluate((value) => navigator.clipboard.writeText(value), text);
       await input.press("ControlOrMeta+a");
       await input.press("ControlOrMeta+v");
