@@ -69,15 +69,13 @@ const { page } = paging.shape;
 /** `q` and `sort` are for every list, and each list's own parameter is its page. */
 export const getArchitectures = get(
   "/api/architectures",
-  listQuery
-    .pick({ q: true, order: true })
-    .extend({
-      sort: z.enum(["status", "name"]).default("status"),
-      clusters: page,
-      failures: page,
-      apps: page,
-      images: page,
-    }),
+  listQuery.pick({ q: true, order: true }).extend({
+    sort: z.enum(["status", "name"]).default("status"),
+    clusters: page,
+    failures: page,
+    apps: page,
+    images: page,
+  }),
   architectures,
   "readFleet",
 );
