@@ -202,6 +202,7 @@ test("a gated pod's replacement is released while the registry is down, and the 
     .toContainEqual({
       subject: { type: "image", name: image },
       message: `${image}: ${open.host} answered with HTTP 503. It affects 1 pod.`,
+      since: expect.any(String),
     });
 });
 
