@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSteadyRows } from "@/components/ui/steady-rows";
 import type { Health, ReplicaCount } from "@/lib/contract/common";
@@ -38,7 +39,13 @@ export function Matrix({ label, corner, columns, rows: given, footer }: MatrixPr
             <th scope="col" className={clsx(ROW_HEADER, "border-b bg-subtle align-bottom")}>
               <span className="flex justify-between gap-3 text-xs text-muted">
                 <span className="font-strong">{corner}</span>
-                {columns.length > COLUMNS_IN_VIEW && `${columns.length} clusters →`}
+                {columns.length > COLUMNS_IN_VIEW && (
+                  <span className="flex items-center gap-1">
+                    {columns.length} clusters
+                    {/* The character would fetch a further 100 kB of the font. */}
+                    <ArrowRight aria-hidden className="size-3" />
+                  </span>
+                )}
               </span>
             </th>
             {columns.map(({ key, header, marked }) => (
