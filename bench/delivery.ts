@@ -8,7 +8,7 @@ import { hasCondition } from "@/lib/engine/works/deletion";
 import type { KubeClient } from "@/lib/kube/client";
 import { Informer } from "@/lib/kube/informer";
 import { sum } from "@/lib/model/collections";
-import { builtIn } from "@/lib/model/core-resources";
+import { configMaps } from "@/lib/model/core-resources";
 import { type AnyObject, dig, keyOf } from "@/lib/model/object";
 import { type ManifestWork, manifestWorks } from "@/lib/model/resources";
 import { connect } from "@/lib/sandbox/access";
@@ -22,7 +22,6 @@ const CONCURRENCY = 16;
 const ROUNDS = 3;
 const DISTURBED = 10;
 const IDLE_MS = 60_000;
-const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
 
 interface Bench {
   hub: KubeClient;

@@ -7,7 +7,7 @@ import { execa } from "execa";
 import { KubeClient } from "@/lib/kube/client";
 import { kubeconfigConnection } from "@/lib/kube/connection";
 import { Informer } from "@/lib/kube/informer";
-import { builtIn } from "@/lib/model/core-resources";
+import { configMaps } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { APPS } from "@/lib/model/kinds/define";
 import { type AnyObject, dig } from "@/lib/model/object";
@@ -15,7 +15,6 @@ import { startSandbox } from "@/lib/sandbox/sandbox";
 import { beside, median, percentile, residentMegabytes, timed } from "./figures";
 
 const CHANGES = 30;
-const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
 
 /** Start-up, memory and the time of one change, against the same clusters without Berth. */
 export async function benchSandbox(): Promise<void> {

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execa, type ResultPromise } from "execa";
 import type { KubeClient } from "@/lib/kube/client";
 import { until } from "@/lib/kube/until";
-import { builtIn } from "@/lib/model/core-resources";
+import { configMaps } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { dig } from "@/lib/model/object";
@@ -16,7 +16,6 @@ import { median, percentile, rounded, timed } from "./figures";
 
 const ROUNDS = 3;
 const PATIENCE = { patienceMs: 120_000 };
-const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
 const SETTINGS = {
   apiVersion: "v1",
   kind: "ConfigMap",

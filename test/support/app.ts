@@ -1,5 +1,5 @@
 import { expect, vi } from "vitest";
-import { builtIn } from "@/lib/model/core-resources";
+import { builtIn, configMaps } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { manifestNames } from "@/lib/model/names";
@@ -61,7 +61,6 @@ export async function holdersOf(object: KubeObject) {
 
 /** The UID of each ConfigMap in a member's namespace, by name. */
 export async function configMapsOn(member: Member, namespace: string) {
-  const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
   const { items } = await clientOf(member).list(configMaps, { namespace, metadataOnly: true });
   const own = items.filter(({ metadata }) => metadata.name !== "kube-root-ca.crt");
   return Object.fromEntries(own.map(({ metadata }) => [metadata.name, metadata.uid]));

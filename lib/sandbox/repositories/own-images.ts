@@ -1,5 +1,5 @@
 import type { KubeClient } from "@/lib/kube/client";
-import { builtIn, namespaces } from "@/lib/model/core-resources";
+import { configMaps, namespaces } from "@/lib/model/core-resources";
 import { parseImage, REGISTRIES_CONFIG_MAP } from "@/lib/model/image";
 import { createMissing } from "../create-missing";
 import { pushImage } from "./images";
@@ -44,7 +44,6 @@ export function serveOwnImages(port: number | undefined): Promise<Listening> {
 
 /** Makes that registry a member's mirror of the demo's host, and keeps Berth from asking any remote one. */
 export async function mirrorOwnImages(member: KubeClient, url: string): Promise<void> {
-  const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
   const { apiVersion, kind } = configMaps;
   const data = { mirrors: `${HOST}=${url}\n`, onlyMirrors: "true" };
   await createMissing(member, namespaces, { metadata: { name: REGISTRIES_CONFIG_MAP.namespace } });

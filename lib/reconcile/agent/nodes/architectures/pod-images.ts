@@ -7,7 +7,7 @@ import {
 import { failureText } from "@/lib/engine/architectures/report";
 import { Informer } from "@/lib/kube/informer";
 import { Recent } from "@/lib/kube/registry/recent";
-import { builtIn, type Secret, secrets } from "@/lib/model/core-resources";
+import { configMaps, type Secret, secrets } from "@/lib/model/core-resources";
 import { REGISTRIES_CONFIG_MAP, registriesIn, routeTo } from "@/lib/model/image";
 import { GLOBAL_PULL_SECRET } from "@/lib/model/multiarch";
 import { type AnyObject, keyOf, type ObjectName } from "@/lib/model/object";
@@ -16,7 +16,6 @@ import type { Registries } from "@/lib/model/resources";
 import { fieldsOf } from "@/lib/model/workload";
 import type { NodeSite } from "../site";
 
-const configMaps = builtIn("v1", "ConfigMap", "configmaps", true);
 /** Long enough for the pods of one burst to share a read. */
 const SECRET_KEPT_MS = 500;
 
