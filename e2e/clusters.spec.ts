@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { renderKubeconfig } from "@/lib/sandbox/access";
+import { tokenKubeconfig } from "@/lib/kube/kubeconfig-text";
 import { uniqueName } from "./support/documents";
 import { pageStatus, row } from "./support/locators";
 import { expect, test } from "./support/test";
@@ -17,7 +17,7 @@ test("a cluster joins from a kubeconfig, and leaves with its workloads removed",
   expectFailure,
 }) => {
   // The hub is the one cluster here that has not joined yet.
-  const kubeconfig = renderKubeconfig([fleet.access.hub]);
+  const kubeconfig = tokenKubeconfig([fleet.access.hub]);
   const name = uniqueName("oslo");
   const daemons = () => fleet.kubectl("hub", "get", "daemonsets", "-A", "-o", "name");
   await page.goto("/clusters");

@@ -28,6 +28,7 @@ const BUNDLED = [
   "commander",
   "diff",
   "execa",
+  "get-stream",
   "semver",
   "undici",
   "@kubernetes/client-node",

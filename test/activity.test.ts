@@ -7,6 +7,7 @@ import {
 import { stamp } from "@/lib/engine/authorship";
 import { feedOf } from "@/lib/model/feed";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { keyOf } from "@/lib/model/object";
 import {
   activityRecords,
   approvals,
@@ -19,8 +20,9 @@ import { exportActivity, listActivity } from "@/lib/service/activity";
 import { commitChange } from "@/lib/service/changes";
 import { decide } from "@/lib/service/decisions";
 import { setPolicy } from "@/lib/service/session";
-import { App, manifestOf } from "./support/app";
+import { App, manifestOf, store } from "./support/app";
 import { change, overrideOf, subscription } from "./support/changes";
+import { proxyHub } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { fleet, uniqueName } from "./support/fleet";
 import { configMap, namespace } from "./support/objects";
@@ -104,6 +106,32 @@ test("what happens while Berth is away is logged when it returns, and nothing tw
   await controllers.start();
   await service.apply(settings);
   await expect.poll(async () => (await story(space)).slice(5)).toEqual(["admin Applied ConfigMap"]);
+});
+
+test("while the hub refuses the log, only so many changes wait, and the last one is never lost", async () => {
+  const proxy = await proxyHub();
+  await controllers.start({ hub: proxy.access, activityBacklog: 20_000 });
+  const space = uniqueName();
+  const versions = Array.from({ length: 8 }, (_, n) =>
+    configMap(space, "large", { text: `${n}`.repeat(5000) }),
+  );
+  await store(versions[0]);
+  await expect.poll(() => story(space)).toHaveLength(1);
+
+  proxy.fail(({ method, path }) =>
+    method === "POST" && path.endsWith("/activityrecords") ? 500 : undefined,
+  );
+  for (const version of versions.slice(1)) await store(version);
+  await fleet.hub.delete(manifests, manifestOf(versions[0]));
+  await expect
+    .poll(() => controllers.view.state.manifests.get(keyOf(manifestOf(versions[0]))))
+    .toBeUndefined();
+  proxy.heal();
+
+  // Three of the seven edits had room.
+  await expect
+    .poll(() => story(`${space}/large`))
+    .toEqual([...Array(4).fill("undefined Applied ConfigMap"), "undefined Deleted ConfigMap"]);
 });
 
 test("an edit by another tool is not put down to the last user of Berth", async () => {

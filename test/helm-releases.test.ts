@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { clusterRoles } from "@/lib/kube/rbac";
 import { namespaces } from "@/lib/model/core-resources";
 import { helmReleases, subscriptions } from "@/lib/model/resources";
 import { previewChange } from "@/lib/service/changes";
@@ -6,7 +7,7 @@ import { live, store } from "./support/app";
 import { change, changesIn, subscription } from "./support/changes";
 import { clientOf, on } from "./support/clusters";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
-import { ChartApp, clusterRoles, eventually, resourceFor, useHelm } from "./support/helm";
+import { ChartApp, eventually, resourceFor, useHelm } from "./support/helm";
 import { configMap, namespace } from "./support/objects";
 
 const bed = useHelm();

@@ -3,11 +3,13 @@ import { dirname, join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { KubeClient } from "@/lib/kube/client";
 import { inClusterConnection } from "@/lib/kube/connection";
-import { issueAgentToken, revokeAgentToken } from "@/lib/kube/credentials";
+import { issueAgentToken } from "@/lib/kube/credentials";
+import { tokenKubeconfig } from "@/lib/kube/kubeconfig-text";
+import { revokeAgentToken } from "@/lib/kube/revocation";
 import { configMaps, namespaces, secrets } from "@/lib/model/core-resources";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import * as kinds from "@/lib/model/resources";
-import { connect, renderKubeconfig } from "@/lib/sandbox/access";
+import { connect } from "@/lib/sandbox/access";
 import { getCluster } from "@/lib/service/clusters";
 import { listLiveKinds } from "@/lib/service/live";
 import { getOverview } from "@/lib/service/overview";
@@ -224,7 +226,7 @@ test("an agent installs a chart with its Secrets, and its helm ends with its tur
   onTestFinished,
 }) => {
   // Helm sends no credential to the proxy, which has no TLS.
-  writeFileSync(pull.files.member, renderKubeconfig([fleet.access.members[2]]));
+  writeFileSync(pull.files.member, tokenKubeconfig([fleet.access.members[2]]));
   agent = await pull.start();
   await deliverUpdate();
   await pull.setMode("Dual");

@@ -1,4 +1,6 @@
-import type { ConfirmFlags } from "./flags";
+import type { Context } from "@/lib/service/context";
+import type { ConfirmFlags } from "./flags/common";
+import { loadContext } from "./hub";
 import { canAsk, confirm, type Line, print, tell } from "./output/terminal";
 
 export function willAsk(flags: ConfirmFlags): boolean {
@@ -16,4 +18,14 @@ export function show(flags: ConfirmFlags, lines: Line[]): void {
 export async function requireConsent(flags: ConfirmFlags, question: string): Promise<void> {
   if (willAsk(flags) && !(await confirm(question)))
     throw new Error("Cancelled. Nothing was changed.");
+}
+
+/** Like `requireConsent`. A person may take minutes to answer, so the hub is then read again. */
+export async function onceAgreed(
+  flags: ConfirmFlags,
+  question: string,
+  context: Context,
+): Promise<Context> {
+  await requireConsent(flags, question);
+  return willAsk(flags) ? loadContext(context.fleet.hub) : context;
 }

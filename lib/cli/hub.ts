@@ -4,7 +4,7 @@ import { KubeClient } from "@/lib/kube/client";
 import { isKubeError } from "@/lib/kube/errors";
 import * as upgrade from "@/lib/kube/upgrade";
 import type { Caller, Context } from "@/lib/service/context";
-import type { HubFlags } from "./flags";
+import type { HubFlags } from "./flags/common";
 import { newHelm } from "./helm";
 import { quiet, tell } from "./output/terminal";
 import { openKubeconfig } from "./kubeconfig";

@@ -1,10 +1,10 @@
 import { CommanderError } from "commander";
 import { EXIT } from "./exit";
-import { createProgram } from "./program";
+import { createProgram } from "./program/program";
 
 /** A bare `berth` is the sandbox, also with the sandbox's flags: `npm start -- --port 8000`. */
 function withDefaultCommand(args: string[]): string[] {
-  const isBare = /^($|--(dir|port|members|simulate|empty|failover)\b)/.test(args[0] ?? "");
+  const isBare = /^($|--(dir|port|members|simulate|empty|dev|failover)\b)/.test(args[0] ?? "");
   return isBare ? ["sandbox", ...args] : args;
 }
 

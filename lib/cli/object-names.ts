@@ -1,22 +1,19 @@
 import type { Named } from "@/lib/contract/common";
-import type { KubeClient } from "@/lib/kube/client";
 import { uniqueBy } from "@/lib/model/collections";
-import { type Feed, feedOf, isKubeObject, pickFeed } from "@/lib/model/feed";
+import type { Feed } from "@/lib/model/feed";
 import type { Kind } from "@/lib/model/kinds/define";
-import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { keyOf, parseKey, splitApiVersion } from "@/lib/model/object";
 import {
   globalizations,
   hubKinds,
   localizations,
-  manifests,
   manifestWorks,
   type OverrideName,
   rolloutPolicies,
   subscriptions,
 } from "@/lib/model/resources";
 import { UsageError } from "./exit";
-import { SUBSCRIPTION_FORMS } from "./flags";
+import { SUBSCRIPTION_FORMS } from "./flags/common";
 
 /** An object as it is named on a command line. */
 export interface Reference {
@@ -57,7 +54,10 @@ export function parseReference(text: string, defaultNamespace: string): Referenc
   throw new UsageError(`"${text}" is not of the form KIND/NAME, such as sub/shop or glob/banner.`);
 }
 
-function answersTo(type: string, known: Pick<Kind, "apiVersion" | "kind" | "shortNames">): boolean {
+export function answersTo(
+  type: string,
+  known: Pick<Kind, "apiVersion" | "kind" | "shortNames">,
+): boolean {
   const [word = "", ...groupParts] = type.split(".");
   const group = groupParts.join(".");
   if (group && group !== splitApiVersion(known.apiVersion).group) return false;
@@ -121,46 +121,4 @@ export function feedAmong(feeds: Feed[], text: string, app: Named): Feed {
     throw new UsageError(`Several feeds are ${text}. Write KIND.GROUP/NAMESPACE/NAME.`);
   if (found[0]) return found[0];
   throw new Error(`${keyOf(app)} has no feed ${text}.`);
-}
-
-/** Finds out which objects are meant. `unknown` are the names that match no stored feed. */
-export async function resolveReferences(
-  client: KubeClient,
-  references: Reference[],
-): Promise<{ objects: Feed[]; unknown: Reference[] }> {
-  const needsFeeds = references.some(({ type }) => (hubKindNamed(type) ?? manifests) === manifests);
-  const stored = needsFeeds ? await storedFeeds(client) : [];
-  const found = references.map((reference) => resolve(reference, stored));
-  return {
-    objects: found.filter((feed) => feed !== undefined),
-    unknown: references.filter((_, index) => !found[index]),
-  };
-}
-
-interface StoredFeed {
-  manifest: string;
-  feed: Feed;
-}
-
-async function storedFeeds(client: KubeClient): Promise<StoredFeed[]> {
-  const { items } = await client.list(manifests, { namespace: RESERVED_NAMESPACE });
-  return items.flatMap(({ metadata, template }) =>
-    isKubeObject(template) ? { manifest: metadata.name, feed: feedOf(template) } : [],
-  );
-}
-
-function resolve({ type, namespace, name }: Reference, stored: StoredFeed[]): Feed | undefined {
-  const kind = hubKindNamed(type);
-  if (kind === manifests) return stored.find(({ manifest }) => manifest === name)?.feed;
-  if (kind && !kind.userWritten)
-    throw new UsageError(`Berth looks after every ${kind.kind} itself.`);
-  if (kind) return pickFeed({ ...kind, name, namespace: kind.namespaced ? namespace : undefined });
-
-  const matches = stored
-    .map(({ feed }) => feed)
-    .filter((feed) => feed.name === name && (feed.namespace ?? namespace) === namespace)
-    .filter((feed) => answersTo(type, feed));
-  if (matches.length <= 1) return matches[0];
-  const versions = matches.map(({ apiVersion }) => apiVersion).join(" and ");
-  throw new UsageError(`${type}/${name} is stored under ${versions}. Write KIND.GROUP/NAME.`);
 }

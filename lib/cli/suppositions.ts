@@ -1,9 +1,10 @@
 import { NAMESPACE_RULE } from "@/lib/model/input-metadata";
 import { type Supposition, supposition } from "@/lib/model/supposition";
 import { UsageError } from "./exit";
-import type { SuppositionFlag } from "./flags";
+import type { SuppositionFlag } from "./flags/common";
 import type { Hub } from "./hub";
-import { parseReference, resolveReferences } from "./object-names";
+import { parseReference } from "./object-names";
+import { resolveReferences } from "./stored-objects";
 
 type Parts = Record<string, string | undefined>;
 

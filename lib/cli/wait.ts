@@ -4,15 +4,16 @@ import { millisecondsOf } from "@/lib/model/duration";
 import { describe, type Feed } from "@/lib/model/feed";
 import { staleKinds, visibleState } from "@/lib/service/hub-view";
 import { deliverersOf, type Progress, progressOf } from "@/lib/service/progress";
-import { setTimeout as pause } from "node:timers/promises";
+import { follow } from "./follow";
 import { bad, busy, good, tell } from "./output/terminal";
 
-const LOOK_MS = 200;
-/** Silence changes no object, so it is looked for even while nothing happens. */
-const QUIET_LOOKS = 25;
 const TONES = { Waiting: busy, Done: good, Failed: bad };
 
 export type Awaited = { object: Feed } & Pick<Progress, "outcome" | "message">;
+
+type Followed = Progress & { object: Feed };
+
+const isOpen = ({ outcome }: Followed): boolean => outcome === "Waiting";
 
 /** Follows whatever delivers some objects, and tells of each step, until all have ended or time is up. */
 export async function awaitDelivery(
@@ -20,38 +21,23 @@ export async function awaitDelivery(
   subjects: Feed[],
   timeout?: string,
 ): Promise<Awaited[]> {
-  const deadline = timeout ? Date.now() + millisecondsOf(timeout) : Infinity;
-  const interrupt = new AbortController();
   const fleet = new Fleet(client);
-  try {
-    await fleet.start(interrupt.signal);
-    const all: (Progress & { object: Feed })[] = deliverersOf(visibleState(fleet), subjects).map(
-      (object) => ({
-        object,
-        outcome: "Waiting",
-        message: "",
-      }),
-    );
-    const open = (): typeof all => all.filter(({ outcome }) => outcome === "Waiting");
-    let idle = QUIET_LOOKS;
-    fleet.onChange(() => (idle = QUIET_LOOKS));
-    while (open().length > 0) {
-      if (idle++ >= QUIET_LOOKS) {
-        idle = 0;
-        for (const each of open()) update(each, look(fleet, each.object));
-      }
-      if (Date.now() >= deadline)
-        for (const each of open())
-          update(each, {
-            outcome: "Failed",
-            message: `Not done within ${timeout}. ${each.message}`,
-          });
-      if (open().length > 0) await pause(LOOK_MS);
+  let all: Followed[] | undefined;
+  return follow(fleet, timeout ? millisecondsOf(timeout) : Infinity, (isOverdue) => {
+    all ??= deliverersOf(visibleState(fleet), subjects).map((object) => ({
+      object,
+      outcome: "Waiting",
+      message: "",
+    }));
+    for (const each of all.filter(isOpen)) {
+      update(each, look(fleet, each.object));
+      if (isOverdue && isOpen(each))
+        update(each, { outcome: "Failed", message: `Not done within ${timeout}. ${each.message}` });
     }
-    return all.map(({ object, outcome, message }) => ({ object, outcome, message }));
-  } finally {
-    interrupt.abort();
-  }
+    return all.some(isOpen)
+      ? undefined
+      : all.map(({ object, outcome, message }) => ({ object, outcome, message }));
+  });
 }
 
 function look(fleet: Fleet, object: Feed): Progress {
@@ -60,7 +46,7 @@ function look(fleet: Fleet, object: Feed): Progress {
   return { outcome: "Waiting", message: `The hub cannot be read: ${stale.message}` };
 }
 
-function update(known: Progress & { object: Feed }, next: Progress): void {
+function update(known: Followed, next: Progress): void {
   // Otherwise somebody else's fix, or rollback, would pass for this change's success.
   const isReplaced = known.content && next.content && known.content !== next.content;
   const { outcome, message }: Progress = isReplaced

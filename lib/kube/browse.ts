@@ -1,6 +1,6 @@
 import { events } from "@/lib/model/core-resources";
 import type { AnyObject, KubeObject, ObjectMeta, Resource } from "@/lib/model/object";
-import { apiPath, type KubeClient } from "./client";
+import { fieldsEqual, type KubeClient, pathOf } from "./client";
 import type { Call } from "./transport";
 
 const DISCOVERY = ["v2", "v2beta1"]
@@ -42,11 +42,6 @@ export async function listableKinds(client: KubeClient): Promise<Resource[]> {
   return [...kinds.values()];
 }
 
-function listPath({ apiVersion, plural, namespaced }: Resource, namespace?: string): string {
-  const scope = namespaced && namespace ? `/namespaces/${encodeURIComponent(namespace)}` : "";
-  return `${apiPath(apiVersion)}${scope}/${encodeURIComponent(plural)}`;
-}
-
 export interface ServerTable {
   columnDefinitions: { name: string; priority: number }[];
   rows: { cells: unknown[]; object: { metadata: ObjectMeta } }[] | null;
@@ -62,7 +57,7 @@ interface PageWanted {
 
 function callFor(resource: Resource, { namespace, selector, size, after }: PageWanted): Call {
   const query = { labelSelector: selector, limit: String(size), continue: after };
-  return { path: listPath(resource, namespace), query };
+  return { path: pathOf(resource, { namespace }), query };
 }
 
 /** One page of what `kubectl get` shows. */
@@ -101,12 +96,10 @@ export async function readEvents(
   namespace: string | undefined,
   fields: Record<string, string | undefined>,
 ): Promise<{ items: KubeEvent[]; partial: boolean }> {
-  const fieldSelector = Object.entries(fields)
-    .flatMap(([field, value]) => (value ? `${field}=${value.replace(/[\\,=]/g, "\\$&")}` : []))
-    .join(",");
+  const fieldSelector = fieldsEqual(fields);
   const { items, metadata } = await client.json<{
     items: KubeEvent[] | null;
     metadata: { continue?: string };
-  }>({ path: listPath(events, namespace), query: { fieldSelector, limit: String(MOST_EVENTS) } });
+  }>({ path: pathOf(events, { namespace }), query: { fieldSelector, limit: String(MOST_EVENTS) } });
   return { items: items ?? [], partial: Boolean(metadata.continue) };
 }

@@ -84,6 +84,31 @@ export async function patchMetadata<T extends KubeObject>(
   return cache.observe({ ...object, metadata });
 }
 
+/** An object that is being deleted can gain none. Fails with 409 as `patchMetadata` does. */
+export async function addFinalizers<T extends KubeObject>(
+  cache: Cache<T>,
+  object: T,
+  ...names: string[]
+): Promise<T> {
+  const { finalizers = [], deletionTimestamp } = object.metadata;
+  const missing = names.filter((name) => !finalizers.includes(name));
+  if (deletionTimestamp || missing.length === 0) return object;
+  return patchMetadata(cache, object, { finalizers: [...finalizers, ...missing] });
+}
+
+/** An object that is being deleted goes with its last one. Fails with 409 as `patchMetadata` does. */
+export async function removeFinalizers<T extends KubeObject>(
+  cache: Cache<T>,
+  object: T,
+  ...names: string[]
+): Promise<void> {
+  const { finalizers = [], deletionTimestamp } = object.metadata;
+  const others = finalizers.filter((name) => !names.includes(name));
+  if (others.length === finalizers.length) return;
+  await patchMetadata(cache, object, { finalizers: others });
+  if (deletionTimestamp && others.length === 0) cache.forget(object);
+}
+
 /** Fails with 409 if the object has changed since it was read. */
 export async function remove<T extends KubeObject>(cache: Cache<T>, object: T): Promise<void> {
   const { uid, resourceVersion, finalizers = [], deletionTimestamp } = object.metadata;

@@ -55,7 +55,18 @@ export function apiPath(apiVersion: string): string {
   return apiVersion.includes("/") ? `/apis/${path}` : `/api/${path}`;
 }
 
-function pathOf(resource: Resource<KubeObject>, at: Partial<ObjectName>, sub?: string): string {
+/** A field selector. Fields without a value are left out. */
+export function fieldsEqual(fields: Record<string, string | undefined>): string {
+  return Object.entries(fields)
+    .flatMap(([field, value]) => (value ? `${field}=${value.replace(/[\\,=]/g, "\\$&")}` : []))
+    .join(",");
+}
+
+export function pathOf(
+  resource: Resource<KubeObject>,
+  at: Partial<ObjectName>,
+  sub?: string,
+): string {
   const scope = resource.namespaced && at.namespace ? ["namespaces", at.namespace] : [];
   const parts = [...scope, resource.plural, at.name, sub].filter((part) => part !== undefined);
   return `${apiPath(resource.apiVersion)}/${parts.map(encodeURIComponent).join("/")}`;

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { RequestOptions } from "node:https";
-import { isLoopback } from "@/lib/model/address";
+import { inBrackets, isLoopback } from "@/lib/model/address";
 
 export interface Credentials {
   headers: Record<string, string | string[]>;
@@ -31,7 +31,7 @@ export function inClusterConnection(
 ): Connection | undefined {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
   if (!host || !port) return undefined;
-  const server = `https://${host.includes(":") ? `[${host}]` : host}:${port}`;
+  const server = `https://${inBrackets(host)}:${port}`;
   const read = async (file: string): Promise<string> =>
     (await readFile(`${account}/${file}`, "utf8")).trim();
   return {

@@ -3,14 +3,16 @@ import { remember } from "@/lib/model/collections";
 import { messageOf } from "@/lib/model/errors";
 import { keyOf, type KubeObject, type Resource, writeOrder } from "@/lib/model/object";
 import { type Indexes, Store } from "@/lib/model/table";
-import type { KubeClient, Selection } from "./client";
-import { isKubeError } from "./errors";
+import { fieldsEqual, type KubeClient, type List, type Selection } from "./client";
+import { isKubeError, KubeError } from "./errors";
 import { sharedCall } from "./shared-call";
 
 /** `now` is undefined after a deletion, `before` after a creation. */
 export type Listener<T> = (now: T | undefined, before: T | undefined) => void;
 
 export interface InformerOptions<T, Name extends string = never> extends Selection {
+  /** Only the objects of this name. */
+  name?: string;
   indexes?: Indexes<T, Name>;
   /** Sees each object while it still has its `managedFields`. */
   peek?: (object: T) => void;
@@ -30,7 +32,7 @@ export interface ReadFailure {
 /**
  * A cache of one kind, kept current by a watch. After a failure it keeps its objects and says
  * that it is not fresh: an object that is missing from a cache that is not fresh is unknown, not
- * absent.
+ * absent. It is written here because that of @kubernetes/client-node stops after a disconnect.
  */
 export class Informer<T extends KubeObject, Name extends string = never> extends Store<T, Name> {
   /** Whether a list has ever succeeded. */
@@ -44,6 +46,7 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
   private readonly catchUps = new Map<string, () => Promise<unknown>>();
   private readonly listeners = new Set<Listener<T>>();
   private readonly healthListeners = new Set<() => void>();
+  private readonly selection: Selection;
 
   constructor(
     readonly client: KubeClient,
@@ -51,21 +54,28 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
     private readonly options: InformerOptions<T, Name> = {},
   ) {
     super(options.indexes);
+    const { namespace, labelSelector, name } = options;
+    const fieldSelector = name ? fieldsEqual({ "metadata.name": name }) : options.fieldSelector;
+    this.selection = { namespace, labelSelector, fieldSelector };
   }
 
   get fresh(): boolean {
     return this.loaded && !this.failure;
   }
 
-  /** Returns the function that ends the subscription. */
-  onChange(listener: Listener<T>): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+  /** For a reader that can do nothing with an old state. Throws what keeps the cache from being fresh. */
+  orThrow(): this {
+    if (this.failure) throw new KubeError(this.failure.message, this.failure.status);
+    return this;
   }
 
-  onHealthChange(listener: () => void): () => void {
-    this.healthListeners.add(listener);
-    return () => this.healthListeners.delete(listener);
+  /** The subscription ends with the signal, or with a call of the function that this returns. */
+  onChange(listener: Listener<T>, signal?: AbortSignal): () => void {
+    return subscribe(this.listeners, listener, signal);
+  }
+
+  onHealthChange(listener: () => void, signal?: AbortSignal): () => void {
+    return subscribe(this.healthListeners, listener, signal);
   }
 
   /** Lists, then watches until the signal. Resolves after the first list, even a failed one. */
@@ -78,9 +88,11 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
   async load(signal?: AbortSignal): Promise<void> {
     try {
       this.isForeign = (await this.options.isForeign?.()) ?? false;
+      const earlier = { objects: this.all(), graves: [...this.buried] };
       const list = this.isForeign
         ? { items: [], resourceVersion: String(Number.MAX_SAFE_INTEGER) }
-        : await this.client.list(this.resource, { ...this.options, signal });
+        : await this.client.list(this.resource, { ...this.selection, signal });
+      this.rewind(list, earlier);
       this.dropMissing(list.items, Number(list.resourceVersion));
       for (const object of list.items) this.observe(object);
       this.version = list.resourceVersion;
@@ -101,7 +113,7 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
   private async fetchNews(namespace = this.options.namespace): Promise<void> {
     if (this.isForeign) return;
     const list = await this.client.list(this.resource, {
-      ...this.options,
+      ...this.selection,
       namespace,
       metadataOnly: true,
     });
@@ -117,14 +129,17 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
 
   /** Takes in the answer to a write, so that the writer's next read already sees it. */
   observe(object: T): T {
-    if (this.isForeign || !this.isNews(object)) return object;
+    if (!this.isForeign && this.isNews(object)) this.take(object);
+    return object;
+  }
+
+  private take(object: T): void {
     this.options.peek?.(object);
     delete object.metadata.managedFields;
     const before = this.get(keyOf(object.metadata));
     const now = this.options.trim?.(object) ?? object;
     this.put(now);
     for (const listener of this.listeners) listener(now, before);
-    return object;
   }
 
   /** Takes in a deletion that is known to be complete, as of the write `order`. */
@@ -150,6 +165,29 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
     return writeOrder(object) > (known ? writeOrder(known) : (this.buried.get(key) ?? -1));
   }
 
+  /**
+   * A list is later than all that was known before it was asked for, whatever the versions say. They go
+   * back when a cluster's etcd is restored from a snapshot.
+   */
+  private rewind(list: List<T>, earlier: { objects: T[]; graves: [string, number][] }): void {
+    const asOf = Number(list.resourceVersion);
+    const listed = new Map(list.items.map((object) => [keyOf(object.metadata), object]));
+    for (const [key, order] of earlier.graves)
+      if (this.buried.get(key) === order && (listed.has(key) || order > asOf))
+        this.buried.delete(key);
+    for (const known of earlier.objects) {
+      const key = keyOf(known.metadata);
+      const object = listed.get(key);
+      if (this.get(key) !== known || writeOrder(known) <= (object ? writeOrder(object) : asOf))
+        continue;
+      if (object) this.take(object);
+      else {
+        this.forget(known);
+        this.buried.delete(key);
+      }
+    }
+  }
+
   private dropMissing(listed: T[], asOf: number, namespace?: string): void {
     const keys = new Set(listed.map((object) => keyOf(object.metadata)));
     for (const object of this.all()) {
@@ -173,7 +211,7 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
 
   private async watch(signal: AbortSignal): Promise<void> {
     try {
-      const options = { ...this.options, resourceVersion: this.version, signal };
+      const options = { ...this.selection, resourceVersion: this.version, signal };
       for await (const { type, object } of await this.client.watch(this.resource, options)) {
         this.version = object.metadata.resourceVersion ?? this.version;
         if (type === "DELETED") this.forget(object);
@@ -209,4 +247,11 @@ export class Informer<T extends KubeObject, Name extends string = never> extends
     this.loaded ||= !failure;
     if (changed) for (const listener of this.healthListeners) listener();
   }
+}
+
+function subscribe<L>(listeners: Set<L>, listener: L, signal?: AbortSignal): () => void {
+  const end = (): boolean => listeners.delete(listener);
+  if (!signal?.aborted) listeners.add(listener);
+  signal?.addEventListener("abort", end);
+  return end;
 }

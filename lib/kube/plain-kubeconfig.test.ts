@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { kubeconfigOf, plainConnection } from "./plain-kubeconfig";
+import { parseValue } from "@/lib/model/yaml-read";
+import { agentKubeconfigOf } from "./kubeconfig-text";
+import { plainConnection } from "./plain-kubeconfig";
 
 const TOKEN = "hunter2hunter2";
 const server = "https://127.0.0.1:1";
@@ -15,13 +17,20 @@ function config(user: object = {}, cluster: object = {}) {
 }
 
 test("an agent's kubeconfig reads back, also with a BOM and CRLF", async () => {
-  const text = kubeconfigOf({ server, token: TOKEN, ca: "PEM\n" }, "oslo");
+  const text = agentKubeconfigOf({ server, token: TOKEN, ca: "PEM\n" }, "oslo");
   const connection = plainConnection(`\ufeff# note\n${text}`.replaceAll("\n", "\r\n"));
   expect(connection).toMatchObject({ server, namespace: "oslo" });
   expect(await connection.credentials()).toMatchObject({
     headers: { authorization: `Bearer ${TOKEN}` },
     tls: { ca: "PEM\n", rejectUnauthorized: true },
   });
+});
+
+test("an agent's kubeconfig keeps a name that kubectl would read as a boolean, and any authority", async () => {
+  const ca = "# Főtanúsítvány\nPEM\n";
+  const text = agentKubeconfigOf({ server, token: TOKEN, ca }, "no");
+  expect(parseValue(text).contexts[0].context.namespace).toBe("no");
+  expect((await plainConnection(text).credentials()).tls.ca).toBe(ca);
 });
 
 test.each([

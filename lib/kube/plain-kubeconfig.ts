@@ -1,12 +1,11 @@
-import { parse, stringify } from "yaml";
+import { parse } from "yaml";
 import { z } from "zod";
 import { barTo, isPrivateChannel } from "@/lib/model/address";
 import { dig } from "@/lib/model/object";
 import type { Connection } from "./connection";
-import type { PushAccess } from "./push-access";
 
 /** Its message never quotes the kubeconfig. */
-export class KubeconfigError extends Error {
+class KubeconfigError extends Error {
   override readonly name = "KubeconfigError";
 }
 
@@ -113,20 +112,4 @@ function mistakeIn(issues: z.core.$ZodIssue[]): string {
     `It may not have ${[...names].join(", ")}: an uploaded kubeconfig runs no command and names no file. ` +
     'Try "kubectl config view --minify --flatten", or use "berth join" on your own machine.'
   );
-}
-
-export const AGENT_HEADING = "# The hub's credential for one berth agent. Keep it private.\n";
-
-/** An agent's kubeconfig. */
-export function kubeconfigOf({ server, token, ca }: PushAccess, namespace: string): string {
-  const name = "hub";
-  const config = {
-    apiVersion: "v1",
-    kind: "Config",
-    "current-context": name,
-    contexts: [{ name, context: { cluster: name, user: name, namespace } }],
-    clusters: [{ name, cluster: { server, "certificate-authority-data": ca && btoa(ca) } }],
-    users: [{ name, user: { token } }],
-  };
-  return AGENT_HEADING + stringify(config, { lineWidth: 0 });
 }

@@ -1,15 +1,14 @@
 import { groupBy } from "@/lib/model/collections";
-import { builtIn, namespaces, secrets } from "@/lib/model/core-resources";
+import { namespaces, secrets } from "@/lib/model/core-resources";
 import type { Kind } from "@/lib/model/kinds/define";
 import { type KubeObject, type Resource, splitApiVersion } from "@/lib/model/object";
 import * as kinds from "@/lib/model/resources";
-import { AGENT } from "./credentials";
-import type { Owned } from "./install-owned";
 
-const RBAC = "rbac.authorization.k8s.io/v1";
-const clusterRoles = builtIn(RBAC, "ClusterRole", "clusterroles", false);
-const roleBindings = builtIn(RBAC, "RoleBinding", "rolebindings", true);
-const accounts = builtIn("v1", "ServiceAccount", "serviceaccounts", true);
+import type { Owned } from "./install-owned";
+import { accounts, clusterRoleOf, clusterRoles, roleBindings } from "./rbac";
+
+/** The ClusterRole of Pull agents, and the account that each has in its cluster's hub namespace. */
+export const AGENT = "berth-agent";
 
 const READ = ["get", "list", "watch"];
 const WRITE = ["create", "update", "patch", "delete"];
@@ -30,8 +29,7 @@ function rulesFor(resources: Resource<KubeObject>[], verbs: string[], subresourc
 }
 
 function role(name: string, rules: object[]): Owned {
-  const { apiVersion, kind } = clusterRoles;
-  return { resource: clusterRoles, object: { apiVersion, kind, metadata: { name }, rules } };
+  return { resource: clusterRoles, object: clusterRoleOf({ name }, rules) };
 }
 
 /** A RoleBinding confines these to one cluster's namespace. */

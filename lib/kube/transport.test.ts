@@ -29,3 +29,11 @@ test.each(["Bad gateway", "null", '{"code":404}'])(
     await expect(answer).rejects.toMatchObject({ status: 502, message: body });
   },
 );
+
+test.each(["404 page not found\n", "<h1>Not Found</h1>", '{"message":"no route"}'])(
+  "a gateway's own 404, %j, does not say that an object is absent",
+  async (body) => {
+    const answer = ask((_, response) => response.writeHead(404).end(body));
+    await expect(answer).rejects.toMatchObject({ name: "KubeError", status: 0 });
+  },
+);

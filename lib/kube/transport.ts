@@ -43,7 +43,12 @@ export class Transport {
     if (response.statusCode === 401) this.renewAt = 0;
 
     const text = await this.answerOf(response.body.text());
-    throw errorFromStatus(statusIn(text), response.statusCode);
+    const status = statusIn(text);
+    // A gateway that has lost its API server says 404 too, which must not pass for "no such object".
+    // The server's own 404 for a group that it does not serve has no Status, but has this header.
+    if (response.statusCode === 404 && !("kind" in status) && !response.headers["audit-id"])
+      throw this.noAnswer(new Error("something in its place says HTTP 404"));
+    throw errorFromStatus(status, response.statusCode);
   }
 
   /** Like `send`, for the whole body. An answer that breaks off counts as none. */
@@ -59,9 +64,13 @@ export class Transport {
 
   private answerOf<T>(pending: Promise<T>): Promise<T> {
     return pending.catch((cause: unknown) => {
-      const message = `${this.connection.server} did not answer: ${messageOf(cause)}`;
-      throw new KubeError(message, 0, "Unreachable", [], { cause });
+      throw this.noAnswer(cause);
     });
+  }
+
+  private noAnswer(cause: unknown): KubeError {
+    const message = `${this.connection.server} did not answer: ${messageOf(cause)}`;
+    return new KubeError(message, 0, "Unreachable", [], { cause });
   }
 
   private async dispatch(call: Call): Promise<Dispatcher.ResponseData> {

@@ -17,7 +17,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Runs a function for keys. A key never runs twice at once, any number of requests during a run
- * cause one more run, and a run that throws is repeated with backoff.
+ * cause one more run, and a run that throws is repeated with backoff. Promise queues such as
+ * p-queue have no keys, and so neither of the first two.
  */
 export class WorkQueue {
   private readonly waiting = new Map<number, Set<string>>();

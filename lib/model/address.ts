@@ -25,5 +25,15 @@ export function barTo({ protocol, hostname }: URL): string | undefined {
 /** The same, for an address that a name has resolved to. */
 export function barToResolved(address: string): string | undefined {
   const bare = address.replace(/%.*/, "");
-  return barTo(new URL(`http://${bare.includes(":") ? `[${bare}]` : bare}`));
+  return barTo(new URL(`http://${inBrackets(bare)}`));
+}
+
+/** A host as a URL has it: an IPv6 address is in brackets. */
+export function inBrackets(host: string): string {
+  return host.includes(":") ? `[${host}]` : host;
+}
+
+/** A URL's `hostname` as a socket takes it. */
+export function withoutBrackets(hostname: string): string {
+  return hostname.replace(/^\[|\]$/g, "");
 }

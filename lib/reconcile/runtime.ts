@@ -34,6 +34,8 @@ export interface Settings {
   imageRetryMs: number;
   /** How many entries the log of activity keeps. With 0, nothing is logged. */
   activityEntries: number;
+  /** How many characters of objects' earlier versions may wait to be logged, while the hub refuses that. */
+  activityBacklog: number;
   webhook: WebhookSettings;
   /** Pod rules apply only in namespaces that ask for them. */
   rulesOptIn: boolean;
@@ -52,6 +54,7 @@ export const DEFAULT_SETTINGS: Settings = {
   gateDeadlineMs: 30_000,
   imageRetryMs: 1000,
   activityEntries: 20_000,
+  activityBacklog: 32_000_000,
   webhook: {},
   rulesOptIn: false,
 };

@@ -1,4 +1,3 @@
-import { stringify } from "yaml";
 import { KubeClient } from "@/lib/kube/client";
 import { tokenConnection } from "@/lib/kube/connection";
 import type { ClusterSettings } from "./settings";
@@ -18,22 +17,4 @@ export function adminAccess({ name, port, tokens }: ClusterSettings, ca: string)
 
 export function connect({ server, token, ca }: ClusterAccess): KubeClient {
   return new KubeClient(tokenConnection(server, token, ca));
-}
-
-/** A kubeconfig with one context for each entry. The first is the current one. */
-export function renderKubeconfig(contexts: ClusterAccess[]): string {
-  return stringify(
-    {
-      apiVersion: "v1",
-      kind: "Config",
-      "current-context": contexts[0]?.name,
-      contexts: contexts.map(({ name }) => ({ name, context: { cluster: name, user: name } })),
-      clusters: contexts.map(({ name, server, ca }) => ({
-        name,
-        cluster: { server, "certificate-authority-data": btoa(ca) },
-      })),
-      users: contexts.map(({ name, token }) => ({ name, user: { token } })),
-    },
-    { lineWidth: 0 },
-  );
 }

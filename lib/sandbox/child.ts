@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { spawnTied } from "@/lib/kube/lifeline";
 
 export interface ChildOptions {
   /** What to call it in errors. */
@@ -22,24 +22,12 @@ export interface Child {
   stop(graceMs?: number): Promise<void>;
 }
 
-/**
- * The shell becomes the program, and leaves a watcher in the program's process group that reads a
- * pipe from us. However we end, SIGKILL included, the kernel closes the pipe and the watcher kills
- * its own group. So there are no leftovers, and no later run has to trust a stored process ID.
- */
-const LIFELINE = 'exec 3<&0; (read -r _ <&3; kill -s KILL 0) & exec "$@" 3<&- </dev/null';
 const QUOTED_LINES = 5;
 
 /** Starts a program that cannot outlive this process. */
 export function startChild({ name, program, args, log, cwd, env }: ChildOptions): Child {
   const output = openSync(log, "w", 0o600);
-  const child = spawn("/bin/sh", ["-c", LIFELINE, "berth-lifeline", program, ...args], {
-    cwd,
-    env: env as NodeJS.ProcessEnv,
-    stdio: ["pipe", output, output],
-    // A group of its own: the watcher must kill nothing else, and Ctrl-C must reach only us.
-    detached: true,
-  });
+  const child = spawnTied(program, args, { cwd, env, output });
   closeSync(output);
 
   const ended = new Promise<string | undefined>((resolve) => {

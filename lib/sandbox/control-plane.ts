@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import type { KubeClient } from "@/lib/kube/client";
-import { adminAccess, renderKubeconfig } from "./access";
+import { tokenKubeconfig } from "@/lib/kube/kubeconfig-text";
+import { adminAccess } from "./access";
 import type { ServingIdentity } from "./certificates";
 import { ETCD_URL } from "./etcd";
-import { type Folder, makePrivateFolder, writePrivateFile } from "./folder";
+import { type Folder, makePrivateFolder } from "./folder";
+import { writePrivateFile } from "./private-file";
 import { type ClusterSettings, HUB } from "./settings";
 import type { Supervisor } from "./supervisor";
 
@@ -141,7 +143,7 @@ async function writeFiles({ folder, tls }: Site, cluster: ClusterSettings): Prom
     key: await write("server.key", tls.key),
     signingKey: await write("service-accounts.key", cluster.signingKey),
     tokens: await write("tokens.csv", tokenTable(cluster)),
-    kubeconfig: await write("kubeconfig", renderKubeconfig([access])),
+    kubeconfig: await write("kubeconfig", tokenKubeconfig([access])),
   };
 }
 

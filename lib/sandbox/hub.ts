@@ -2,27 +2,25 @@ import pLimit from "p-limit";
 import type { KubeClient } from "@/lib/kube/client";
 import { storePushAccess } from "@/lib/kube/credentials";
 import { installHub } from "@/lib/kube/install";
-import { builtIn, namespaces } from "@/lib/model/core-resources";
+import { bindingOf, clusterBindings } from "@/lib/kube/rbac";
+import { namespaces } from "@/lib/model/core-resources";
 import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import { askingFor, hasSimulatedAgent, SIMULATED_AGENT, troubleOn } from "@/lib/model/rehearsal";
 import { managedClusters } from "@/lib/model/resources";
 import type { ClusterAccess } from "./access";
-import { createMissing } from "./create-missing";
+import { createMissing } from "@/lib/kube/create-missing";
 import { type MemberProfile, simulatedProfile } from "./members";
 
 export const REVIEWER = "reviewer";
 
-const RBAC = "rbac.authorization.k8s.io";
-const bindings = builtIn(`${RBAC}/v1`, "ClusterRoleBinding", "clusterrolebindings", false);
-
 export async function setUpHub(hub: KubeClient): Promise<void> {
   await installHub(hub);
   for (const role of ["berth-viewer", "berth-approver"]) {
-    await createMissing(hub, bindings, {
-      metadata: { name: `${role}-${REVIEWER}` },
-      roleRef: { apiGroup: RBAC, kind: "ClusterRole", name: role },
-      subjects: [{ apiGroup: RBAC, kind: "User", name: REVIEWER }],
+    const binding = bindingOf({ name: `${role}-${REVIEWER}` }, role, {
+      kind: "User",
+      name: REVIEWER,
     });
+    await createMissing(hub, clusterBindings, binding);
   }
 }
 
@@ -59,7 +57,7 @@ export async function registerSimulated(hub: KubeClient, count: number): Promise
   return items.filter(hasSimulatedAgent).length + missing.length;
 }
 
-function createNamespace(hub: KubeClient, member: MemberProfile): Promise<void> {
+function createNamespace(hub: KubeClient, member: MemberProfile): Promise<boolean> {
   const metadata = { name: member.name, labels: identityLabels(member) };
   return createMissing(hub, namespaces, { metadata });
 }
@@ -69,7 +67,7 @@ function createCluster(
   member: MemberProfile,
   syncMode: string,
   simulated: string,
-): Promise<void> {
+): Promise<boolean> {
   const { name, clusterId } = member;
   return createMissing(hub, managedClusters, {
     metadata: {

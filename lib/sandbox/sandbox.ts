@@ -1,16 +1,18 @@
-import { setMaxListeners } from "node:events";
 import { existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { KubeClient } from "@/lib/kube/client";
-import { adminAccess, type ClusterAccess, connect, renderKubeconfig } from "./access";
+import { tokenKubeconfig } from "@/lib/kube/kubeconfig-text";
+import { scopeWithin } from "@/lib/kube/scope";
+import { adminAccess, type ClusterAccess, connect } from "./access";
 import { type Site, startControlPlane } from "./control-plane";
 import { startEtcd } from "./etcd";
-import { claimFolder, type Folder, folderAt, writePrivateFile } from "./folder";
+import { claimFolder, type Folder, folderAt } from "./folder";
 import { registerMember, REVIEWER, setUpHub } from "./hub";
 import { type Kubelets, startKubelets } from "./kubelet/kubelets";
 import { lockHolder } from "./lock";
 import { memberProfile } from "./members";
+import { writePrivateFile } from "./private-file";
 import type { Programs } from "./programs/catalog";
 import { ensurePrograms } from "./programs/programs";
 import { startRehearsals } from "./rehearsals";
@@ -97,7 +99,7 @@ export async function findRunningSandbox(dir: string): Promise<SandboxAccess | u
 class Run {
   private readonly supervisor: Supervisor;
   private readonly clients: KubeClient[] = [];
-  private readonly lifetime = new AbortController();
+  private readonly lifetime = scopeWithin();
   private registry?: Listening;
   private halted?: Promise<void>;
 
@@ -108,7 +110,6 @@ class Run {
     private readonly options: SandboxOptions,
   ) {
     this.supervisor = new Supervisor(programs, folder.logs);
-    setMaxListeners(0, this.lifetime.signal);
   }
 
   async start(): Promise<Sandbox> {
@@ -210,10 +211,7 @@ class Run {
     const reviewer = { name: REVIEWER, token: hubSettings.tokens.reviewer ?? "" };
     const users = { admin: { name: "admin", token: hub.token }, reviewer };
     const access = { kubeconfig, programs: this.programs, hub, members, users };
-    await writePrivateFile(
-      kubeconfig,
-      renderKubeconfig([hub, ...members, { ...hub, ...reviewer }]),
-    );
+    await writePrivateFile(kubeconfig, tokenKubeconfig([hub, ...members, { ...hub, ...reviewer }]));
     await writePrivateFile(running, JSON.stringify(access));
     return access;
   }

@@ -5,7 +5,8 @@ import { readFile } from "node:fs/promises";
 import { type AddressInfo, createServer, type Server } from "node:net";
 import { messageOf } from "@/lib/model/errors";
 import { createServingIdentity, createSigningKey, type ServingIdentity } from "./certificates";
-import { type Folder, writePrivateFile } from "./folder";
+import type { Folder } from "./folder";
+import { writePrivateFile } from "./private-file";
 
 export const HUB = "hub";
 
@@ -54,7 +55,7 @@ export function clusterSettings(settings: Settings, name: string): ClusterSettin
   return added;
 }
 
-/** Leaves each cluster its port where that is free, and gives the others new ones. */
+/** Leaves each cluster its port where that is free, and gives the others new ones. Port finders hold none. */
 export async function assignPorts(clusters: ClusterSettings[]): Promise<void> {
   // Every port is held to the end, and old ones are taken first, so none is handed out twice.
   const kept = await Promise.all(clusters.map(({ port }) => hold(port).catch(() => undefined)));

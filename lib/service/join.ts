@@ -8,8 +8,10 @@ import { KubeClient } from "@/lib/kube/client";
 import { type Connection, tokenConnection } from "@/lib/kube/connection";
 import * as credentials from "@/lib/kube/credentials";
 import { installMember, installNodeKind } from "@/lib/kube/install";
-import { kubeconfigOf, plainConnection } from "@/lib/kube/plain-kubeconfig";
+import { agentKubeconfigOf } from "@/lib/kube/kubeconfig-text";
+import { plainConnection } from "@/lib/kube/plain-kubeconfig";
 import type { PushAccess } from "@/lib/kube/push-access";
+import { revokeAgentToken, revokePushToken } from "@/lib/kube/revocation";
 import { until } from "@/lib/kube/until";
 import { namespaces } from "@/lib/model/core-resources";
 import { messageOf } from "@/lib/model/errors";
@@ -152,7 +154,7 @@ export async function agentKubeconfig(
   server?: string,
 ): Promise<string> {
   const access = await accessBy(hub.connection, await credentials.issueAgentToken(hub, cluster));
-  return kubeconfigOf(
+  return agentKubeconfigOf(
     { ...access, server: server || access.server },
     cluster.metadata.namespace ?? "",
   );
@@ -193,7 +195,6 @@ async function revokeFormerMode(
     const cluster = await caller.hub.get(managedClusters, after.metadata);
     return !cluster || (holderOf(cluster) ?? syncMode) === syncMode;
   }).catch(() => undefined);
-  if (syncMode === "Push")
-    return credentials.revokeAgentToken(caller.hub, namespace).then(() => []);
-  return [(await credentials.revokePushToken(caller.hub, namespace, hubId)) ?? []].flat();
+  if (syncMode === "Push") return revokeAgentToken(caller.hub, namespace).then(() => []);
+  return [(await revokePushToken(caller.hub, namespace, hubId)) ?? []].flat();
 }

@@ -9,7 +9,7 @@ import { isVacating, VACATING } from "@/lib/engine/membership";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { forecastWorks } from "@/lib/engine/works/forecast";
 import { revisionAt } from "@/lib/engine/rollout/revision";
-import { dismiss } from "@/lib/kube/credentials";
+import { dismiss } from "@/lib/kube/revocation";
 import { deliveriesOf, type Delivery } from "@/lib/model/description";
 import { feedOf } from "@/lib/model/feed";
 import { draftOf, type HubState } from "@/lib/model/hub-state";

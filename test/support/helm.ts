@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, expect, vi } from "vitest";
-import { builtIn, pods, secrets } from "@/lib/model/core-resources";
+import { pods, secrets } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { globalizations, helmCharts, helmReleases } from "@/lib/model/resources";
 import { App, clearApps, resourceOf, write } from "./app";
@@ -229,13 +229,6 @@ export function resourceFor(kind: string) {
     metadata: { name: "", namespace: "" },
   });
 }
-
-export const clusterRoles = builtIn(
-  "rbac.authorization.k8s.io/v1",
-  "ClusterRole",
-  "clusterroles",
-  false,
-);
 
 /** Waits until a read gives something like this. Unlike `expect.poll`, it works in tests that run side by side. */
 export function eventually(read: () => unknown, expected: unknown) {

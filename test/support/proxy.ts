@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { Agent, request as httpsRequest } from "node:https";
 import type { AddressInfo } from "node:net";
+import { tokenKubeconfig } from "@/lib/kube/kubeconfig-text";
 import { until } from "@/lib/kube/until";
 import type { ClusterAccess } from "@/lib/sandbox/access";
 
@@ -70,7 +71,7 @@ export async function startProxy(target: ClusterAccess) {
       faultFor = () => undefined;
       for (const response of hanging) response.destroy();
     },
-    writeKubeconfig: (file: string) => writeFile(file, kubeconfigFor(access), { mode: 0o600 }),
+    writeKubeconfig: (file: string) => writeFile(file, tokenKubeconfig([access]), { mode: 0o600 }),
     async close() {
       const closed = once(server.close(), "close");
       server.closeAllConnections();
@@ -101,15 +102,4 @@ function refuse(response: ServerResponse, code: number) {
   const message = `the proxy answers ${code}`;
   response.writeHead(code, { "content-type": "application/json" });
   response.end(JSON.stringify({ kind: "Status", status: "Failure", code, message }));
-}
-
-function kubeconfigFor({ server, token }: ClusterAccess) {
-  return JSON.stringify({
-    apiVersion: "v1",
-    kind: "Config",
-    clusters: [{ name: "proxy", cluster: { server } }],
-    users: [{ name: "proxy", user: { token } }],
-    contexts: [{ name: "proxy", context: { cluster: "proxy", user: "proxy" } }],
-    "current-context": "proxy",
-  });
 }

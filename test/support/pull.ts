@@ -2,11 +2,12 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { issueAgentToken, revokeAgentToken } from "@/lib/kube/credentials";
-import { kubeconfigOf } from "@/lib/kube/plain-kubeconfig";
+import { issueAgentToken } from "@/lib/kube/credentials";
+import { tokenKubeconfig, agentKubeconfigOf } from "@/lib/kube/kubeconfig-text";
+import { revokeAgentToken } from "@/lib/kube/revocation";
 import { until } from "@/lib/kube/until";
 import { managedClusters } from "@/lib/model/resources";
-import { type ClusterAccess, connect, renderKubeconfig } from "@/lib/sandbox/access";
+import { type ClusterAccess, connect } from "@/lib/sandbox/access";
 
 /* It needs no test runner, so that the benchmarks can use it too. The command line must be built. */
 
@@ -51,8 +52,11 @@ export async function switchToPull(options: PullOptions) {
 
   const dir = mkdtempSync(join(tmpdir(), "berth-agent-"));
   const files = { hub: join(dir, "hub"), member: join(dir, "member") };
-  writeFileSync(files.hub, kubeconfigOf({ server: via.server, ca: via.ca, token }, member.name));
-  writeFileSync(files.member, renderKubeconfig([member]));
+  writeFileSync(
+    files.hub,
+    agentKubeconfigOf({ server: via.server, ca: via.ca, token }, member.name),
+  );
+  writeFileSync(files.member, tokenKubeconfig([member]));
   const args = ["--kubeconfig", files.hub, "--member-kubeconfig", files.member];
   let agent: ReturnType<typeof runAgent> | undefined;
 

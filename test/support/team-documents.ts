@@ -1,20 +1,13 @@
+import { bindingOf as binding, type Subject } from "@/lib/kube/rbac";
 import { LABEL } from "@/lib/model/labels";
 
 /* What an admin writes to set a team up, as docs/security.md shows it. */
 
-const RBAC = "rbac.authorization.k8s.io";
-
-export type Subject = { kind: string; name: string; namespace?: string };
+export type { Subject };
 
 /** Without a namespace, for the whole hub. */
 export function bindingOf(role: string, subject: Subject, namespace?: string) {
-  return {
-    apiVersion: `${RBAC}/v1`,
-    kind: namespace ? "RoleBinding" : "ClusterRoleBinding",
-    metadata: { name: `${role}-${subject.name}`, namespace },
-    roleRef: { apiGroup: RBAC, kind: "ClusterRole", name: role },
-    subjects: [subject],
-  };
+  return binding({ name: `${role}-${subject.name}`, namespace }, role, subject);
 }
 
 export function editorBindings(subject: Subject, team: string) {

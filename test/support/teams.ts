@@ -2,7 +2,8 @@ import { execa } from "execa";
 import { vi } from "vitest";
 import { GRANT_INDEX } from "@/lib/kube/admission-grants";
 import { isAllowed } from "@/lib/kube/identity";
-import { builtIn, configMaps } from "@/lib/model/core-resources";
+import { accounts } from "@/lib/kube/rbac";
+import { configMaps } from "@/lib/model/core-resources";
 import { grants, manifests } from "@/lib/model/resources";
 import { connect } from "@/lib/sandbox/access";
 import { resourceOf, write } from "./app";
@@ -11,7 +12,6 @@ import { createNamespace, fleet, uniqueName } from "./fleet";
 import { bindingOf, editorBindings, grantOf, type Subject } from "./team-documents";
 
 const { hub } = fleet;
-const accounts = builtIn("v1", "ServiceAccount", "serviceaccounts", true);
 
 export async function bind(...bindings: ReturnType<typeof bindingOf>[]) {
   for (const binding of bindings) await write(resourceOf(binding), binding);

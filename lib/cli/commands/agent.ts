@@ -4,14 +4,14 @@ import { KubeClient } from "@/lib/kube/client";
 import { type Connection, inClusterConnection } from "@/lib/kube/connection";
 import { startPullAgent } from "@/lib/reconcile/agent/pull";
 import { UsageError } from "../exit";
-import type { HubFlags, MemberFlags } from "../flags";
+import type { HubFlags, MemberFlags } from "../flags/common";
 import { newHelm } from "../helm";
 import { openKubeconfig } from "../kubeconfig";
-import { runUntilStopped, unlessStopped } from "../lifetime";
-import { createLog } from "../log";
-import type { MetricsFlags } from "../operation-flags";
-import { serveProbes } from "../probes";
-import { type WebhookFlags, webhookSettingsOf } from "../webhook-flags";
+import { runUntilStopped, unlessStopped } from "../process/lifetime";
+import { createLog } from "../process/log";
+import type { MetricsFlags } from "../flags/operation";
+import { serveProbes } from "../process/probes";
+import { type WebhookFlags, webhookSettingsOf } from "../flags/webhook";
 
 interface AgentFlags extends HubFlags, MemberFlags, WebhookFlags, MetricsFlags {
   heartbeat: number;

@@ -5,9 +5,9 @@ import { keyOf } from "@/lib/model/object";
 import { getApproval, latestRevision } from "@/lib/service/approvals";
 import type { Context } from "@/lib/service/context";
 import { decide, previewDecision } from "@/lib/service/decisions";
-import { requireConsent, show, willAsk } from "../confirm";
+import { onceAgreed, show } from "../confirm";
 import { EXIT, type Exit, UsageError } from "../exit";
-import type { ConfirmFlags } from "../flags";
+import type { ConfirmFlags } from "../flags/common";
 import { loadContext, withHub } from "../hub";
 import { clusterAmong, overrideNamed } from "../object-names";
 import { diffLines } from "../output/diff";
@@ -56,11 +56,7 @@ function decideOn(decision: Decision, names: string[], flags: DecideFlags): Prom
     const preview = await previewDecision(context, choice);
     if (approves && preview.cannotApprove) throw new Error(preview.cannotApprove);
     show(flags, decisionLines(details, preview, flags));
-    if (willAsk(flags)) {
-      await requireConsent(flags, approves ? "Approve this?" : "Reject this?");
-      // A person may take minutes to answer.
-      context = await loadContext(client);
-    }
+    context = await onceAgreed(flags, approves ? "Approve this?" : "Reject this?", context);
     const impactId = preview.impact.id;
     const { decided } = await decide(context, {
       ...choice,

@@ -2,7 +2,7 @@ import type { Verdict } from "@/lib/contract/placement";
 import { keyOf } from "@/lib/model/object";
 import { explainPlacement } from "@/lib/service/placement";
 import { EXIT, type Exit, UsageError } from "../exit";
-import type { HubFlags } from "../flags";
+import type { HubFlags } from "../flags/common";
 import { loadContext, ONE_PAGE, withHub } from "../hub";
 import { subscriptionNamed } from "../object-names";
 import { clusterLines, explanationLines } from "../output/explanation";

@@ -1,21 +1,12 @@
-import { createWriteStream } from "node:fs";
-import { rename } from "node:fs/promises";
 import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
-import { type Backup, backupText, readBackup } from "@/lib/model/backup";
-import { groupBy } from "@/lib/model/collections";
-import { dig } from "@/lib/model/object";
-import { managedClusters } from "@/lib/model/resources";
-import type { SourceFile } from "@/lib/model/source";
+import { backupText } from "@/lib/model/backup";
 import { counted } from "@/lib/model/wording";
+import { writePrivateFile } from "@/lib/sandbox/private-file";
 import { exportHub, exportWritten } from "@/lib/service/export";
-import { needsRestore, restoreHub } from "@/lib/service/restore";
-import { requireConsent, show } from "../confirm";
-import { EXIT, type Exit, UsageError } from "../exit";
-import type { ConfirmFlags, HubFlags } from "../flags";
+import { EXIT, type Exit } from "../exit";
+import type { HubFlags } from "../flags/common";
 import { loadContext, requireInstalled, withHub } from "../hub";
-import { section, table } from "../output/layout";
-import { good, type Line, print, printJson, tell, warning } from "../output/terminal";
+import { tell, warning } from "../output/terminal";
 
 export function exportCommand(flags: HubFlags & { written?: boolean; to?: string }): Promise<Exit> {
   return withHub(flags, async ({ client }) => {
@@ -32,58 +23,7 @@ export function exportCommand(flags: HubFlags & { written?: boolean; to?: string
   });
 }
 
-/** The last backup stays until the new one is whole. */
 async function save(text: Iterable<string>, file: string | undefined): Promise<void> {
-  if (!file) return void Readable.from(text).pipe(process.stdout);
-  const draft = `${file}.${process.pid}.part`;
-  await pipeline(Readable.from(text), createWriteStream(draft, { flags: "wx", mode: 0o600 }));
-  await rename(draft, file);
-}
-
-/** What `berth apply` does with a backup. `berth plan` stops before the first write. */
-export function restore(flags: ConfirmFlags, files: SourceFile[], writes = true): Promise<Exit> {
-  const [file, other] = files;
-  if (!file || other) throw new UsageError("A backup must be the only file.");
-  const backup = readBackup(file);
-  return withHub(flags, async ({ client }) => {
-    const isNeeded = await needsRestore(client, backup);
-    show(
-      flags,
-      isNeeded ? planLines(backup, client.server) : [["The hub has all of this backup already."]],
-    );
-    const restored = isNeeded && writes;
-    if (restored) {
-      await requireConsent(flags, "Rebuild the hub?");
-      await restoreHub(client, backup);
-    }
-    const rejoin = restored ? pullClustersIn(backup) : [];
-    if (flags.output === "json") printJson({ restored, objects: backup.objects.length, rejoin });
-    else if (restored) print(outcomeLines(rejoin));
-    return EXIT.done;
-  });
-}
-
-function planLines({ objects, time }: Backup, server: string): Line[] {
-  const kinds = [...groupBy(objects, ({ kind }) => kind)];
-  return [
-    ...section(
-      `${server} becomes the hub as it was at ${time}`,
-      table(kinds.map(([kind, { length }]) => [kind, `${length}`])),
-    ),
-    [],
-    [warning("Whatever has shipped since then will be taken back. The lost hub must stay off.")],
-  ];
-}
-
-function pullClustersIn({ objects }: Backup): string[] {
-  return objects
-    .filter(
-      (each) => each.kind === managedClusters.kind && dig(each, "spec", "syncMode") !== "Push",
-    )
-    .map(({ metadata }) => metadata.name);
-}
-
-function outcomeLines(rejoin: string[]): Line[] {
-  const advice = `Pull agents need new credentials. Run "berth join NAME --again", with its --mode, for: ${rejoin.join(", ")}`;
-  return [[good("The hub is rebuilt.")], ...(rejoin.length > 0 ? [[warning(advice)]] : [])];
+  if (file) await writePrivateFile(file, text);
+  else Readable.from(text).pipe(process.stdout);
 }

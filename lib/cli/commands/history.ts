@@ -6,12 +6,12 @@ import { latestRevision } from "@/lib/service/approvals";
 import { listReleases, restorable } from "@/lib/service/history";
 import { currentState } from "@/lib/service/hub-view";
 import { EXIT, type Exit } from "../exit";
-import type { ConfirmFlags, HubFlags, OutputFlags } from "../flags";
+import type { ConfirmFlags, HubFlags, OutputFlags } from "../flags/common";
 import { loadContext, ONE_PAGE, withHub } from "../hub";
 import { overrideNamed } from "../object-names";
 import { clusterNames, table } from "../output/layout";
 import { type Piece, print, printJson, quiet, warning } from "../output/terminal";
-import { carryOut, report } from "./change";
+import { carryOut, report } from "./carry-out";
 
 const HEADINGS = ["When", "Override", "Revision", "Who", "Where", "Why"];
 

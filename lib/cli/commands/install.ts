@@ -1,6 +1,6 @@
 import { installHub } from "@/lib/kube/install";
 import { EXIT, type Exit } from "../exit";
-import type { HubFlags, OutputFlags } from "../flags";
+import type { HubFlags, OutputFlags } from "../flags/common";
 import { withHub } from "../hub";
 import { paragraphs, table } from "../output/layout";
 import { good, print, printJson } from "../output/terminal";

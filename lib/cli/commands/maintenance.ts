@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Change } from "@/lib/contract/changes";
 import type { Feed } from "@/lib/contract/common";
 import type { Evacuation } from "@/lib/contract/maintenance";
@@ -8,14 +7,13 @@ import { keyOf } from "@/lib/model/object";
 import type { Context } from "@/lib/service/context";
 import { getEvacuation } from "@/lib/service/maintenance";
 import { EXIT, type Exit } from "../exit";
-import type { ConfirmFlags } from "../flags";
+import type { ConfirmFlags } from "../flags/common";
+import { follow } from "../follow";
 import { loadContext, ONE_PAGE, requireInstalled, withHub } from "../hub";
 import { section, table } from "../output/layout";
 import { good, type Line, print, printJson, quiet, tell, warning } from "../output/terminal";
-import { carryOut, report } from "./change";
-import { clusterNamed } from "./pause";
-
-const LOOK_MS = 500;
+import { clusterNamed } from "../stored-objects";
+import { carryOut, report } from "./carry-out";
 
 type Run = (flags: ConfirmFlags, names: string[]) => Promise<Exit>;
 
@@ -51,9 +49,10 @@ export function drain(
 ): Promise<Exit> {
   return withHub(flags, async ({ client }) => {
     const change = await changeOf(client, "drain", names);
-    const { results } = await carryOut(client, change, flags);
-    if (results.length === 0) return EXIT.problems;
-    const drains = await follow(await loadContext(client), change.objects, timeout);
+    const outcome = await carryOut(client, change, flags);
+    const { results } = outcome;
+    if (outcome.preview.blockers.length > 0) return report(outcome, flags);
+    const drains = await followDrains(await loadContext(client), change.objects, timeout);
     if (flags.output === "json") printJson({ results, drains });
     else print(drains.flatMap(outcomeLines));
     return drains.every(({ done }) => done) ? EXIT.done : EXIT.problems;
@@ -61,26 +60,20 @@ export function drain(
 }
 
 /** Tells of each step, until all is done or the time is up. */
-async function follow(context: Context, clusters: Feed[], seconds: number): Promise<Drain[]> {
-  const deadline = Date.now() + seconds * 1000;
-  const watching = new AbortController();
-  await context.fleet.start(watching.signal);
+function followDrains(context: Context, clusters: Feed[], seconds: number): Promise<Drain[]> {
   const said = new Map<string, string>();
-  try {
-    for (; ; await sleep(LOOK_MS)) {
-      const drains = clusters.map((cluster) => drainOf(context, cluster));
-      if (drains.every(({ done }) => done) || Date.now() >= deadline) return drains;
-      for (const { cluster, apps } of drains) {
-        for (const app of apps.items.filter(({ state }) => state !== "Stays")) {
-          const subject = `${keyOf(app)} on ${cluster.name}`;
-          if (said.get(subject) !== app.message) tell([[`${subject}: `, quiet(app.message)]]);
-          said.set(subject, app.message);
-        }
+  return follow(context.fleet, seconds * 1000, (isOverdue) => {
+    const drains = clusters.map((cluster) => drainOf(context, cluster));
+    if (drains.every(({ done }) => done) || isOverdue) return drains;
+    for (const { cluster, apps } of drains) {
+      for (const app of apps.items.filter(({ state }) => state !== "Stays")) {
+        const subject = `${keyOf(app)} on ${cluster.name}`;
+        if (said.get(subject) !== app.message) tell([[`${subject}: `, quiet(app.message)]]);
+        said.set(subject, app.message);
       }
     }
-  } finally {
-    watching.abort();
-  }
+    return undefined;
+  });
 }
 
 function drainOf(context: Context, cluster: Feed): Drain {

@@ -1,12 +1,11 @@
-import type { KubeClient } from "@/lib/kube/client";
 import { type Feed, pickFeed } from "@/lib/model/feed";
 import { managedClusters, manifestWorks, subscriptions } from "@/lib/model/resources";
-import { named } from "@/lib/service/standings";
 import { type Exit, UsageError } from "../exit";
-import type { ConfirmFlags } from "../flags";
+import type { ConfirmFlags } from "../flags/common";
 import { type Hub, requireInstalled, withHub } from "../hub";
-import { clusterAmong, hubKindNamed, parseReference } from "../object-names";
-import { carryOut, report } from "./change";
+import { hubKindNamed, parseReference } from "../object-names";
+import { clusterNamed } from "../stored-objects";
+import { carryOut, report } from "./carry-out";
 import { namesPolicy, order } from "./rollouts";
 
 export const pause = (flags: ConfirmFlags, names: string[]): Promise<Exit> =>
@@ -33,10 +32,4 @@ async function pausableNamed({ client, namespace }: Hub, text: string): Promise<
   throw new UsageError(
     `Only a Subscription (sub), a ManifestWork (work), a rollout (rp) or a cluster can be paused, not "${type}".`,
   );
-}
-
-/** A cluster is known by its name alone, whatever its hub namespace. */
-export async function clusterNamed(client: KubeClient, text: string): Promise<Feed> {
-  const { items } = await client.list(managedClusters, { metadataOnly: true });
-  return pickFeed({ ...managedClusters, ...clusterAmong(items.map(named), text, "of the fleet") });
 }

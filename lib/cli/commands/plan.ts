@@ -3,7 +3,7 @@ import { isBackup } from "@/lib/model/backup";
 import { hasProblems, planOffline, planOnline, summarize } from "@/lib/service/plan";
 import { EXIT, type Exit } from "../exit";
 import { readFiles } from "../files";
-import type { FileFlags, HubFlags, OutputFlags } from "../flags";
+import type { FileFlags, HubFlags, OutputFlags } from "../flags/common";
 import { blockerLines, previewLines } from "../output/preview";
 import { print, printJson, tell } from "../output/terminal";
 
@@ -17,7 +17,7 @@ type Plan = Awaited<ReturnType<typeof planOnline>>;
 export async function plan(flags: PlanFlags): Promise<Exit> {
   const files = await readFiles(flags.filename ?? []);
   if (!flags.offline && !flags.console && files.some(({ text }) => isBackup(text)))
-    return (await import("./export")).restore(flags, files, false);
+    return (await import("./rebuild")).rebuild(flags, files, false);
   const change: Change = {
     action: "apply",
     files,

@@ -3,7 +3,7 @@ import { POLICY_MEANINGS } from "@/lib/model/wording";
 import { getSession, setPolicy } from "@/lib/service/session";
 import { requireConsent, show, willAsk } from "../confirm";
 import { EXIT, type Exit } from "../exit";
-import type { ConfirmFlags } from "../flags";
+import type { ConfirmFlags } from "../flags/common";
 import { loadContext, withHub } from "../hub";
 import { type Line, print, printJson, strong } from "../output/terminal";
 

@@ -7,7 +7,7 @@ import type { Context } from "@/lib/service/context";
 import { getBlame, getFieldAcross } from "@/lib/service/provenance";
 import { getSubscription } from "@/lib/service/subscriptions";
 import { UsageError } from "../exit";
-import type { OutputFlags } from "../flags";
+import type { OutputFlags } from "../flags/common";
 import { ONE_PAGE } from "../hub";
 import { clusterAmong, feedAmong } from "../object-names";
 import { annotatedLines, comparisonLines, fieldLines, varyingLines } from "../output/provenance";

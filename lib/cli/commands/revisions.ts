@@ -9,13 +9,13 @@ import {
 } from "@/lib/service/revisions";
 import { subscriptionAt } from "@/lib/service/standings";
 import { EXIT, type Exit } from "../exit";
-import type { ConfirmFlags, HubFlags, OutputFlags, WaitFlags } from "../flags";
+import type { ConfirmFlags, HubFlags, OutputFlags, WaitFlags } from "../flags/common";
 import { loadContext, withHub } from "../hub";
 import { subscriptionNamed } from "../object-names";
 import { comparisonLines, revisionTable } from "../output/rollouts";
 import { print, printJson, strong } from "../output/terminal";
 import { show } from "../confirm";
-import { carryOut, finish } from "./change";
+import { carryOut, finish } from "./carry-out";
 
 export function revisions(
   flags: HubFlags & OutputFlags & { from?: number; to?: number },

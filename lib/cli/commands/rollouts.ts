@@ -5,9 +5,9 @@ import type { Context } from "@/lib/service/context";
 import { compareRevisions } from "@/lib/service/revisions";
 import { actOnRollout, decideGate } from "@/lib/service/rollout-actions";
 import { getRollout } from "@/lib/service/rollouts";
-import { requireConsent, show, willAsk } from "../confirm";
+import { onceAgreed, show } from "../confirm";
 import { EXIT, type Exit, UsageError } from "../exit";
-import type { ConfirmFlags } from "../flags";
+import type { ConfirmFlags } from "../flags/common";
 import { loadContext, ONE_PAGE, withHub } from "../hub";
 import { clusterAmong, policyNamed } from "../object-names";
 import { paragraphs } from "../output/layout";
@@ -56,11 +56,7 @@ export function order(verb: Verb, flags: OrderFlags, names: string[]): Promise<E
     const cluster = verb === "Skip" ? clusterOf(rollout, String(flags.cluster)) : undefined;
     const diff = isDecision && !flags.summary ? changeLines(context, rollout) : [];
     show(flags, paragraphs([diff, rolloutLines(rollout, Date.now())]));
-    if (willAsk(flags)) {
-      await requireConsent(flags, QUESTIONS[verb]);
-      // A person may take minutes to answer.
-      context = await loadContext(client);
-    }
+    context = await onceAgreed(flags, QUESTIONS[verb], context);
     const about = {
       ...policy,
       revision: flags.revision ?? rollout.revision ?? 0,

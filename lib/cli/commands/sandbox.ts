@@ -9,17 +9,18 @@ import { type Folder, folderAt } from "@/lib/sandbox/folder";
 import { registerSimulated } from "@/lib/sandbox/hub";
 import { serveOwnCharts } from "@/lib/sandbox/repositories/own-charts";
 import { MOST_MEMBERS, type Sandbox, startSandbox } from "@/lib/sandbox/sandbox";
-import { doorForTokens, prepareConsole, signInAddress, startHub } from "../console";
-import { applyDemo, awaitMembers, awaitSimulated } from "../demo";
+import { doorForTokens, prepareConsole, signInAddress } from "../process/console";
+import { applyDemo, awaitMembers, awaitSimulated } from "../sandbox/demo";
 import { UsageError } from "../exit";
 import { callerOf } from "../hub";
-import { type Lifetime, runUntilStopped, unlessStopped } from "../lifetime";
-import { createLog } from "../log";
+import { type Lifetime, runUntilStopped, unlessStopped } from "../process/lifetime";
+import { createLog } from "../process/log";
 import { indent, table } from "../output/layout";
 import { print, quiet, strong, tell } from "../output/terminal";
 import { PACKAGE_ROOT } from "../package";
-import { type FailoverFlags, failoverSettingsOf } from "../program-maintenance";
-import { PULL_MEMBER, startSandboxAgent, startSimulator } from "../sandbox-agent";
+import { type FailoverFlags, failoverSettingsOf } from "../flags/failover";
+import { startHub } from "../process/running-hub";
+import { PULL_MEMBER, startSandboxAgent, startSimulator } from "../sandbox/agents";
 import {
   defaultSandboxDir,
   loadState,
@@ -28,7 +29,7 @@ import {
   removeStaleReady,
   saveState,
   writeReady,
-} from "../sandbox-state";
+} from "../sandbox/state";
 
 interface SandboxFlags extends FailoverFlags {
   dir?: string;

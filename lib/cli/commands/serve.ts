@@ -2,25 +2,24 @@ import { isForeignHub } from "@/lib/kube/foreign";
 import { upgradeHub } from "@/lib/kube/upgrade";
 import { GUEST } from "@/lib/model/foreign";
 import {
-  asGuest,
   doorForTeam,
   doorForTokens,
   newToken,
   prepareConsole,
   signInAddress,
-  startHub,
-} from "../console";
+} from "../process/console";
 import { UsageError } from "../exit";
-import { DEFAULT_PORT, type HubFlags } from "../flags";
+import { DEFAULT_PORT, type HubFlags } from "../flags/common";
 import { openHub } from "../hub";
-import { runUntilStopped, unlessStopped } from "../lifetime";
-import { createLog } from "../log";
-import type { MetricsFlags, ReplicaFlags } from "../operation-flags";
+import { runUntilStopped, unlessStopped } from "../process/lifetime";
+import { createLog } from "../process/log";
+import type { MetricsFlags, ReplicaFlags } from "../flags/operation";
 import { print, strong } from "../output/terminal";
-import { serveProbes } from "../probes";
-import { type TeamFlags, teamSettingsOf } from "../team-flags";
-import { type FailoverFlags, failoverSettingsOf } from "../program-maintenance";
-import { type WebhookFlags, webhookSettingsOf } from "../webhook-flags";
+import { serveProbes } from "../process/probes";
+import { asGuest, startHub } from "../process/running-hub";
+import { type TeamFlags, teamSettingsOf } from "../flags/team";
+import { type FailoverFlags, failoverSettingsOf } from "../flags/failover";
+import { type WebhookFlags, webhookSettingsOf } from "../flags/webhook";
 
 interface ServeFlags
   extends HubFlags, TeamFlags, WebhookFlags, FailoverFlags, MetricsFlags, ReplicaFlags {

@@ -8,10 +8,10 @@ import type { SimulatedMember } from "@/lib/reconcile/simulation/member";
 import { isBroken } from "@/lib/sandbox/kubelet/images";
 import { nodesOf } from "@/lib/sandbox/kubelet/nodes";
 import { simulatedNumber, simulatedProfile } from "@/lib/sandbox/members";
-import type { HubFlags } from "../flags";
+import type { HubFlags } from "../flags/common";
 import { openHub } from "../hub";
-import { runUntilStopped, unlessStopped } from "../lifetime";
-import { createLog } from "../log";
+import { runUntilStopped, unlessStopped } from "../process/lifetime";
+import { createLog } from "../process/log";
 
 export function simulatedAgents(flags: HubFlags): Promise<never> {
   return runUntilStopped(async ({ signal, defer }) => {

@@ -7,7 +7,7 @@ import { getRollout, listRollouts } from "@/lib/service/rollouts";
 import { getSubscription, listSubscriptions } from "@/lib/service/subscriptions";
 import { getWork, listWorks } from "@/lib/service/works";
 import { EXIT, type Exit } from "../exit";
-import type { HubFlags, OutputFlags } from "../flags";
+import type { HubFlags, OutputFlags } from "../flags/common";
 import { loadContext, ONE_PAGE, withHub } from "../hub";
 import { policyNamed, subscriptionNamed, workNamed } from "../object-names";
 import { rolloutLines } from "../output/rollouts";

@@ -1,6 +1,6 @@
 import { whatIf as suppose } from "@/lib/service/placement";
 import { EXIT, type Exit, UsageError } from "../exit";
-import type { HubFlags, OutputFlags, SuppositionFlag } from "../flags";
+import type { HubFlags, OutputFlags, SuppositionFlag } from "../flags/common";
 import { loadContext, withHub } from "../hub";
 import { outlookLines } from "../output/outlook";
 import { print, printJson } from "../output/terminal";

@@ -5,7 +5,10 @@ export function indent(lines: Line[], by = 2): Line[] {
   return lines.map((line) => [" ".repeat(by), ...line]);
 }
 
-/** Aligns columns. A column that is empty in every row is left out, with its heading. */
+/**
+ * Aligns columns. A column that is empty in every row is left out, with its heading. Table libraries
+ * take finished text, but styles must stay apart from it until it has been made safe for a terminal.
+ */
 export function table(rows: Piece[][], headings?: string[]): Line[] {
   const all = headings && rows.length > 0 ? [headings.map(quiet), ...rows] : rows;
   const widest = (among: Piece[][], column: number): number =>

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Answer } from "../registry/download";
 
-/** The repository has answered that it has no such chart. Any other failure leaves that unknown. */
+/** The repository has answered that it has no such chart, or none that can be installed. Any other failure leaves that unknown. */
 export class NoSuchChart extends Error {
   override readonly name = "NoSuchChart";
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http";
 import { type AddressInfo, connect } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
-import { barTo } from "@/lib/model/address";
+import { barTo, withoutBrackets } from "@/lib/model/address";
 import { checkedLookup as lookup } from "../checked-lookup";
 
 export interface Outlet {
@@ -43,7 +43,7 @@ function tunnel(asked: IncomingMessage, socket: Duplex): void {
   socket.on("error", () => socket.destroy());
   const url = allowed(`https://${asked.url}`);
   if (!url) return void socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
-  const host = url.hostname.replace(/^\[|\]$/g, "");
+  const host = withoutBrackets(url.hostname);
   const onward = connect({ host, port: Number(url.port || 443), lookup }, () =>
     socket.write("HTTP/1.1 200 OK\r\n\r\n"),
   );

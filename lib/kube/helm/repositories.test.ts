@@ -1,7 +1,9 @@
+import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { createServingIdentity } from "@/lib/sandbox/certificates";
 import { listenOnLoopback } from "@/lib/sandbox/repositories/loopback";
 import { chartOf, serveCharts } from "@/test/support/chart-server";
+import { metadataOf } from "./archive";
 import { entriesIn } from "./index-shelf";
 import { pickVersion, Repositories } from "./repositories";
 
@@ -46,6 +48,53 @@ test.each(["http", "oci"])(
     expect(await failure({}, { ...LOGIN, password: "wrong" })).toMatch(/^Error.*HTTP 401/);
   },
 );
+
+test("a chart whose schema refers to a file is refused by name, also in a subchart", async () => {
+  const charts = await serveCharts();
+  onTestFinished(charts.close);
+  const outcome = (files: object) => {
+    charts.publish("app", "1.0.0", files);
+    return resolve(charts.http).catch(({ name, message }) => `${name}: ${message}`);
+  };
+  const schema = (size: object, more = {}) =>
+    JSON.stringify({ ...more, properties: { size }, $defs: { size: { $id: "size.json" } } });
+  const withSchema = (...args: Parameters<typeof schema>) => ({
+    "values.schema.json": schema(...args),
+  });
+
+  for (const $ref of ["file:///schemas/size.json", "parts/size.json#/size", "/size"])
+    expect(await outcome(withSchema({ $ref }))).toContain(
+      `NoSuchChart: app/values.schema.json refers to the file ${$ref},`,
+    );
+  const bad = withSchema({ allOf: [{ $ref: "file://size.json" }] });
+  const packed = { "charts/db-1.0.0.tgz": chartOf("db", "1.0.0", bad).archive };
+  expect(await outcome(packed)).toContain("db/values.schema.json refers to the file");
+  expect(await outcome({ "charts/db/values.schema.json": bad["values.schema.json"] })).toContain(
+    "app/charts/db/values.schema.json refers to the file",
+  );
+
+  for (const $ref of [
+    "#/$defs/size",
+    "size.json",
+    "values.schema.json#/$defs/size",
+    "https://schemas.example/size.json",
+  ])
+    expect(await outcome(withSchema({ $ref }))).toBe("1.0.0");
+  const $id = "https://schemas.example/app.json";
+  expect(await outcome(withSchema({ $ref: "parts/size.json" }, { $id }))).toBe("1.0.0");
+  expect(await outcome({ "files/values.schema.json": bad["values.schema.json"] })).toBe("1.0.0");
+});
+
+test("what is not a chart's archive is refused, wherever it breaks off", async () => {
+  const { archive } = chartOf("app", "1.0.0");
+  for (const bytes of [
+    Buffer.alloc(0),
+    Buffer.from("<html>"),
+    archive.subarray(0, -40),
+    gzipSync(gunzipSync(archive).subarray(0, 530)),
+  ])
+    await expect(metadataOf(bytes)).rejects.toThrow("not a chart's archive");
+});
 
 test("a login follows neither an index nor a redirect to another server, and a wrong checksum is refused", async () => {
   const seen = [];

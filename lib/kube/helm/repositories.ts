@@ -1,9 +1,8 @@
 import semver from "semver";
-import { Parser, type ReadEntry } from "tar";
-import { parse } from "yaml";
 import type { ChartSource, Login } from "@/lib/model/chart";
 import { digest } from "@/lib/model/digest";
 import { dig } from "@/lib/model/object";
+import { fileReferenceIn, metadataOf } from "./archive";
 import { NoSuchChart, type Shelf } from "./download";
 import { indexShelf } from "./index-shelf";
 import { ociShelf } from "./oci-shelf";
@@ -39,12 +38,20 @@ export class Repositories {
     const key = digest([source, login], 64);
     const known = this.archives.get(key);
     if (known) return known;
-    const archive = shelf.archive(source.version);
+    const archive = shelf.archive(source.version).then(selfContained);
     const forget = (): void => void this.archives.delete(key);
     this.archives.set(key, archive);
     archive.then(() => setTimeout(forget, KEPT_MS).unref(), forget);
     return archive;
   }
+}
+
+async function selfContained(archive: Buffer): Promise<Buffer> {
+  const reference = await fileReferenceIn(archive);
+  if (!reference) return archive;
+  throw new NoSuchChart(
+    `${reference}, but a schema may refer only to itself or to an HTTP address`,
+  );
 }
 
 function shelfOf(source: ChartSource, login: Login | undefined): Shelf {
@@ -58,22 +65,4 @@ export function pickVersion(versions: string[], asked: string): string | undefin
   const range = asked.replace(/!=\s*[^\s,|]+|,/g, " ");
   const allowed = versions.filter((each) => !barred.some((one) => semver.satisfies(each, one)));
   return semver.maxSatisfying(allowed, range.trim() || "*") ?? undefined;
-}
-
-/** The chart's own Chart.yaml. */
-function metadataOf(archive: Buffer): Promise<unknown> {
-  return new Promise<string>((resolve, reject) => {
-    const onReadEntry = (entry: ReadEntry): void => {
-      entry.concat().then((bytes) => resolve(bytes.toString()), reject);
-    };
-    const filter = (path: string): boolean => /^[^/]+\/Chart\.yaml$/.test(path);
-    new Parser({ filter, onReadEntry, strict: true })
-      .on("error", reject)
-      .on("end", () => setImmediate(reject))
-      .end(archive);
-  })
-    .then((text) => parse(text, { schema: "failsafe", logLevel: "error" }) as unknown)
-    .catch(() => {
-      throw new Error("what the repository gave is not a chart's archive");
-    });
 }

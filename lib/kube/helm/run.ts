@@ -1,16 +1,17 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import type { Connection } from "../connection";
-import { kubeconfigFor } from "./kubeconfig";
+import { kubeconfigFor } from "../kubeconfig-text";
+import { spawnTied } from "../lifeline";
 import { startOutlet } from "./outlet";
 import { type Amend, startPostRenderer } from "./post-renderer";
 
 /** Helm's own words. They may quote a value. */
-export class HelmError extends Error {
+class HelmError extends Error {
   override readonly name = "HelmError";
 }
 
@@ -27,14 +28,6 @@ export interface Invocation {
   patienceMs: number;
   signal?: AbortSignal;
 }
-
-/**
- * This fixed script becomes helm, whose arguments it passes on unread. It leaves a watcher that reads
- * a pipe from us. However we end, SIGKILL included, the pipe closes, and the watcher kills helm and
- * removes the folder with its values and credentials. So no helm is left to fight our successor.
- */
-const LIFELINE =
-  'exec 3<&0; (read -r _ <&3; kill -s KILL $$; /bin/rm -rf -- "$HOME"; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" 3<&- </dev/null';
 
 /** Resolves to what helm printed. It sees nothing of the user's environment, kubeconfig or Helm settings. */
 export async function runHelm(program: string, invocation: Invocation): Promise<string> {
@@ -54,18 +47,19 @@ export async function runHelm(program: string, invocation: Invocation): Promise<
       ...outlet.env,
       ...renderer?.env,
     };
-    const child = spawn("/bin/sh", ["-c", LIFELINE, "berth-lifeline", program, ...args], {
+    // If Berth is killed, no helm is left to fight its successor, and no values or credentials on disk.
+    const child = spawnTied(program, args, {
       cwd: home,
-      env: env as Record<string, string> as NodeJS.ProcessEnv,
-      // A group of its own: the watcher must kill nothing else.
-      detached: true,
+      env,
+      output: "pipe",
+      cleanUp: '/bin/rm -rf -- "$HOME"',
       timeout: Math.min(patienceMs, 2 ** 31 - 1),
       killSignal: "SIGKILL",
       signal,
     });
     const [output, complaints, [status, killedBy]] = await Promise.all([
-      text(child.stdout),
-      text(child.stderr),
+      text(child.stdout as Readable),
+      text(child.stderr as Readable),
       once(child, "exit"),
     ]);
     if (status === 0) return output;

@@ -1,7 +1,9 @@
+import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
 import { barTo, isLoopback } from "@/lib/model/address";
 import type { Login } from "@/lib/model/chart";
 import { messageOf } from "@/lib/model/errors";
+import { base64 } from "../base64";
 import { checkedLookup } from "../checked-lookup";
 
 const LARGEST_BYTES = 100 * 1024 * 1024;
@@ -35,7 +37,10 @@ function dispatcherFor({ hostname }: URL): Dispatcher {
     : (proxied ??= new EnvHttpProxyAgent(OPTIONS));
 }
 
-/** TLS is verified. A redirect to another origin does not take `authorization` along. */
+/**
+ * TLS is verified. A redirect to another origin does not take `authorization` along. Redirects are
+ * followed here, not by undici, since each address must be checked, and may need another dispatcher.
+ */
 export async function download(
   url: URL,
   headers: Headers = {},
@@ -67,20 +72,18 @@ async function get(
   if (bar) throw new Error(bar);
   const dispatcher = dispatcherFor(url);
   const answer = await request(url, { dispatcher, headers, signal, reset: true });
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of answer.body as AsyncIterable<Buffer>) {
-    if ((bytes += chunk.length) > largestBytes)
+  const body = await getStreamAsBuffer(answer.body, { maxBuffer: largestBytes }).catch(
+    (error: unknown) => {
+      if (!(error instanceof MaxBufferError)) throw error;
       throw new Error(`it sent more than ${largestBytes / 2 ** 20} MiB`);
-    chunks.push(chunk);
-  }
-  return { status: answer.statusCode, headers: answer.headers, body: Buffer.concat(chunks) };
+    },
+  );
+  return { status: answer.statusCode, headers: answer.headers, body };
 }
 
 export function basic(login: Login | undefined): Headers {
   if (!login) return {};
-  const pair = Buffer.from(`${login.username}:${login.password}`).toString("base64");
-  return { authorization: `Basic ${pair}` };
+  return { authorization: `Basic ${base64(`${login.username}:${login.password}`)}` };
 }
 
 /** No error quotes the body, in which a server may repeat the login. */

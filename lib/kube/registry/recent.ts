@@ -1,27 +1,29 @@
+import { LRUCache } from "lru-cache";
+
 interface Entry<T> {
   result: Promise<T>;
   settled?: { value: T; at: number };
 }
 
-/** Keeps the latest results of a slow task. Callers who ask while it runs share that run. */
+/**
+ * Keeps the latest results of a slow task. Callers who ask while it runs share that run. Each caller
+ * says how old a result may be, which the cache's own time to live cannot do.
+ */
 export class Recent<T> {
-  /** The least recently used first. */
-  private readonly entries = new Map<string, Entry<T>>();
+  private readonly entries: LRUCache<string, Entry<T>>;
 
-  constructor(private readonly capacity: number) {}
+  constructor(max: number) {
+    this.entries = new LRUCache({ max });
+  }
 
   /** `run` must not reject. */
   get(key: string, keptMs: (value: T) => number, run: () => Promise<T>): Promise<T> {
-    let entry = this.entries.get(key);
-    if (!entry || (entry.settled && Date.now() - entry.settled.at >= keptMs(entry.settled.value))) {
-      const fresh: Entry<T> = { result: run() };
-      void fresh.result.then((value) => (fresh.settled = { value, at: Date.now() }));
-      entry = fresh;
-    }
-    this.entries.delete(key);
+    const known = this.entries.get(key);
+    const { settled } = known ?? {};
+    if (known && (!settled || Date.now() - settled.at < keptMs(settled.value))) return known.result;
+    const entry: Entry<T> = { result: run() };
+    void entry.result.then((value) => (entry.settled = { value, at: Date.now() }));
     this.entries.set(key, entry);
-    const [oldest = ""] = this.entries.keys();
-    if (this.entries.size > this.capacity) this.entries.delete(oldest);
     return entry.result;
   }
 }

@@ -1,6 +1,5 @@
 import { endOfTerm, isOnDuty } from "@/lib/engine/duty";
 import type { KubeClient } from "@/lib/kube/client";
-import { KubeError } from "@/lib/kube/errors";
 import { installMember } from "@/lib/kube/install";
 import type { Next, WorkQueue } from "@/lib/kube/work-queue";
 import { readPart } from "@/lib/model/description";
@@ -144,8 +143,7 @@ export class Agent {
       this.isWatching = true;
       await inventories.start(this.runtime.signal);
     }
-    if (inventories.failure)
-      throw new KubeError(inventories.failure.message, inventories.failure.status);
+    inventories.orThrow();
   }
 
   /**

@@ -2,8 +2,8 @@ import { tracesOf } from "@/lib/engine/delivery/managed-fields";
 import { entryKey } from "@/lib/engine/delivery/ownership";
 import type { KubeClient } from "@/lib/kube/client";
 import { Discovery } from "@/lib/kube/discovery";
-import { KubeError } from "@/lib/kube/errors";
 import { Informer } from "@/lib/kube/informer";
+import { scopeWithin } from "@/lib/kube/scope";
 import { namespaces, nodes } from "@/lib/model/core-resources";
 import { type Feed, objectIdentity } from "@/lib/model/feed";
 import { LABEL } from "@/lib/model/labels";
@@ -112,9 +112,7 @@ export class Member {
     const key = `${resource.apiVersion}/${resource.plural}`;
     const watch = this.watches.get(key) ?? this.watch(key, resource);
     this.watches.set(key, watch);
-    const informer = await watch;
-    if (informer.failure) throw new KubeError(informer.failure.message, informer.failure.status);
-    return informer;
+    return (await watch).orThrow();
   }
 
   private async watch(key: string, resource: Resource): Promise<Informer<AnyObject>> {
@@ -123,9 +121,7 @@ export class Member {
       peek: ({ metadata }) => tracesOf(metadata),
       trim: withoutData,
     });
-    const stop = new AbortController();
-    const abort = (): void => stop.abort();
-    this.signal.addEventListener("abort", abort, { signal: stop.signal });
+    const stop = scopeWithin(this.signal);
     informer.onHealthChange(() => {
       if (informer.failure?.status !== 404) return;
       // Its CRD is gone.

@@ -14,7 +14,7 @@ import { WebhookServer } from "./webhook/server";
 /** Keeps one agent running, inside this process, for each member that the hub pushes to. */
 export async function startPushAgents(runtime: Runtime): Promise<void> {
   const { hub, state } = runtime.fleet;
-  const credentials = new Informer(hub, secrets, { fieldSelector: `metadata.name=${PUSH_SECRET}` });
+  const credentials = new Informer(hub, secrets, { name: PUSH_SECRET });
   await credentials.start(runtime.signal);
 
   const hubId = (): string | undefined => state.hubs.get(HUB_NAME)?.spec.id;

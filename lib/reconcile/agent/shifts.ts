@@ -1,10 +1,10 @@
-import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { holderOf, isAllowed, waitForTurn } from "@/lib/engine/duty";
 import { unsupportedOn } from "@/lib/engine/support";
 import { putStatus } from "@/lib/kube/cached-writes";
 import { KubeClient } from "@/lib/kube/client";
 import type { Connection } from "@/lib/kube/connection";
+import { scopeWithin } from "@/lib/kube/scope";
 import type { Next, WorkQueue } from "@/lib/kube/work-queue";
 import { keyOf } from "@/lib/model/object";
 import type { ManagedCluster } from "@/lib/model/resources";
@@ -79,9 +79,7 @@ export class Shifts {
 
   private begin(key: string, { id, connection }: Way): void {
     if (this.runtime.signal.aborted) return;
-    const controller = new AbortController();
-    // Each watch of the agent listens to it.
-    setMaxListeners(0, controller.signal);
+    const controller = scopeWithin();
     const client = new KubeClient(connection);
     const mayReport = (cluster: ManagedCluster): boolean =>
       isAllowed(cluster, this.runtime.side) &&

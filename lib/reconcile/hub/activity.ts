@@ -19,23 +19,29 @@ import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import type { AnyObject, KubeObject } from "@/lib/model/object";
 import * as kinds from "@/lib/model/resources";
 import { NotYet, queueFor, type Runtime, whenFresh } from "../runtime";
+import { isBookkeeping } from "./status-change";
 
 /** The hub may store a character as six bytes, and takes 1.5 MiB. A record that it refused would end the log. */
 const RECORD = { entries: 200, characters: 150_000 };
 /** The changes of a burst share a record, so that logging them does not double the writes. */
 const PAUSE_MS = 500;
+const SIGHTING_SIZE = 200;
 
 const WRITTEN = TABLE_NAMES.filter((name) => kinds.hubKindOf(TABLES[name].resource)?.userWritten);
 const SOURCES: TableName[] = [...WRITTEN, "hubs", "approvals", "rolloutActions"];
 const NEVER_CHANGE: string[] = [kinds.approvals.kind, kinds.rolloutActions.kind];
 
 /** One version of an object, or the last entry about one that is gone. */
-type Sighting = (Version & { isGone?: boolean }) | { missed: kinds.ActivityEntry };
+type Sighting = ((Version & { isGone?: boolean }) | { missed: kinds.ActivityEntry }) & {
+  size?: number;
+};
 
 /** Keeps the log of who did what. */
 export class ActivityRecorder {
   /** Every version is kept until it is on record, since each may have another author. */
   private readonly pending: Sighting[] = [];
+  /** The sum of their sizes. */
+  private backlog = 0;
   private isSurveyDue = false;
   private readonly fleet: Fleet;
   private readonly queue: WorkQueue;
@@ -43,23 +49,33 @@ export class ActivityRecorder {
   constructor(private readonly runtime: Runtime) {
     this.fleet = runtime.fleet;
     this.queue = queueFor(runtime, "activity", () => this.record(), { concurrency: 1 });
-    const stops = SOURCES.map((table) =>
-      this.fleet.cache(table).onChange((now, before) => {
-        // A status is nobody's deed, and most changes are one.
-        if (now && before && isSameButForStatus(now as AnyObject, before as AnyObject)) return;
-        this.pending.push({
-          object: (now ?? before) as AnyObject,
-          before: before as AnyObject | undefined,
-          isGone: !now,
-        });
-        this.queue.add("all");
-      }),
-    );
-    runtime.signal.addEventListener("abort", () => stops.forEach((stop) => stop()));
+    for (const table of SOURCES)
+      this.fleet.cache(table).onChange((now, before) => this.note(now, before), runtime.signal);
     whenFresh(runtime, () => {
       this.isSurveyDue = true;
       this.queue.add("all");
     });
+  }
+
+  private note(now?: KubeObject, before?: KubeObject): void {
+    if (isBookkeeping(now, before)) return;
+    this.queue.add("all");
+    // An object's present version is in the caches anyway. Only the one before takes memory here.
+    const size = JSON.stringify(before ?? {}).length + SIGHTING_SIZE;
+    if (this.backlog + size > this.runtime.settings.activityBacklog) return this.overflow();
+    this.backlog += size;
+    const versions = { object: now ?? before, before } as Version;
+    this.pending.push({ ...versions, isGone: !now, size });
+  }
+
+  /** The change is left to a survey, as if Berth had not been running. */
+  private overflow(): void {
+    if (!this.isSurveyDue)
+      this.runtime.log.warn(
+        { controller: "activity" },
+        "The log is far behind. Until it has caught up, an object's changes are logged as one.",
+      );
+    this.isSurveyDue = true;
   }
 
   private async record(): Promise<void> {
@@ -68,7 +84,7 @@ export class ActivityRecorder {
     while (this.pending.length > 0 || this.survey()) {
       const { entries, count } = this.nextEntries();
       if (entries.length > 0) await this.append(entries);
-      this.pending.splice(0, count);
+      this.backlog -= sum(this.pending.splice(0, count).map(({ size = 0 }) => size));
     }
     await this.forgetOldest();
     await sleep(PAUSE_MS, undefined, { ref: false });
@@ -168,10 +184,4 @@ function logOf({ activity }: Fleet): { entries: kinds.ActivityEntry[]; since: nu
   const since =
     first && first.spec.sequence > 1 ? Date.parse(first.metadata.creationTimestamp ?? "") : 0;
   return { entries: records.flatMap(({ spec }) => spec.entries), since };
-}
-
-function isSameButForStatus({ metadata: a }: AnyObject, { metadata: b }: AnyObject): boolean {
-  const facts = ({ uid, generation, labels, annotations, deletionTimestamp }: typeof a): string =>
-    JSON.stringify([uid, generation, labels, annotations, deletionTimestamp]);
-  return facts(a) === facts(b);
 }

@@ -1,6 +1,6 @@
 import { isVacating } from "@/lib/engine/membership";
 import { remove } from "@/lib/kube/cached-writes";
-import { dismiss } from "@/lib/kube/credentials";
+import { dismiss } from "@/lib/kube/revocation";
 import { keyOf, type KubeObject } from "@/lib/model/object";
 import { HUB_NAME, type ManagedCluster } from "@/lib/model/resources";
 import { queueFor, type Runtime, whenFresh } from "../runtime";

@@ -1,6 +1,6 @@
 import { termsOfGrant } from "@/lib/engine/grants";
 import { GRANT_INDEX, indexEntryOf } from "@/lib/kube/admission-grants";
-import { createOnce, patchMetadata } from "@/lib/kube/cached-writes";
+import { addFinalizers, createOnce, removeFinalizers } from "@/lib/kube/cached-writes";
 import { Informer } from "@/lib/kube/informer";
 import { configMaps } from "@/lib/model/core-resources";
 import { sameJson } from "@/lib/model/digest";
@@ -12,8 +12,7 @@ import { queueFor, type Runtime, whenFresh } from "../runtime";
 export function startGrantController(runtime: Runtime): void {
   const { fleet, signal } = runtime;
   const { grants, subscriptions } = fleet.state;
-  const fieldSelector = `metadata.name=${GRANT_INDEX.name}`;
-  const index = new Informer(fleet.hub, configMaps, { ...GRANT_INDEX, fieldSelector });
+  const index = new Informer(fleet.hub, configMaps, GRANT_INDEX);
 
   async function publish(): Promise<void> {
     // A team may write only once its Grant can no longer vanish from under what it writes.
@@ -37,13 +36,9 @@ export function startGrantController(runtime: Runtime): void {
 
   async function hold(grant: Grant): Promise<void> {
     const { finalizers = [], deletionTimestamp } = grant.metadata;
-    const isHeld = finalizers.includes(FINALIZER);
-    if (!deletionTimestamp && !isHeld)
-      await patchMetadata(grants, grant, { finalizers: [...finalizers, FINALIZER] });
-    else if (deletionTimestamp && isHeld && !(await isInUse(grant)))
-      await patchMetadata(grants, grant, {
-        finalizers: finalizers.filter((each) => each !== FINALIZER),
-      });
+    if (!deletionTimestamp) await addFinalizers(grants, grant, FINALIZER);
+    else if (finalizers.includes(FINALIZER) && !(await isInUse(grant)))
+      await removeFinalizers(grants, grant, FINALIZER);
   }
 
   async function reconcile(): Promise<void> {

@@ -1,20 +1,18 @@
 import type { KubeClient } from "@/lib/kube/client";
-import { KubeError } from "@/lib/kube/errors";
 import { Informer } from "@/lib/kube/informer";
+import { Watch } from "@/lib/kube/watch";
 import { remember } from "@/lib/model/collections";
 import { type Secret, secrets } from "@/lib/model/core-resources";
 import { parseKey } from "@/lib/model/object";
 
-interface Watch {
-  cache: Informer<Secret>;
-  started: Promise<void>;
-  stop: AbortController;
+interface Shared {
+  watch: Watch<Secret>;
   readers: Set<string>;
 }
 
 /** Watches just the users' Secrets that something names, so that Berth holds no others in memory. */
 export class NamedSecrets {
-  private readonly watches = new Map<string, Watch>();
+  private readonly watches = new Map<string, Shared>();
 
   constructor(
     private readonly hub: KubeClient,
@@ -24,32 +22,24 @@ export class NamedSecrets {
 
   /** Throws a KubeError if the hub does not say. */
   async read(reader: string, key: string): Promise<Secret | undefined> {
-    const { cache, started, readers } = remember(this.watches, key, () => this.watch(key));
+    const { watch, readers } = remember(this.watches, key, () => this.watch(key));
     readers.add(reader);
-    await started;
-    if (cache.failure) throw new KubeError(cache.failure.message, cache.failure.status);
-    return cache.get(key);
+    return (await watch.read()).get(key);
   }
 
   keepOnly(reader: string, keys: (string | undefined)[]): void {
-    for (const [key, { readers, stop }] of this.watches) {
+    for (const [key, { readers, watch }] of this.watches) {
       if (!keys.includes(key)) readers.delete(reader);
       if (readers.size > 0) continue;
-      stop.abort();
+      watch.end();
       this.watches.delete(key);
     }
   }
 
-  private watch(key: string): Watch {
-    const { namespace, name } = parseKey(key);
-    const fieldSelector = `metadata.name=${name.replace(/[\\,=]/g, "\\$&")}`;
-    const cache = new Informer(this.hub, secrets, { namespace, fieldSelector });
-    const stop = new AbortController();
-    this.signal.addEventListener("abort", () => stop.abort(), { signal: stop.signal });
+  private watch(key: string): Shared {
     const readers = new Set<string>();
     const tell = (): void => readers.forEach((reader) => this.onChange(reader));
-    cache.onChange(tell);
-    cache.onHealthChange(tell);
-    return { cache, stop, readers, started: cache.start(stop.signal) };
+    const cache = new Informer(this.hub, secrets, parseKey(key));
+    return { watch: new Watch(cache, tell, this.signal), readers };
   }
 }

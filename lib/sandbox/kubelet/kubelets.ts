@@ -5,7 +5,7 @@ import { Informer } from "@/lib/kube/informer";
 import { type Next, WorkQueue } from "@/lib/kube/work-queue";
 import { messageOf } from "@/lib/model/errors";
 import { keyOf, type KubeObject } from "@/lib/model/object";
-import { createMissing } from "../create-missing";
+import { createMissing } from "@/lib/kube/create-missing";
 import type { MemberProfile } from "../members";
 import { nodesOf, readiness, readyStatus } from "./nodes";
 import { claims, nodes, pods } from "./objects";

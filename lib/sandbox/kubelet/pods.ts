@@ -3,7 +3,7 @@ import type { Informer } from "@/lib/kube/informer";
 import type { Next } from "@/lib/kube/work-queue";
 import { events } from "@/lib/model/core-resources";
 import { timestamp } from "@/lib/model/time";
-import { createMissing } from "../create-missing";
+import { createMissing } from "@/lib/kube/create-missing";
 import { architectureOf, readiness } from "./nodes";
 import { type Node, type Pod, pods } from "./objects";
 import { hasEnded, podStatus } from "./pod-status";

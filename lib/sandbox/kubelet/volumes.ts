@@ -1,13 +1,13 @@
 import type { KubeClient } from "@/lib/kube/client";
 import type { Informer } from "@/lib/kube/informer";
 import { dig, keyOf } from "@/lib/model/object";
-import { createMissing } from "../create-missing";
+import { createMissing } from "@/lib/kube/create-missing";
 import { type Claim, claims, storageClasses, volumes } from "./objects";
 
 const DRIVER = "simulated.berth.dev";
 const CLASS = "standard";
 
-export function createStorageClass(client: KubeClient): Promise<void> {
+export function createStorageClass(client: KubeClient): Promise<boolean> {
   const annotations = { "storageclass.kubernetes.io/is-default-class": "true" };
   return createMissing(client, storageClasses, {
     metadata: { name: CLASS, annotations },

@@ -3,7 +3,8 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { KubeClient } from "@/lib/kube/client";
 import { helmCharts } from "@/lib/model/resources";
-import { type Folder, writePrivateFile } from "../folder";
+import type { Folder } from "../folder";
+import { writePrivateFile } from "../private-file";
 import { ChartRepository, packFolder } from "./charts";
 import { type Listening, listenOnLoopback } from "./loopback";
 

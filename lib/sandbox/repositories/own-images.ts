@@ -1,7 +1,7 @@
 import type { KubeClient } from "@/lib/kube/client";
 import { configMaps, namespaces } from "@/lib/model/core-resources";
 import { parseImage, REGISTRIES_CONFIG_MAP } from "@/lib/model/image";
-import { createMissing } from "../create-missing";
+import { createMissing } from "@/lib/kube/create-missing";
 import { pushImage } from "./images";
 import { type Listening, listenOnLoopback } from "./loopback";
 import { Registry } from "./registry";

@@ -6,12 +6,19 @@ import { listableKinds } from "@/lib/kube/browse";
 import { KubeClient } from "@/lib/kube/client";
 import { isKubeError } from "@/lib/kube/errors";
 import { type Act, impersonating, isAllowed } from "@/lib/kube/identity";
+import {
+  bindingOf,
+  clusterBindings,
+  clusterRoleOf,
+  clusterRoles,
+  roleBindings,
+} from "@/lib/kube/rbac";
 import { until } from "@/lib/kube/until";
 import type { Chart } from "@/lib/model/chart";
-import { builtIn, namespaces, secrets } from "@/lib/model/core-resources";
+import { namespaces, secrets } from "@/lib/model/core-resources";
 import { digest } from "@/lib/model/digest";
 import type { Terms } from "@/lib/model/grant";
-import { type AnyObject, type Resource, splitApiVersion } from "@/lib/model/object";
+import { type AnyObject, splitApiVersion } from "@/lib/model/object";
 import { findLive, identityOf, type Subject } from "./safeguards";
 
 /*
@@ -19,11 +26,6 @@ import { findLive, identityOf, type Subject } from "./safeguards";
  * `lookup`, and a team can write the records from which helm takes its hooks. So under a Grant, helm
  * runs as a user whom the member's own RBAC holds to that Grant.
  */
-
-const RBAC = "rbac.authorization.k8s.io";
-const roles = builtIn(`${RBAC}/v1`, "ClusterRole", "clusterroles", false);
-const bindings = builtIn(`${RBAC}/v1`, "RoleBinding", "rolebindings", true);
-const clusterBindings = builtIn(`${RBAC}/v1`, "ClusterRoleBinding", "clusterrolebindings", false);
 
 const LABEL = "berth.dev/grant";
 const PATIENCE_MS = 10_000;
@@ -33,20 +35,15 @@ export function requireGranted(chart: Chart, objects: AnyObject[]): void {
   if (breach) throw new Error(`The chart ${breach}.`);
 }
 
-function bindingOf(resource: Resource, user: string, role: string, namespace?: string): AnyObject {
-  return {
-    apiVersion: resource.apiVersion,
-    kind: resource.kind,
-    metadata: { name: user, namespace, labels: { [LABEL]: digest(user) } },
-    roleRef: { apiGroup: RBAC, kind: roles.kind, name: role },
-    subjects: [{ apiGroup: RBAC, kind: "User", name: user }],
-  };
+function bindingFor(user: string, role: string, namespace?: string): AnyObject {
+  const metadata = { name: user, namespace, labels: { [LABEL]: digest(user) } };
+  return bindingOf(metadata, role, { kind: "User", name: user });
 }
 
 /** False where the namespace does not exist, or is being deleted. */
 async function bindIn(client: KubeClient, user: string, namespace: string): Promise<boolean> {
   try {
-    await client.apply(bindings, bindingOf(bindings, user, "cluster-admin", namespace));
+    await client.apply(roleBindings, bindingFor(user, "cluster-admin", namespace));
     return true;
   } catch (error) {
     if (isKubeError(error, 404)) return false;
@@ -80,7 +77,7 @@ async function bindClusterKinds(client: KubeClient, user: string, terms: Terms):
   const { clusterKinds = [] } = terms;
   if (clusterKinds.length === 0) {
     await client.delete(clusterBindings, { name: user });
-    return client.delete(roles, { name: user });
+    return client.delete(clusterRoles, { name: user });
   }
   const served = (await listableKinds(client)).filter(({ namespaced }) => !namespaced);
   const rules = clusterKinds.flatMap(({ group, kind, names }) => {
@@ -96,9 +93,8 @@ async function bindClusterKinds(client: KubeClient, user: string, terms: Terms):
       { ...what, verbs: ["list", "watch"] },
     ];
   });
-  const binding = bindingOf(clusterBindings, user, user);
-  const { apiVersion, kind } = roles;
-  await client.apply(roles, { apiVersion, kind, metadata: binding.metadata, rules });
+  const binding = bindingFor(user, user);
+  await client.apply(clusterRoles, clusterRoleOf(binding.metadata, rules));
   await client.apply(clusterBindings, binding);
 }
 
@@ -119,10 +115,10 @@ export async function confine(
       metadata: { name: namespace },
     });
 
-  const { items } = await client.list(bindings, { labelSelector: `${LABEL}=${digest(user)}` });
+  const { items } = await client.list(roleBindings, { labelSelector: `${LABEL}=${digest(user)}` });
   for (const { metadata } of items)
     if (!terms.targetNamespaces.includes(metadata.namespace ?? ""))
-      await client.delete(bindings, metadata);
+      await client.delete(roleBindings, metadata);
   await bindClusterKinds(client, user, terms);
   const others = terms.targetNamespaces.filter((each) => each !== namespace);
   await Promise.all(others.map((each) => bindIn(client, user, each)));

@@ -1,7 +1,6 @@
 import { objectsIn } from "@/lib/engine/helm/manifest";
 import { type History, inEffect, type Revision } from "@/lib/engine/helm/next-step";
 import type { KubeClient } from "@/lib/kube/client";
-import { KubeError } from "@/lib/kube/errors";
 import { KEPT_REVISIONS, type ReleaseAt } from "@/lib/kube/helm/helm";
 import {
   decodeRevision,
@@ -10,6 +9,7 @@ import {
   type StoredRevision,
 } from "@/lib/kube/helm/storage";
 import { Informer } from "@/lib/kube/informer";
+import { Watch } from "@/lib/kube/watch";
 import { type Secret, secrets } from "@/lib/model/core-resources";
 import type { AnyObject } from "@/lib/model/object";
 
@@ -29,7 +29,7 @@ export interface Recorded extends History {
 /** Helm's records of one release, kept current by a watch. */
 export class Records {
   private readonly cache: Informer<Secret>;
-  private readonly started: Promise<void>;
+  private readonly watch: Watch<Secret>;
   private known?: { version?: string; content: Content };
 
   constructor(
@@ -43,16 +43,11 @@ export class Records {
       labelSelector: revisionSelector(name),
       trim: ({ data, ...secret }) => secret,
     });
-    this.started = this.cache.start(signal).then(() => {
-      this.cache.onChange(onChange);
-      this.cache.onHealthChange(onChange);
-    });
+    this.watch = new Watch(this.cache, onChange, signal);
   }
 
   async read(): Promise<Recorded> {
-    await this.started;
-    const { failure } = this.cache;
-    if (failure) throw new KubeError(failure.message, failure.status);
+    await this.watch.read();
     const all = this.inOrder();
     const latest = all.at(-1);
     if (!latest) return { revisions: [] };

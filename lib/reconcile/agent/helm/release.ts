@@ -1,8 +1,8 @@
-import { setMaxListeners } from "node:events";
 import { isInstalledBy, REVISION_LABEL } from "@/lib/engine/helm/next-step";
 import { leavesOf, Redactor, secretDataIn } from "@/lib/engine/helm/redact";
 import type { WantedRelease } from "@/lib/engine/helm/wanted";
 import type { ReleaseAt } from "@/lib/kube/helm/helm";
+import { scopeWithin } from "@/lib/kube/scope";
 import { messageOf } from "@/lib/model/errors";
 import { type Setback, setbackAfter } from "../../backoff";
 import type { AgentRuntime } from "../../runtime";
@@ -32,7 +32,7 @@ export class Release {
   running?: Attempt;
   /** Since the last success, by attempt: two Subscriptions may take turns to fail. Messages give away no secret data. */
   readonly failures = new Map<string, Setback & { message: string }>();
-  private readonly stop = new AbortController();
+  private readonly stop = scopeWithin();
   private run?: AbortController;
 
   constructor(
@@ -43,7 +43,6 @@ export class Release {
     private readonly notify: (subscription: string) => void,
   ) {
     const { signal } = this.stop;
-    setMaxListeners(0, signal);
     runtime.signal.throwIfAborted();
     runtime.signal.addEventListener("abort", () => this.close(), { signal });
     this.records = new Records(member.client, at, signal, () => this.changed());

@@ -1,22 +1,21 @@
 import { tracesOf } from "@/lib/engine/delivery/managed-fields";
 import { HELM_LABEL, releaseOwning } from "@/lib/engine/helm/marks";
-import { KubeError } from "@/lib/kube/errors";
+import { isKubeError } from "@/lib/kube/errors";
 import { Informer } from "@/lib/kube/informer";
+import { Watch } from "@/lib/kube/watch";
 import { remember } from "@/lib/model/collections";
 import { digest } from "@/lib/model/digest";
 import type { AnyObject, Resource } from "@/lib/model/object";
 import type { Member } from "../member";
 
-interface Watch {
-  cache: Informer<AnyObject>;
-  started: Promise<void>;
-  stop: AbortController;
+interface Shared {
+  watch: Watch<AnyObject>;
   users: Set<AbortSignal>;
 }
 
 /** Watches Helm's objects, of the kinds and in the namespaces that releases use, for as long as they do. */
 export class HelmWatches {
-  private readonly watches = new Map<string, Watch>();
+  private readonly watches = new Map<string, Shared>();
 
   constructor(
     private readonly member: Member,
@@ -32,46 +31,38 @@ export class HelmWatches {
   ): Promise<Informer<AnyObject>> {
     user.throwIfAborted();
     const key = `${resource.apiVersion}/${resource.plural}/${namespace}`;
-    const watch = remember(this.watches, key, () => this.start(resource, namespace));
+    const { watch, users } = remember(this.watches, key, () => this.start(resource, namespace));
     const end = (): void => {
-      watch.stop.abort();
-      if (this.watches.get(key) === watch) this.watches.delete(key);
+      watch.end();
+      if (this.watches.get(key)?.watch === watch) this.watches.delete(key);
     };
-    if (!watch.users.has(user)) {
-      watch.users.add(user);
-      user.addEventListener(
-        "abort",
-        () => watch.users.delete(user) && watch.users.size === 0 && end(),
-      );
+    if (!users.has(user)) {
+      users.add(user);
+      user.addEventListener("abort", () => users.delete(user) && users.size === 0 && end());
     }
-    await watch.started;
-    const { failure } = watch.cache;
-    if (!failure) return watch.cache;
-    if (failure.status === 404) {
-      // Its CRD is gone.
-      end();
-      this.member.discovery.forget(resource.apiVersion);
+    try {
+      return await watch.read();
+    } catch (error) {
+      if (isKubeError(error, 404)) {
+        // Its CRD is gone.
+        end();
+        this.member.discovery.forget(resource.apiVersion);
+      }
+      throw error;
     }
-    throw new KubeError(failure.message, failure.status);
   }
 
-  private start(resource: Resource, namespace: string | undefined): Watch {
+  private start(resource: Resource, namespace: string | undefined): Shared {
     const cache = new Informer(this.member.client, resource, {
       namespace,
       labelSelector: Object.entries(HELM_LABEL).flat().join("="),
       peek: ({ metadata }) => tracesOf(metadata),
       trim,
     });
-    const tell = (object?: AnyObject): void => {
-      const release = object && releaseOwning(object);
-      if (release) this.onChange(release);
+    const tell = (objects: AnyObject[]): void => {
+      for (const release of objects.map(releaseOwning)) if (release) this.onChange(release);
     };
-    const stop = new AbortController();
-    const started = cache.start(stop.signal).then(() => {
-      cache.onChange((now, before) => [now, before].forEach(tell));
-      cache.onHealthChange(() => cache.all().forEach(tell));
-    });
-    return { cache, started, stop, users: new Set() };
+    return { watch: new Watch(cache, tell), users: new Set() };
   }
 }
 

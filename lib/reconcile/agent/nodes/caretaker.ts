@@ -1,7 +1,7 @@
-import { setMaxListeners } from "node:events";
 import type { ClusterCaches } from "@/lib/fleet/fleet";
 import { KubeClient } from "@/lib/kube/client";
 import type { Connection } from "@/lib/kube/connection";
+import { scopeWithin } from "@/lib/kube/scope";
 import { keyOf } from "@/lib/model/object";
 import type { AgentRuntime } from "../../runtime";
 import { Member } from "../member";
@@ -13,8 +13,7 @@ export async function takeCare(
   fleet: ClusterCaches,
   connection: Connection,
 ): Promise<void> {
-  const stop = new AbortController();
-  setMaxListeners(0, stop.signal);
+  const stop = scopeWithin();
   const { signal } = stop;
   const member = new Member(new KubeClient(connection), signal, () => undefined);
   const charge = new NodeCharge({

@@ -1,9 +1,9 @@
-import { setMaxListeners } from "node:events";
 import { ruleOf } from "@/lib/engine/nodes/rules";
 import { reportRules } from "@/lib/engine/nodes/rules-report";
 import { pushAccountOn } from "@/lib/kube/credentials";
 import { Informer } from "@/lib/kube/informer";
 import { CHARGE, holdLease, type Lease, leases, releaseLease } from "@/lib/kube/lease";
+import { scopeWithin } from "@/lib/kube/scope";
 import { sharedCall } from "@/lib/kube/shared-call";
 import type { Next, WorkQueue } from "@/lib/kube/work-queue";
 import { digest, sha256 } from "@/lib/model/digest";
@@ -59,11 +59,7 @@ export class NodeCharge {
     const hub = digest(runtime.fleet.state.clusters.client.server, 10);
     this.identity = `${runtime.side}/${parseKey(cluster).namespace}/${hub}`;
     this.policies = new NodePolicies(member.client);
-    const fieldSelector = `metadata.name=${CHARGE.name}`;
-    this.leases = new Informer(member.client, leases, {
-      namespace: CHARGE.namespace,
-      fieldSelector,
-    });
+    this.leases = new Informer(member.client, leases, CHARGE);
     this.queue = queueFor(runtime, "nodes", () => this.reconcile(), { concurrency: 1 });
     this.leases.onChange(() => this.review());
     this.leases.onHealthChange(() => this.review());
@@ -216,8 +212,7 @@ export class NodeCharge {
 
   private begin(): void {
     const { runtime, cluster, member, report } = this.agent;
-    const stop = new AbortController();
-    setMaxListeners(0, stop.signal);
+    const stop = scopeWithin();
     const controllers = startNodeControllers({
       runtime: { ...runtime, signal: stop.signal },
       cluster,

@@ -9,7 +9,7 @@ import {
   statusOfGroup,
 } from "@/lib/engine/nodes/groups/plan";
 import { podFactsOf } from "@/lib/engine/nodes/inventory";
-import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
+import { addFinalizers, putStatus, removeFinalizers } from "@/lib/kube/cached-writes";
 import type { KubeClient } from "@/lib/kube/client";
 import { isKubeError } from "@/lib/kube/errors";
 import { isForeignKind } from "@/lib/kube/install";
@@ -41,7 +41,7 @@ export class GroupController implements NodeController {
   private closing = new Map<string, Closing>();
   /** Groups that were seen to go. One whose finalizers were forced off has left its marks behind. */
   private readonly gone = new Set<string>();
-  private timer?: NodeJS.Timeout;
+
   /** Groups take turns, since two that wrote one node at once would only conflict. */
   private readonly pass = sharedCall(() => this.reconcileAll());
 
@@ -55,19 +55,16 @@ export class GroupController implements NodeController {
       const facts = pod && podFactsOf(pod);
       return facts && [facts.node, facts.phase, facts.load];
     };
-    const stops = [
-      policies.groups.onChange((now, before) => {
-        if (now) this.gone.delete(now.metadata.name);
-        else if (before && !policies.groups.isForeign) this.gone.add(before.metadata.name);
-        this.queue.add("all");
-      }),
-      member.nodes.onChange(() => this.soon()),
-      pods.onChange((now, before) => sameJson(factsOf(now), factsOf(before)) || this.soon()),
-      ...[policies.groups, member.nodes, pods].map((cache) =>
-        cache.onHealthChange(() => this.soon()),
-      ),
-    ];
-    runtime.signal.addEventListener("abort", () => stops.forEach((stop) => stop()));
+    const { signal } = runtime;
+    policies.groups.onChange((now, before) => {
+      if (now) this.gone.delete(now.metadata.name);
+      else if (before && !policies.groups.isForeign) this.gone.add(before.metadata.name);
+      this.queue.add("all");
+    }, signal);
+    member.nodes.onChange(() => this.soon(), signal);
+    pods.onChange((now, before) => sameJson(factsOf(now), factsOf(before)) || this.soon(), signal);
+    for (const cache of [policies.groups, member.nodes, pods])
+      cache.onHealthChange(() => this.soon(), signal);
     this.queue.add("all");
   }
 
@@ -96,10 +93,7 @@ export class GroupController implements NodeController {
   }
 
   private soon(): void {
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      this.queue.add("all");
-    }, BURST_MS).unref();
+    this.queue.addWithin("all", BURST_MS);
   }
 
   private nodes(): GroupNode[] {
@@ -133,8 +127,8 @@ export class GroupController implements NodeController {
     closing: Closing = new Map(),
   ): Promise<void> {
     const { policies, member, runtime } = this.site;
-    const group = await this.withFinalizers(stored);
-    const { name, generation, deletionTimestamp, finalizers = [] } = group.metadata;
+    const group = await addFinalizers(policies.groups, stored, ...GROUP_FINALIZERS);
+    const { name, generation, deletionTimestamp } = group.metadata;
     const report = (error?: string): Promise<unknown> =>
       putStatus(policies.groups, group, {
         ...statusOfGroup(name, group.spec, this.nodes(), error),
@@ -155,10 +149,8 @@ export class GroupController implements NodeController {
     if (refusal) await report(messageOf(refusal).slice(0, 1000));
     if (errors.length > 0) throw refusal ?? errors[0];
 
-    if (!deletionTimestamp) return void (await report());
-    const others = finalizers.filter((finalizer) => !GROUP_FINALIZERS.includes(finalizer));
-    if (others.length < finalizers.length)
-      await patchMetadata(policies.groups, group, { finalizers: others });
+    if (deletionTimestamp) await removeFinalizers(policies.groups, group, ...GROUP_FINALIZERS);
+    else await report();
   }
 
   /** Resolves to the failures. */
@@ -167,15 +159,6 @@ export class GroupController implements NodeController {
     const errors = await this.write(group, planGroup(group, undefined, this.nodes()).changes);
     if (errors.length === 0) this.gone.delete(group);
     return errors;
-  }
-
-  private async withFinalizers(group: NodeAssignmentGroup): Promise<NodeAssignmentGroup> {
-    const { finalizers = [], deletionTimestamp } = group.metadata;
-    const missing = GROUP_FINALIZERS.filter((finalizer) => !finalizers.includes(finalizer));
-    if (deletionTimestamp || missing.length === 0) return group;
-    return patchMetadata(this.site.policies.groups, group, {
-      finalizers: [...finalizers, ...missing],
-    });
   }
 
   /** Taints are one list, so each write names the version that was planned on. Resolves to the failures. */

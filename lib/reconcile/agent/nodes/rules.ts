@@ -12,11 +12,7 @@ import type { NodeSite } from "./site";
 export function rulesMutator({ policies, runtime }: NodeSite): PodMutator {
   const caches = [policies.clusterRules, policies.rules];
   let book: RuleBook | undefined;
-  for (const cache of caches)
-    runtime.signal.addEventListener(
-      "abort",
-      cache.onChange(() => (book = undefined)),
-    );
+  for (const cache of caches) cache.onChange(() => (book = undefined), runtime.signal);
   const current = (): RuleBook =>
     (book ??= bookOf(caches.flatMap((cache) => cache.all().map(ruleOf))));
   return {

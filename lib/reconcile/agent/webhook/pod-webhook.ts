@@ -53,17 +53,12 @@ export class PodWebhook implements NodeController {
   constructor(private readonly site: NodeSite) {
     const { runtime, member, policies } = site;
     this.queue = queueFor(runtime, "webhook", () => this.settle(), { concurrency: 1 });
-    const fieldSelector = `metadata.name=${CONFIGURATION}`;
-    this.configurations = new Informer(member.client, webhookConfigurations, { fieldSelector });
+    this.configurations = new Informer(member.client, webhookConfigurations, {
+      name: CONFIGURATION,
+    });
     for (const cache of [this.configurations, ...policies.all]) {
-      runtime.signal.addEventListener(
-        "abort",
-        cache.onChange(() => this.review()),
-      );
-      runtime.signal.addEventListener(
-        "abort",
-        cache.onHealthChange(() => this.review()),
-      );
+      cache.onChange(() => this.review(), runtime.signal);
+      cache.onHealthChange(() => this.review(), runtime.signal);
     }
     void this.configurations.start(runtime.signal);
   }
@@ -74,17 +69,11 @@ export class PodWebhook implements NodeController {
     this.review();
   }
 
-  /** For a mutator whose namespaces have changed by anything but a policy. */
-  review(): void {
+  private review(): void {
     this.queue.add("configuration");
   }
 
-  /** Whether the member's API server is known to call this mutator. */
-  calls(name: string): boolean {
-    return this.state?.reachable === true && this.proof?.steps.includes(name) === true;
-  }
-
-  /** Tells of each change to `state`, or to what `calls` says. */
+  /** Tells of each change to `state`, or to the steps that the member calls. */
   onChange(listener: () => void): void {
     this.listeners.push(listener);
   }

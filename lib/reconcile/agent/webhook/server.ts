@@ -3,8 +3,10 @@ import { once } from "node:events";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { createServer } from "node:https";
 import type { AddressInfo } from "node:net";
+import { getStreamAsBuffer } from "get-stream";
 import type { Logger } from "pino";
 import { isExempt, podPatch } from "@/lib/engine/nodes/admission";
+import { inBrackets, withoutBrackets } from "@/lib/model/address";
 import { keyedDigest, sha256 } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
 import { type AnyObject, dig, isRecord } from "@/lib/model/object";
@@ -77,7 +79,7 @@ export class WebhookServer {
     // An agent without pod policies is spared this library's memory.
     const { createAuthority } = await import("@/lib/kube/authority");
     const authority = await createAuthority("Berth webhook");
-    const named = url ? new URL(url).hostname.replace(/^\[|\]$/g, "") : host;
+    const named = url ? withoutBrackets(new URL(url).hostname) : host;
     const hosts = [service ? `${service.name}.${service.namespace}.svc` : named];
     const server = createServer(
       {
@@ -100,7 +102,7 @@ export class WebhookServer {
       clearInterval(renewal);
       server.closeAllConnections();
     });
-    const own = `https://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+    const own = `https://${inBrackets(host)}:${(server.address() as AddressInfo).port}`;
     this.log.info(`The admission webhook listens at ${own}.`);
     return { ca: authority.ca, url: url?.replace(/\/$/, "") ?? own };
   }
@@ -148,11 +150,5 @@ export class WebhookServer {
 }
 
 async function readJson(request: IncomingMessage): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of request as AsyncIterable<Buffer>) {
-    if ((bytes += chunk.length) > MOST_BYTES) throw new Error("too large");
-    chunks.push(chunk);
-  }
-  return JSON.parse(Buffer.concat(chunks).toString());
+  return JSON.parse((await getStreamAsBuffer(request, { maxBuffer: MOST_BYTES })).toString());
 }

@@ -3,7 +3,7 @@ import { gatePod } from "@/lib/engine/architectures/gate";
 import { isGated } from "@/lib/engine/architectures/pod";
 import { liftGate } from "@/lib/engine/architectures/release";
 import { reportArchitectures, trimFailedPod } from "@/lib/engine/architectures/report";
-import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
+import { addFinalizers, putStatus, removeFinalizers } from "@/lib/kube/cached-writes";
 import type { KubeClient } from "@/lib/kube/client";
 import { Informer } from "@/lib/kube/informer";
 import { isForeignKind } from "@/lib/kube/install";
@@ -46,8 +46,8 @@ export class PodPlacement implements NodeController {
       site.report();
     };
     for (const cache of [policies.configs, this.gates.images.settings]) {
-      runtime.signal.addEventListener("abort", cache.onChange(review));
-      runtime.signal.addEventListener("abort", cache.onHealthChange(review));
+      cache.onChange(review, runtime.signal);
+      cache.onHealthChange(review, runtime.signal);
     }
     this.gates.pods.onHealthChange(review);
     this.gates.pods.onChange(() => this.config?.metadata.deletionTimestamp && wake());
@@ -110,11 +110,7 @@ export class PodPlacement implements NodeController {
     const { configs } = this.site.policies;
     await this.start();
     if (!this.config || !configs.fresh) return;
-    const { finalizers = [], deletionTimestamp } = this.config.metadata;
-    if (!deletionTimestamp && !finalizers.includes(PLACEMENT_FINALIZER))
-      await patchMetadata(configs, this.config, {
-        finalizers: [...finalizers, PLACEMENT_FINALIZER],
-      });
+    await addFinalizers(configs, this.config, PLACEMENT_FINALIZER);
     await this.webhook.settle();
     const isRegistered = await this.isRegistered();
 
@@ -143,14 +139,9 @@ export class PodPlacement implements NodeController {
   private async finishRemoval(config: PodPlacementConfig): Promise<void> {
     if (this.gates.gated().length > 0) return;
     await this.gates.pods.catchUp();
-    const { finalizers = [] } = config.metadata;
-    if (this.gates.gated().length > 0 || !finalizers.includes(PLACEMENT_FINALIZER)) return;
-    await patchMetadata(this.site.policies.configs, config, withoutFinalizer(config));
+    if (this.gates.gated().length > 0) return;
+    await removeFinalizers(this.site.policies.configs, config, PLACEMENT_FINALIZER);
   }
-}
-
-function withoutFinalizer({ metadata }: PodPlacementConfig): object {
-  return { finalizers: metadata.finalizers?.filter((each) => each !== PLACEMENT_FINALIZER) };
 }
 
 /** For an agent that leaves its member, and has stopped gating: nobody else would lift the gates or the finalizer. */
@@ -162,7 +153,11 @@ export async function abandonPlacement(client: KubeClient): Promise<void> {
   await Promise.allSettled(
     items.filter(isGated).map((pod) => client.mergePatch(pods, pod.metadata, liftGate(pod).patch)),
   );
-  await client.mergePatch(podPlacementConfigs, config.metadata, {
-    metadata: { ...withoutFinalizer(config), resourceVersion: config.metadata.resourceVersion },
-  });
+  const { name, finalizers: all, resourceVersion } = config.metadata;
+  const finalizers = all?.filter((each) => each !== PLACEMENT_FINALIZER);
+  await client.mergePatch(
+    podPlacementConfigs,
+    { name },
+    { metadata: { finalizers, resourceVersion } },
+  );
 }

@@ -31,9 +31,7 @@ export class PodImages {
     private readonly site: NodeSite,
     private readonly trace: (message: string) => void,
   ) {
-    const { namespace, name } = REGISTRIES_CONFIG_MAP;
-    const fieldSelector = `metadata.name=${name}`;
-    this.settings = new Informer(site.member.client, configMaps, { namespace, fieldSelector });
+    this.settings = new Informer(site.member.client, configMaps, REGISTRIES_CONFIG_MAP);
   }
 
   /** Undefined while they are not known. No registry is asked then, since it may be one to leave alone. */
