@@ -13,8 +13,9 @@ import { deployment, namespace } from "./support/objects";
 import { dynamic, spread } from "./support/placing";
 
 const controllers = useControllers();
-const context = () => ({ fleet: controllers.view, caller: { name: "admin", hub: fleet.hub } });
-const explain = (app: App) => explainPlacement(context(), { ...app.at, page: 1, size: 50, q: "" });
+
+const explain = (app: App) =>
+  explainPlacement(controllers.asAdmin(), { ...app.at, page: 1, size: 50, q: "" });
 
 const added: [Member, string][] = [];
 afterEach(() =>
@@ -139,7 +140,10 @@ test("Subscriptions that are applied together get the room that their preview sh
     subscription(pool, "high", [namespace(pool), web], { ...dynamic(), priority: 1 }),
   ];
 
-  const { preview } = await commitChange(context(), change([namespace(pool), api, web, ...apps]));
+  const { preview } = await commitChange(
+    controllers.asAdmin(),
+    change([namespace(pool), api, web, ...apps]),
+  );
   await Promise.all([high.ready(), low.until({ reason: "Unplaced", clusters: { Ready: 3 } })]);
   const shown = (name) =>
     preview.impact.subscriptions.items
@@ -153,7 +157,7 @@ test("Subscriptions that are applied together get the room that their preview sh
 
   await high.remove();
   await low.ready();
-  await commitChange(context(), change([namespace(pool), api, web, ...apps], "delete"));
+  await commitChange(controllers.asAdmin(), change([namespace(pool), api, web, ...apps], "delete"));
   await low.gone();
 });
 
@@ -173,13 +177,13 @@ test("new room takes replicas only in a rebalance, which does what its preview s
   });
 
   const rebalance = { ...change([], "rebalance"), objects: [feedOf(await app.get())] };
-  const { id, impact } = await previewChange(context(), rebalance);
+  const { id, impact } = await previewChange(controllers.asAdmin(), rebalance);
   expect(impact.subscriptions.items[0].clusters.items).toMatchObject([
     { replicas: [{ before: 4, after: 1 }] },
     { replicas: [{ before: 0, after: 3 }] },
     { change: "Unchanged" },
   ]);
-  await commitChange(context(), { ...rebalance, previewId: id });
+  await commitChange(controllers.asAdmin(), { ...rebalance, previewId: id });
   await app.ready({ rebalanced: 1 });
   expect(await replicasOf(web)).toEqual([1, 3, 0]);
 });
@@ -195,7 +199,7 @@ test("what-if shows what would move and what would not fit, and writes nothing",
   await app.ready();
   const before = await app.get();
   const suppose = (...suppositions) => {
-    const { impact, shortfalls } = whatIf(context(), { suppositions });
+    const { impact, shortfalls } = whatIf(controllers.asAdmin(), { suppositions });
     const clusters =
       impact.subscriptions.items.find(({ namespace }) => namespace === app.space)?.clusters.items ??
       [];

@@ -4,12 +4,11 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import which from "which";
-import { builtIn } from "@/lib/model/core-resources";
 import { subscriptions } from "@/lib/model/resources";
 import { BERTH, berth, ROOT, startServe, watchOutput } from "./support/cli";
 import { fleet, uniqueName } from "./support/fleet";
+import { deployments } from "./support/objects";
 
-const deployments = builtIn("apps/v1", "Deployment", "deployments", true);
 const env = { KUBECONFIG: fleet.kubeconfig };
 const run = (args, input) => berth(args, { env, input });
 const json = async (...args) => JSON.parse((await run([...args, "-o", "json"])).stdout);

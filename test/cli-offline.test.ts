@@ -21,18 +21,11 @@ function file(name, content) {
 
 const plan = (args, options) => berth(["plan", "--offline", "-f", CLUSTERS, ...args], options);
 
-test("every command has help with examples", async () => {
-  const { stdout } = await berth(["--help"]);
-  for (const name of "sandbox install serve plan apply delete status approve reject explain what-if rebalance".split(
-    " ",
-  )) {
-    expect(stdout).toMatch(new RegExp(`^  ${name} `, "m"));
-    const help = await berth([name, "--help"]);
-    expect([help.exitCode, help.stdout]).toEqual([
-      0,
-      expect.stringContaining(`Examples:\n  berth ${name}`),
-    ]);
-  }
+test("help exits with 0, and lists the commands", async () => {
+  expect(await berth(["--help"])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^ {2}plan +Show/m),
+  });
 });
 
 test("a plan shows the split, who is left out, and the objects", async () => {

@@ -1,14 +1,13 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { builtIn } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { globalizations } from "@/lib/model/resources";
 import { berth, startServe } from "./support/cli";
 import { fleet, uniqueName } from "./support/fleet";
-import { deployment } from "./support/objects";
+import { deployment, deployments } from "./support/objects";
 
 const apiVersion = "apps.clusternet.io/v1alpha1";
 const IMAGE = "/spec/template/spec/containers/0/image";
-const deployments = builtIn("apps/v1", "Deployment", "deployments", true);
+
 const run = (args, input?) => berth(args, { env: { KUBECONFIG: fleet.kubeconfig }, input });
 const json = async (...args) => JSON.parse((await run([...args, "-o", "json"])).stdout);
 const apply = (...documents) =>

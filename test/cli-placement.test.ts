@@ -1,13 +1,12 @@
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { builtIn } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { berth, startServe } from "./support/cli";
 import { fleet, uniqueName } from "./support/fleet";
-import { deployment } from "./support/objects";
+import { deployment, deployments } from "./support/objects";
 import { dynamic, spread } from "./support/placing";
 
 const REGION = "topology.kubernetes.io/region";
-const deployments = builtIn("apps/v1", "Deployment", "deployments", true);
+
 const run = (args, input?) => berth(args, { env: { KUBECONFIG: fleet.kubeconfig }, input });
 const json = async (...args) => JSON.parse((await run([...args, "-o", "json"])).stdout);
 

@@ -3,6 +3,7 @@ import { readPart } from "@/lib/model/description";
 import { sha256 } from "@/lib/model/digest";
 import { feedKey, feedOf } from "@/lib/model/feed";
 import { ANNOTATION, FINALIZER, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
+import type { AnyObject } from "@/lib/model/object";
 import * as kinds from "@/lib/model/resources";
 import { App, fieldOnMembers, holdersOf, live, replicasOf, store } from "./support/app";
 import { clientOf, clusterKey, clusterOn, MEMBERS, nameOf, on } from "./support/clusters";
@@ -167,4 +168,35 @@ test("a member's refusal shows in the status, and clears with the feed's next up
 
   await store(configMap(app.space, "bad"));
   await app.ready({ completedReleases: 3 });
+});
+
+test("a crashing pod fails its workload with its reason, and is forgotten with its template", async () => {
+  const app = await App.create();
+  const web = (image: string) =>
+    deployment(app.space, "web", 1, { containers: [{ name: "web", image }] });
+  await app.deliver([web("web:1-arm64")], { subscribers: [on(1)] });
+  await app.until({
+    health: "Failed",
+    message: expect.stringMatching(
+      /Pod web-\S+: container web is in CrashLoopBackOff: it last exited with 255/,
+    ),
+  });
+  // The crashing pod stays while its successor cannot be scheduled.
+  await store(deployment(app.space, "web", 1, { nodeSelector: { nowhere: "true" } }));
+  await app.until({
+    revision: 2,
+    health: "Progressing",
+    message: expect.stringContaining("nodes are available"),
+  });
+});
+
+test("a workload that cannot make its pods shows the event that says why", async () => {
+  const app = await App.create();
+  const { spec, metadata } = deployment(app.space, "db", 1, { serviceAccountName: "missing" });
+  await app.deliver([{ apiVersion: "apps/v1", kind: "StatefulSet", metadata, spec } as AnyObject], {
+    subscribers: [on(1)],
+  });
+  await app.until({
+    message: expect.stringMatching(/Last warning: FailedCreate: .*"missing" not found/),
+  });
 });

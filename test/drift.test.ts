@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { ANNOTATION } from "@/lib/model/labels";
-import type { AnyObject, KubeObject } from "@/lib/model/object";
+import type { KubeObject } from "@/lib/model/object";
 import {
   appliedManifestWorks,
   descriptions,
@@ -12,7 +12,7 @@ import { App, deliverCanary, live, resourceOf, store } from "./support/app";
 import { clientOf, on, proxyMember } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { createNamespace, fleet } from "./support/fleet";
-import { configMap, deployment, secret } from "./support/objects";
+import { autoscaler, configMap, deployment, secret } from "./support/objects";
 import { field, meddle, plant, Work } from "./support/work";
 
 const controllers = useControllers();
@@ -168,14 +168,9 @@ test("a writer that always puts its value back is repaired ever more slowly", as
   expect(Date.parse(managers[0].time)).toBeGreaterThan(Date.parse(time));
 });
 
-function autoscaler(space: string, minReplicas: number): AnyObject {
-  const scaleTargetRef = { apiVersion: "apps/v1", kind: "Deployment", name: "web" };
-  return {
-    apiVersion: "autoscaling/v2",
-    kind: "HorizontalPodAutoscaler",
-    metadata: { namespace: space, name: "scaler" },
-    spec: { scaleTargetRef, minReplicas, maxReplicas: 10 },
-  };
+function scalerIn(space: string, minReplicas: number) {
+  const scaler = autoscaler(deployment(space, "web", 0), minReplicas, 10);
+  return { ...scaler, metadata: { namespace: space, name: "scaler" } };
 }
 
 test("replicas that an autoscaler owns survive restarts and updates, and return when it goes", async () => {
@@ -184,7 +179,7 @@ test("replicas that an autoscaler owns survive restarts and updates, and return 
     objects: [web],
   } = await delivered((space) => deployment(space, "web", 2));
   const replicas = () => field(web, "spec", "replicas");
-  await plant(autoscaler(app.space, 6));
+  await plant(scalerIn(app.space, 6));
   await expect
     .poll(() => reportOn(app, web))
     .toMatchObject({
@@ -205,7 +200,7 @@ test("replicas that an autoscaler owns survive restarts and updates, and return 
   expect(await field(web, "metadata", "generation")).toBeLessThanOrEqual(generation + 2);
   expect(await driftOf(app, web)).toBeUndefined();
 
-  await remove(autoscaler(app.space, 6));
+  await remove(scalerIn(app.space, 6));
   await expect.poll(replicas).toBe(2);
 });
 
@@ -213,7 +208,7 @@ test("a count that an autoscaler has not touched yet is kept, and 0 still stops 
   const app = await App.create();
   const web = (replicas: number, image = "web:1") =>
     deployment(app.space, "web", replicas, withImage(image));
-  await app.deliver([web(3), autoscaler(app.space, 1)], { subscribers: [on(1)] });
+  await app.deliver([web(3), scalerIn(app.space, 1)], { subscribers: [on(1)] });
   await expect
     .poll(() => reportOn(app, web(3)).catch(() => undefined))
     .toMatchObject({ autoscaler: "scaler" });
@@ -236,7 +231,7 @@ test("an agent that may not list autoscalers still leaves their count alone", as
     app,
     objects: [web],
   } = await delivered((space) => deployment(space, "web", 1));
-  await plant(autoscaler(app.space, 3));
+  await plant(scalerIn(app.space, 3));
   await expect
     .poll(() => reportOn(app, web))
     .toMatchObject({ observedStatus: { readyReplicas: 3 } });

@@ -64,8 +64,8 @@ async function watchReady(workload) {
   const writes: { order: number; member: Member; ready: number }[] = [];
   for (const member of MEMBERS) {
     const { namespace, name } = workload.metadata;
-    const options = { namespace, fieldSelector: `metadata.name=${name}` };
-    const cache = new Informer(clientOf(member), resourceOf(workload), options);
+
+    const cache = new Informer(clientOf(member), resourceOf(workload), { namespace, name });
     cache.onChange((now, before) => {
       // A replica counts as stopped from the moment that it is told to.
       const ready = now ? Math.min(now.spec.replicas, now.status.readyReplicas ?? 0) : 0;

@@ -4,7 +4,8 @@ import { descriptions } from "@/lib/model/resources";
 import { App, configMapsOn, live, store } from "./support/app";
 import { on, proxyHub } from "./support/clusters";
 import { useControllers } from "./support/controllers";
-import { configMap, namespace } from "./support/objects";
+import { configMap, namespace, widget, widgetDefinition } from "./support/objects";
+import { field, meddle } from "./support/work";
 
 const controllers = useControllers();
 
@@ -77,4 +78,29 @@ test("an object close to the limit of 1 MiB is delivered and updated", async () 
   await store(filled("b"));
   await app.ready({ revision: 2 });
   expect(await live(1, filled("b"))).toMatchObject({ data: filled("b").data });
+});
+
+test("a CRD of 1 MB is created with its objects, updated and repaired, and no annotation holds a copy", async () => {
+  const app = await App.create();
+  const definition = (letter: string) => {
+    const crd = widgetDefinition(app.space, { "berth.dev/prune": "true" });
+    const field = { type: "string", description: letter.repeat(4950) };
+    const properties = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`f${n}`, field]));
+    Object.assign(crd.spec.versions[0].schema.openAPIV3Schema, { properties });
+    return crd;
+  };
+  expect(JSON.stringify(definition("a")).length).toBeGreaterThan(990_000);
+  await app.deliver([widget(app.space, "one"), definition("a")], { subscribers: [on(1)] });
+  await app.ready();
+  await store(definition("b"));
+  await app.ready({ revision: 2 });
+  const stored = (await live(1, definition("b")))!;
+  expect(stored.spec).toMatchObject(definition("b").spec);
+  expect(JSON.stringify(stored.metadata.annotations).length).toBeLessThan(500);
+
+  await meddle(stored, { spec: { versions: definition("c").spec.versions } });
+  await expect
+    .poll(async () => JSON.stringify(await field(stored, "spec")).includes("bbbb"))
+    .toBe(true);
+  expect(await live(1, widget(app.space, "one"))).toBeDefined();
 });

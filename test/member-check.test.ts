@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { previewChange } from "@/lib/service/changes";
 import { previewDecision } from "@/lib/service/decisions";
+import { planOnline } from "@/lib/service/plan";
 import { App, holdersOf } from "./support/app";
 import { change, overrideOf, subscription } from "./support/changes";
 import { on, proxyMember } from "./support/clusters";
@@ -53,13 +54,13 @@ test("an object whose namespace is still to come is tried all the same, and not 
   expect(await holdersOf(deployment("default", "web", 1))).toEqual([]);
 
   const homeless = configMap(space, "settings");
-  const { impact } = await previewChange(
-    as(),
-    change([homeless, subscription(space, "app", [homeless])]),
-  );
-  expect(impact.subscriptions.items[0].warnings.items).toMatchObject([
-    { code: "MissingNamespace" },
-  ]);
+  const lost = change([homeless, subscription(space, "app", [homeless])]);
+  const { preview, report } = await planOnline(as(), lost);
+  for (const warnings of [
+    preview.impact.subscriptions.items[0].warnings.items,
+    report.subscriptions[0].warnings,
+  ])
+    expect(warnings).toMatchObject([{ code: "MissingNamespace" }]);
 });
 
 test("a refusal of a Secret quotes none of its values", async () => {

@@ -4,17 +4,18 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { joining } from "@/lib/contract/membership";
 import { storePushAccess } from "@/lib/kube/credentials";
+import { tokenKubeconfig } from "@/lib/kube/kubeconfig-text";
 import { type PushAccess, pushAccessIn } from "@/lib/kube/push-access";
 import { namespaces, pods, secrets } from "@/lib/model/core-resources";
 import { PUSH_SECRET } from "@/lib/model/labels";
 import { managedClusters, manifestWorks } from "@/lib/model/resources";
-import { connect, renderKubeconfig } from "@/lib/sandbox/access";
+import { connect } from "@/lib/sandbox/access";
 import { getCluster } from "@/lib/service/clusters";
 import { joinCluster, previewJoin } from "@/lib/service/join";
 import { leaveCluster, previewLeave, stayCluster } from "@/lib/service/leave";
 import { App, holdersOf, live, uidsOf, write } from "./support/app";
 import { berth } from "./support/cli";
-import { clientOf, clusterOn, MEMBERS, on, untilHealth } from "./support/clusters";
+import { clientOf, clusterOn, MEMBERS, on, rememberCluster, untilHealth } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
 import { configMap, deployment } from "./support/objects";
@@ -25,11 +26,20 @@ const controllers = useControllers({ heartbeatMs: 1000 });
 const { as } = useService(controllers);
 const { hub } = fleet;
 const at = { namespace: "member-3", name: "member-3" };
-const kubeconfig = renderKubeconfig([fleet.access.members[2]]);
+const kubeconfig = tokenKubeconfig([fleet.access.members[2]]);
 const dir = mkdtempSync(join(tmpdir(), "berth-join-"));
 
 const request = (fields: object) => joining.parse({ name: at.name, kubeconfig, ...fields });
 const cli = (...args: string[]) => berth([...args, "--kubeconfig", fleet.kubeconfig]);
+const agentWith = (credential: string, member: string) =>
+  runAgent([
+    "--kubeconfig",
+    credential,
+    "--member-kubeconfig",
+    fleet.kubeconfig,
+    "--member-context",
+    member,
+  ]);
 const untilGone = () => expect.poll(() => hub.get(managedClusters, at)).toBeUndefined();
 const pushAccess = async () =>
   pushAccessIn((await hub.get(secrets, { ...at, name: PUSH_SECRET })) ?? ({} as never));
@@ -44,22 +54,10 @@ async function statusWith(access: PushAccess) {
   return answer;
 }
 
-let original;
-beforeAll(async () => {
-  const { apiVersion, kind, metadata, spec } = await clusterOn(3);
-  const { labels, annotations } = metadata;
-  const cluster = { apiVersion, kind, metadata: { ...at, labels, annotations }, spec };
-  original = { cluster, access: await pushAccess() };
-});
+let original: PushAccess;
+let restore: () => Promise<void>;
+beforeAll(async () => void ([original, restore] = [await pushAccess(), await rememberCluster(3)]));
 afterAll(() => rmSync(dir, { recursive: true }));
-
-/** Registers member-3 by hand, as the sandbox did. */
-async function restore() {
-  await hub.delete(managedClusters, at);
-  await storePushAccess(hub, at.namespace, original.access);
-  await hub.create(managedClusters, original.cluster);
-  await untilHealth(3, "True");
-}
 
 /** An app on all members, one on member-3 alone, and a ManifestWork there. */
 async function settle() {
@@ -81,11 +79,11 @@ test("a join that would mix clusters up, or reach too far, is refused and writes
     .toBeDefined();
   const taken = await createNamespace(hub);
   const pull = { mode: "Pull", kubeconfig: undefined };
-  const badToken = renderKubeconfig([{ ...fleet.access.members[2], token: "hunter2" }]);
+  const badToken = tokenKubeconfig([{ ...fleet.access.members[2], token: "hunter2" }]);
   const cases = [
     [{ name: "twin" }, "has joined already, as member-3"],
     [{ name: "member-1" }, "has joined already, as member-3"],
-    [{ name: "member-1", kubeconfig: renderKubeconfig([fleet.access.hub]) }, "belongs to another"],
+    [{ name: "member-1", kubeconfig: tokenKubeconfig([fleet.access.hub]) }, "belongs to another"],
     [{ name: "member-1", ...pull }, "has joined already"],
     [{ name: "kube-system", ...pull }, "system namespace"],
     [{ name: "clusternet-reserved", ...pull }, "system namespace"],
@@ -110,9 +108,13 @@ test("a join that would mix clusters up, or reach too far, is refused and writes
   writeFileSync(own, kubeconfig);
   expect((await cli("join", "twin", "--mode", "pull", "--agent-kubeconfig", own)).exitCode).toBe(2);
   expect(readFileSync(own, "utf8")).toBe(kubeconfig);
+  const nowhere = join(dir, "no-such-folder", "agent");
+  expect(
+    (await cli("join", "twin", "--mode", "pull", "--agent-kubeconfig", nowhere)).exitCode,
+  ).toBe(2);
   expect(await hub.get(namespaces, { name: "twin" })).toBeUndefined();
   expect((await hub.list(managedClusters)).items).toHaveLength(3);
-  expect(await pushAccess()).toEqual(original.access);
+  expect(await pushAccess()).toEqual(original);
 });
 
 test("workloads outlast leaving, joining again and a change of mode, and credentials do not", async () => {
@@ -154,14 +156,7 @@ test("workloads outlast leaving, joining again and a change of mode, and credent
   await cli("join", "member-3", "--mode", "pull", "--again", "--agent-kubeconfig", file);
   expect(statSync(file).mode & 0o077).toBe(0);
   await expect.poll(() => statusWith(access)).toBeOneOf([401, 403]);
-  const agent = runAgent([
-    "--kubeconfig",
-    file,
-    "--member-kubeconfig",
-    fleet.kubeconfig,
-    "--member-context",
-    "member-3",
-  ]);
+  const agent = agentWith(file, "member-3");
   onTestFinished(async () => void (await agent.stop()));
   await expect.poll(async () => (await clusterOn(3)).status?.appPusher).toBe(false);
   await only.ready();
@@ -203,7 +198,7 @@ test("a removal says why it waits for a silent cluster, and a detach ends it and
       MEMBERS.map(async (member) => (await live(member, shared))?.metadata.resourceVersion),
     );
   const untouched = await versions();
-  await storePushAccess(hub, at.namespace, { ...original.access, token: "withdrawn" });
+  await storePushAccess(hub, at.namespace, { ...original, token: "withdrawn" });
   onTestFinished(restore);
   await untilHealth(3, "False");
 
@@ -229,14 +224,7 @@ test("a member that joined in Pull mode under a second name is given nothing", a
   const name = uniqueName("twin");
   const file = join(dir, name);
   await cli("join", name, "--mode", "pull", "--agent-kubeconfig", file);
-  const agent = runAgent([
-    "--kubeconfig",
-    file,
-    "--member-kubeconfig",
-    fleet.kubeconfig,
-    "--member-context",
-    "member-2",
-  ]);
+  const agent = agentWith(file, "member-2");
   onTestFinished(async () => {
     await agent.stop();
     await hub.delete(managedClusters, { namespace: name, name });

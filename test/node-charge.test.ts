@@ -3,18 +3,16 @@ import { type AddressInfo, createServer } from "node:net";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from "vitest";
 import { residentMegabytes } from "@/bench/figures";
 import { joining } from "@/lib/contract/membership";
-import { storePushAccess } from "@/lib/kube/credentials";
+import { tokenKubeconfig } from "@/lib/kube/kubeconfig-text";
 import { CHARGE, leases } from "@/lib/kube/lease";
-import { pushAccessIn } from "@/lib/kube/push-access";
-import { customResourceDefinitions, pods, secrets } from "@/lib/model/core-resources";
-import { LABEL, PUSH_SECRET } from "@/lib/model/labels";
+import { customResourceDefinitions, pods } from "@/lib/model/core-resources";
+import { LABEL } from "@/lib/model/labels";
 import { GATE, PLACEMENT_FINALIZER } from "@/lib/model/multiarch";
-import { managedClusters, podPlacementConfigs } from "@/lib/model/resources";
+import { podPlacementConfigs } from "@/lib/model/resources";
 import { CONFIGURATION, webhookConfigurations } from "@/lib/reconcile/agent/webhook/configuration";
-import { renderKubeconfig } from "@/lib/sandbox/access";
 import { joinCluster } from "@/lib/service/join";
 import { leaveCluster } from "@/lib/service/leave";
-import { clientOf, clusterOn, untilHealth } from "./support/clusters";
+import { clientOf, rememberCluster } from "./support/clusters";
 import { Controllers } from "./support/controllers";
 import { fleet, uniqueName } from "./support/fleet";
 import { marksOn, nodeGroup, putGroup } from "./support/node-groups";
@@ -89,24 +87,6 @@ test("a Pull agent takes over, resumes without the hub, and gives way to the hub
 const isClear = async () => !(await configuration()) && !(await holder());
 const leave = () => leaveCluster(as(), { ...at, workloads: "keep" });
 
-/** Resolves to the function that puts the cluster back into the fleet as it is now. */
-async function remember() {
-  const { apiVersion, kind, metadata, spec } = await clusterOn(3);
-  const access = pushAccessIn(await fleet.hub.get(secrets, { ...at, name: PUSH_SECRET }));
-  return async () => {
-    const { labels, annotations } = metadata;
-    await fleet.hub.delete(managedClusters, at);
-    await storePushAccess(fleet.hub, at.namespace, access);
-    await fleet.hub.create(managedClusters, {
-      apiVersion,
-      kind,
-      metadata: { ...at, labels, annotations },
-      spec,
-    });
-    await untilHealth(3, "True");
-  };
-}
-
 /** Closes nodes and gates a pod, and expects a leave to undo both. */
 async function expectTidyLeave() {
   const [name, registry] = [uniqueName("pack"), await serveImages()];
@@ -134,12 +114,12 @@ async function expectTidyLeave() {
 }
 
 test("a Push cluster that leaves is left with no webhook, gate or closed node, though its token is revoked", async () => {
-  const restore = await remember();
+  const restore = await rememberCluster(3);
   try {
     await leave();
     await expect.poll(isClear).toBe(true);
 
-    const kubeconfig = renderKubeconfig([fleet.access.members[2]]);
+    const kubeconfig = tokenKubeconfig([fleet.access.members[2]]);
     await joinCluster(as(), joining.parse({ name: at.name, kubeconfig }));
     await untilRuled();
     // As a Pull agent leaves it when it is cut off.
@@ -157,7 +137,7 @@ test("a Push cluster that leaves is left with no webhook, gate or closed node, t
 });
 
 test("a Pull agent answers at the address of its flags, and tidies up when its cluster leaves", async () => {
-  const restore = await remember();
+  const restore = await rememberCluster(3);
   const free = createServer().listen(0, "127.0.0.1");
   await once(free, "listening");
   const { port } = free.address() as AddressInfo;
@@ -187,7 +167,7 @@ test("a Pull agent answers at the address of its flags, and tidies up when its c
 });
 
 test("an agent that resigns leaves the gates and the finalizer of another system's config", async () => {
-  const restore = await remember();
+  const restore = await rememberCluster(3);
   const member = clientOf(3);
   const ownKind = async (owner: string) => {
     await controllers.stop();

@@ -2,10 +2,10 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { builtIn, events, namespaces } from "@/lib/model/core-resources";
 import { claims, nodes, pods, volumes } from "@/lib/sandbox/kubelet/objects";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
+import { deployments } from "./support/objects";
 
 const [amd64Member, mixedMember, arm64Member] = fleet.members;
 
-const deployments = builtIn("apps/v1", "Deployment", "deployments", true);
 const statefulSets = builtIn("apps/v1", "StatefulSet", "statefulsets", true);
 const daemonSets = builtIn("apps/v1", "DaemonSet", "daemonsets", true);
 const jobs = builtIn("batch/v1", "Job", "jobs", true);

@@ -13,17 +13,17 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { builtIn, namespaces, nodes, secrets } from "@/lib/model/core-resources";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { nodes, secrets } from "@/lib/model/core-resources";
 import { PUSH_SECRET } from "@/lib/model/labels";
 import { managedClusters } from "@/lib/model/resources";
 import { connect } from "@/lib/sandbox/access";
 import { folderAt } from "@/lib/sandbox/folder";
 import { pods } from "@/lib/sandbox/kubelet/objects";
 import { findRunningSandbox, startSandbox } from "@/lib/sandbox/sandbox";
+import { deployments } from "./support/objects";
 import { serversOf, survivorsOf } from "./support/processes";
 
-const deployments = builtIn("apps/v1", "Deployment", "deployments", true);
 const member1 = { name: "member-1", namespace: "member-1" };
 
 async function newFolder() {
@@ -55,7 +55,7 @@ async function runApp(member, name) {
     .toMatchObject({ status: { readyReplicas: 1 } });
 }
 
-test("a restart keeps objects, the user's edits and the kubeconfig, and rewrites nothing", async () => {
+test("a restart keeps objects, the user's edits and the kubeconfig, and a member that is left out keeps its data", async () => {
   // Longer than a socket's path may be, and awkward for a shell.
   const dir = join(await newFolder(), `it's a "long" $name ${"x".repeat(110)}`);
   const first = await start(dir, 1);
@@ -84,32 +84,26 @@ test("a restart keeps objects, the user's edits and the kubeconfig, and rewrites
   await runApp(member, "after");
   expect(await hub.get(managedClusters, member1)).toEqual(edited);
   expect(await settled()).toEqual(before);
-});
-
-test("a member that is left out comes back with its data, on a new port if it must", async () => {
-  const dir = await newFolder();
-  const first = await start(dir, 1);
-  const kept = { apiVersion: "v1", kind: "Namespace", metadata: { name: "kept" } };
-  await clientOf(first.members[0]).create(namespaces, kept);
-  await first.stop();
-
-  const messages = [];
-  const second = await start(dir, 0, { onProgress: (message) => messages.push(message) });
-  expect(messages).toContainEqual(expect.stringContaining("member-1 stays off"));
-  expect(await clientOf(second.hub).get(managedClusters, member1)).toBeDefined();
   await second.stop();
 
+  const messages = [];
+  const without = await start(dir, 0, { onProgress: (message) => messages.push(message) });
+  expect(messages).toContainEqual(expect.stringContaining("member-1 stays off"));
+  expect(await hub.get(managedClusters, member1)).toBeDefined();
+  await without.stop();
+
+  // It comes back on a new port if it must.
   const oldAddress = first.members[0].server;
   const squatter = createServer().listen(Number(new URL(oldAddress).port), "127.0.0.1");
   onTestFinished(() => void squatter.close());
   await once(squatter, "listening");
-
-  const third = await start(dir, 1);
-  const { server } = third.members[0];
-  expect(server).not.toBe(oldAddress);
-  expect(await clientOf(third.members[0]).get(namespaces, kept.metadata)).toMatchObject(kept);
-  const secret = await clientOf(third.hub).get(secrets, { ...member1, name: PUSH_SECRET });
-  expect(atob(secret.data["apiserver-advertise-url"])).toBe(server);
+  const [moved] = (await start(dir, 1)).members;
+  expect(moved.server).not.toBe(oldAddress);
+  expect((await clientOf(moved).list(pods, { labelSelector: "app=before" })).items).toEqual(
+    before[1],
+  );
+  const secret = await hub.get(secrets, { ...member1, name: PUSH_SECRET });
+  expect(atob(secret.data["apiserver-advertise-url"])).toBe(moved.server);
 });
 
 test("a running sandbox keeps others out, and a killed one leaves nothing behind", async () => {
@@ -135,30 +129,6 @@ test("a running sandbox keeps others out, and a killed one leaves nothing behind
   expect(items).toMatchObject([{ status: { phase: "Running" } }]);
 });
 
-test("an abandoned start stops its servers, and the next still counts as the first", async () => {
-  const dir = await newFolder();
-  const interrupt = new AbortController();
-  const starting = startSandbox({ dir, members: 1, signal: interrupt.signal });
-  await expect.poll(async () => (await serversOf(process.pid)).length).toBeGreaterThanOrEqual(3);
-  const servers = await serversOf(process.pid);
-
-  interrupt.abort(new Error("interrupted"));
-  await expect(starting).rejects.toThrow("interrupted");
-  expect(await serversOf(process.pid)).toEqual([]);
-  await expect.poll(() => survivorsOf(servers)).toEqual([]);
-  expect((await start(dir, 0)).firstStart).toBe(true);
-});
-
-test("a server that dies is named, with its log", async () => {
-  const dir = await newFolder();
-  const sandbox = await start(dir, 0);
-  const servers = await serversOf(process.pid);
-  process.kill(servers.find(({ command }) => command.includes("/kube-apiserver ")).pid, "SIGKILL");
-  expect((await sandbox.failed).message).toContain(
-    `kube-apiserver of hub was ended by SIGKILL. Its log is ${dir}/logs/hub-kube-apiserver.log`,
-  );
-});
-
 test("a server that cannot start ends the start, and is quoted", async () => {
   const dir = await newFolder();
   await mkdir(folderAt(dir).etcd, { recursive: true });
@@ -182,31 +152,68 @@ test.each([-1, 1.5, 21, NaN])("%s members are refused", async (members) => {
   );
 });
 
-test.runIf(process.platform === "linux")("etcd is out of other users' reach", async () => {
-  const dir = await newFolder();
-  await chmod(dir, 0o755);
-  await start(dir, 0);
+// These take turns with one sandbox, since each start costs seconds.
+describe("a hub in a folder that others may enter", () => {
+  let dir;
+  let sandbox;
+  beforeAll(async () => {
+    dir = await mkdtemp(join(tmpdir(), "berth-test-"));
+    await chmod(dir, 0o755);
+  });
+  afterAll(async () => {
+    await sandbox?.stop();
+    await rm(dir, { recursive: true, force: true });
+  });
 
-  const { pid } = (await serversOf(process.pid)).find(({ command }) => command.includes("/etcd "));
-  const descriptors = await readdir(`/proc/${pid}/fd`);
-  const open = await Promise.all(
-    descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => "")),
-  );
-  const tables = await Promise.all(
-    ["tcp", "tcp6"].map((table) => readFile(`/proc/${pid}/net/${table}`, "utf8").catch(() => "")),
-  );
-  const rows = tables.join("").split("\n");
-  const tcpSockets = rows.map((row) => `socket:[${row.trim().split(/\s+/)[9]}]`);
-  expect(open.filter((file) => file.startsWith("socket:"))).not.toEqual([]);
-  expect(open.filter((file) => tcpSockets.includes(file))).toEqual([]);
+  test("an abandoned start stops its servers, and the next still counts as the first", async () => {
+    const interrupt = new AbortController();
+    const starting = startSandbox({ dir, members: 1, signal: interrupt.signal });
+    await expect.poll(async () => (await serversOf(process.pid)).length).toBeGreaterThanOrEqual(3);
+    const servers = await serversOf(process.pid);
 
-  // Only root can try it as someone else.
-  if (process.getuid() !== 0) return;
-  const knock = `process.setuid(Number(process.argv[1]));
+    interrupt.abort(new Error("interrupted"));
+    await expect(starting).rejects.toThrow("interrupted");
+    expect(await serversOf(process.pid)).toEqual([]);
+    await expect.poll(() => survivorsOf(servers)).toEqual([]);
+    sandbox = await startSandbox({ dir, members: 0 });
+    expect(sandbox.firstStart).toBe(true);
+  });
+
+  test.runIf(process.platform === "linux")("etcd is out of other users' reach", async () => {
+    const { pid } = (await serversOf(process.pid)).find(({ command }) =>
+      command.includes("/etcd "),
+    );
+    const descriptors = await readdir(`/proc/${pid}/fd`);
+    const open = await Promise.all(
+      descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => "")),
+    );
+    const tables = await Promise.all(
+      ["tcp", "tcp6"].map((table) => readFile(`/proc/${pid}/net/${table}`, "utf8").catch(() => "")),
+    );
+    const rows = tables.join("").split("\n");
+    const tcpSockets = rows.map((row) => `socket:[${row.trim().split(/\s+/)[9]}]`);
+    expect(open.filter((file) => file.startsWith("socket:"))).not.toEqual([]);
+    expect(open.filter((file) => tcpSockets.includes(file))).toEqual([]);
+
+    // Only root can try it as someone else.
+    if (process.getuid() !== 0) return;
+    const knock = `process.setuid(Number(process.argv[1]));
     net.connect("sandbox/etcd/clients:0")
       .on("connect", () => { console.log("connected"); process.exit(); })
       .on("error", (error) => console.log(error.code));`;
-  const knockAs = async (uid) =>
-    (await execa(process.execPath, ["-e", knock, uid], { cwd: dir })).stdout;
-  expect([await knockAs("0"), await knockAs("65534")]).toEqual(["connected", "EACCES"]);
+    const knockAs = async (uid) =>
+      (await execa(process.execPath, ["-e", knock, uid], { cwd: dir })).stdout;
+    expect([await knockAs("0"), await knockAs("65534")]).toEqual(["connected", "EACCES"]);
+  });
+
+  test("a server that dies is named, with its log", async () => {
+    const servers = await serversOf(process.pid);
+    process.kill(
+      servers.find(({ command }) => command.includes("/kube-apiserver ")).pid,
+      "SIGKILL",
+    );
+    expect((await sandbox.failed).message).toContain(
+      `kube-apiserver of hub was ended by SIGKILL. Its log is ${dir}/logs/hub-kube-apiserver.log`,
+    );
+  });
 });

@@ -2,15 +2,18 @@ import { expect, test } from "vitest";
 import { admissionBindings, admissionPolicies } from "@/lib/kube/admission-policy";
 import { events, secrets } from "@/lib/model/core-resources";
 import { readPart } from "@/lib/model/description";
-import { HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { feedOf } from "@/lib/model/feed";
+import { ANNOTATION, HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { type AnyObject, dig, type KubeObject, type Resource } from "@/lib/model/object";
-import { descriptions, feedSnapshots, hubKinds } from "@/lib/model/resources";
+import { descriptions, feedSnapshots, hubKinds, manifests } from "@/lib/model/resources";
 import { sealFeed, secretRefOf } from "@/lib/model/sealed";
-import { App, fieldOnMembers, live, store, write } from "./support/app";
+import { commitChange } from "@/lib/service/changes";
+import { App, fieldOnMembers, live, manifestOf, store, write } from "./support/app";
+import { change } from "./support/changes";
 import { clientOf, on } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
-import { secret } from "./support/objects";
+import { namespace, secret } from "./support/objects";
 import { NOW, override } from "./support/overrides";
 
 const controllers = useControllers();
@@ -192,4 +195,36 @@ test("the sweeper removes the snapshots and sealed Secrets that are unused, and 
   expect(await kept.uids()).toEqual(kept.before);
   for (const name of others)
     expect(await fleet.hub.get(secrets, { namespace: RESERVED_NAMESPACE, name })).toBeDefined();
+});
+
+test("a copy of a Secret in another tool's annotation is neither shown nor stored", async () => {
+  const app = await App.create();
+  const data = { password: btoa("open-sesame") };
+  const annotations = {
+    "clusternet.io/last-applied-configuration": JSON.stringify({ data }),
+    "example.com/backup": `data:\n  password: ${data.password}\n`,
+    "objectset.rio.cattle.io/applied": btoa(JSON.stringify({ data })),
+    "example.com/owner": "shop",
+  };
+  const login = secret(app.space, "login", {
+    data,
+    metadata: { namespace: app.space, name: "login", annotations },
+  });
+  const { preview } = await commitChange(controllers.asAdmin(), change([login]));
+  await store(namespace(app.space));
+  await app.subscribe([namespace(app.space), login]);
+  await app.ready();
+
+  const snapshot = (await fleet.hub.list(feedSnapshots)).items.find(
+    ({ spec }) => spec.feed.namespace === app.space && spec.feed.name === "login",
+  );
+  const { template } = await fleet.hub.get(manifests, manifestOf(login));
+  for (const object of [template, snapshot.spec.object]) {
+    expect(Object.keys(object.metadata.annotations).sort()).toEqual([
+      ANNOTATION.secretRef,
+      "example.com/owner",
+    ]);
+  }
+  expect(JSON.stringify(preview)).not.toContain(data.password);
+  await commitChange(controllers.asAdmin(), { ...change([], "delete"), objects: [feedOf(login)] });
 });

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { ANNOTATION } from "@/lib/model/labels";
 import { subscriptions } from "@/lib/model/resources";
+import { previewChange } from "@/lib/service/changes";
+import { hasProblems } from "@/lib/service/plan";
 import { App, deliverCanary, holdersOf, live, replicasOf, store, uidsOf } from "./support/app";
+import { change, subscription } from "./support/changes";
 import { on, proxyHub } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { fleet } from "./support/fleet";
@@ -20,9 +23,11 @@ async function twoApps() {
 
 test("shared objects stay until their last Subscription goes", async () => {
   const { first, second, x } = await twoApps();
-  const definition = widgetDefinition(first.space, { [ANNOTATION.prune]: "true" });
-  const shared = [namespace(first.space), definition, x];
-  await Promise.all([first, second].map((app) => app.deliver([definition, x])));
+  const prune = { [ANNOTATION.prune]: "true" };
+  const definition = widgetDefinition(first.space, prune);
+  const shared = [namespace(first.space, prune), definition, x];
+  await store(...shared);
+  await Promise.all([first, second].map((app) => app.subscribe(shared)));
   await Promise.all([first.ready(), second.ready()]);
   const uids = await Promise.all(shared.map(uidsOf));
 
@@ -192,4 +197,22 @@ test.each<[string, (apps: Apps) => Promise<App[]>]>([
 
   for (const app of [...remaining, first]) await app.remove();
   expect(await Promise.all([x, y].map(holdersOf))).toEqual([[], []]);
+});
+
+test("a preview names the Subscription that wants the same object with other content", async () => {
+  const app = await App.create();
+  const web = deployment(app.space, "web", 2);
+  await app.deliver([web], { subscribers: [on(1)] });
+  await app.ready();
+
+  const rival = (spec: object) =>
+    previewChange(
+      controllers.asAdmin(),
+      change([subscription(app.space, "rival", [namespace(app.space), web], spec)]),
+    );
+  expect(hasProblems(await rival({ subscribers: [on(1, 2)] }))).toBe(false);
+  const { impact } = await rival({ subscribers: [on(1, 2)], schedulingStrategy: "Dividing" });
+  expect(impact.subscriptions.items[0].problems.items).toMatchObject([
+    { code: "Conflict", cluster: "member-1", message: expect.stringContaining(app.key) },
+  ]);
 });

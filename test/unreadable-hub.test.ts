@@ -1,21 +1,22 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Fleet } from "@/lib/fleet/fleet";
+import { managedClusters } from "@/lib/model/resources";
 import { connect } from "@/lib/sandbox/access";
 import { commitChange, previewChange } from "@/lib/service/changes";
 import { listClusters } from "@/lib/service/clusters";
-import { toApiError } from "@/lib/service/failures";
 import { getOverview } from "@/lib/service/overview";
 import { getSession } from "@/lib/service/session";
 import { getSubscription } from "@/lib/service/subscriptions";
 import { App } from "./support/app";
 import { change } from "./support/changes";
-import { proxyHub } from "./support/clusters";
+import { clusterOn, on, proxyHub } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { fleet } from "./support/fleet";
 import { configMap, deployment } from "./support/objects";
 import { listing, type Proxy } from "./support/proxy";
+import { failureOf } from "./support/service";
 
-useControllers();
+const controllers = useControllers();
 const EVERY_ROW = { page: 1, size: 50, q: "", order: "asc", sort: "name" } as const;
 
 async function consoleBehind(proxy: Proxy) {
@@ -23,15 +24,7 @@ async function consoleBehind(proxy: Proxy) {
   const interrupt = new AbortController();
   onTestFinished(() => interrupt.abort());
   await view.start(interrupt.signal);
-  return { fleet: view, caller: { name: "admin", hub: fleet.hub } };
-}
-
-async function refusalOf(useCase: () => unknown) {
-  try {
-    return { answered: await useCase() };
-  } catch (error) {
-    return toApiError(error);
-  }
+  return controllers.asAdmin(view);
 }
 
 const unavailable = (status: number) => ({
@@ -46,10 +39,10 @@ test.each([500, 403])(
     proxy.fail(listing("managedclusters", status));
     const context = await consoleBehind(proxy);
 
-    expect(await refusalOf(() => listClusters(context, EVERY_ROW))).toEqual(unavailable(status));
-    expect(await refusalOf(() => getOverview(context))).toEqual(unavailable(status));
+    expect(await failureOf(() => listClusters(context, EVERY_ROW))).toEqual(unavailable(status));
+    expect(await failureOf(() => getOverview(context))).toEqual(unavailable(status));
     expect(
-      await refusalOf(() => previewChange(context, change([configMap("default", "any")]))),
+      await failureOf(() => previewChange(context, change([configMap("default", "any")]))),
     ).toEqual(unavailable(status));
 
     proxy.heal();
@@ -88,10 +81,10 @@ test.each([500, 403])(
       clusters: { Unknown: 3 },
       replicas: { ready: undefined, wanted: 3 },
     });
-    expect(await refusalOf(() => previewChange(context, change([web])))).toEqual(
+    expect(await failureOf(() => previewChange(context, change([web])))).toEqual(
       unavailable(status),
     );
-    expect(await refusalOf(() => commitChange(context, change([web], "delete")))).toEqual(
+    expect(await failureOf(() => commitChange(context, change([web], "delete")))).toEqual(
       unavailable(status),
     );
 
@@ -99,3 +92,33 @@ test.each([500, 403])(
     await expect.poll(() => detail().health).toBe("Ready");
   },
 );
+
+test("with no controller running, a cluster whose heartbeats have stopped shows as unknown", async () => {
+  const app = await App.create();
+  await app.deliver([deployment(app.space, "web", 1)], { subscribers: [on(1)] });
+  await app.ready();
+  await controllers.stop();
+  const status = {
+    lastObservedTime: new Date(Date.now() - 61_000).toISOString(),
+    heartbeatFrequencySeconds: 20,
+  };
+  await fleet.hub.mergePatch(
+    managedClusters,
+    (await clusterOn(1)).metadata,
+    { status },
+    { subresource: "status" },
+  );
+
+  const view = new Fleet(fleet.hub);
+  await view.load();
+  expect(
+    getSubscription(controllers.asAdmin(view), { ...app.at, page: 1, size: 50 }),
+  ).toMatchObject({
+    health: "Unknown",
+    replicas: { ready: undefined },
+  });
+  expect(
+    getOverview(controllers.asAdmin(view)).attention.find(({ state }) => state === "Unknown")
+      .subjects.items[0].subject,
+  ).toMatchObject({ name: "member-1" });
+});

@@ -1,8 +1,9 @@
 import { afterEach, expect, test } from "vitest";
 import { admissionPolicies } from "@/lib/kube/admission-policy";
 import { installHub } from "@/lib/kube/install";
+import { clusterRoles } from "@/lib/kube/rbac";
 import { upgradeHub } from "@/lib/kube/upgrade";
-import { builtIn, customResourceDefinitions as crds } from "@/lib/model/core-resources";
+import { customResourceDefinitions as crds } from "@/lib/model/core-resources";
 import { crdName, crdOf } from "@/lib/model/crd";
 import { ANNOTATION } from "@/lib/model/labels";
 import { clusterInventories, hubs, manifestWorks } from "@/lib/model/resources";
@@ -14,7 +15,7 @@ import { fleet, uniqueName } from "./support/fleet";
 import { configMap } from "./support/objects";
 
 const { hub } = fleet;
-const roles = builtIn("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles", false);
+
 const worksCrd = { name: crdName(manifestWorks) };
 const cli = (args: string[], options = {}) =>
   berth([...args, "--kubeconfig", fleet.kubeconfig], options);
@@ -33,7 +34,11 @@ async function dropWorksCrd() {
 
 /** Takes away what the first release did not install. */
 async function makeOld() {
-  await Promise.all([dropWorksCrd(), hub.delete(roles, { name: "berth-agent" }), setLevel(null)]);
+  await Promise.all([
+    dropWorksCrd(),
+    hub.delete(clusterRoles, { name: "berth-agent" }),
+    setLevel(null),
+  ]);
   const crd = (await hub.get(crds, { name: crdName(clusterInventories) }))!;
   delete crd.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.memberUid;
   await hub.replace(crds, crd);
@@ -101,7 +106,7 @@ test("another system's ManifestWorks are left alone, and Subscriptions work as b
     expect([metadata.labels, spec]).toEqual([undefined, theirs.spec]);
     const guards = [
       await hub.list(admissionPolicies),
-      await hub.get(roles, { name: "berth-agent" }),
+      await hub.get(clusterRoles, { name: "berth-agent" }),
     ];
     expect(JSON.stringify(guards)).not.toContain('"manifestworks');
     await clearApps();

@@ -3,7 +3,7 @@ import { builtIn, configMaps } from "@/lib/model/core-resources";
 import { feedOf } from "@/lib/model/feed";
 import { LABEL, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { manifestNames } from "@/lib/model/names";
-import { type AnyObject, dig, type KubeObject, type Resource } from "@/lib/model/object";
+import { type AnyObject, dig, type KubeObject, pluralOf, type Resource } from "@/lib/model/object";
 import * as kinds from "@/lib/model/resources";
 import { clientOf, type Member, MEMBERS, nameOf } from "./clusters";
 import { createNamespace, fleet, uniqueName } from "./fleet";
@@ -36,8 +36,7 @@ export async function store(...templates: KubeObject[]) {
 }
 
 export function resourceOf({ apiVersion, kind, metadata }: KubeObject) {
-  const plural = `${kind.toLowerCase().replace(/y$/, "ie")}s`;
-  return builtIn(apiVersion, kind, plural, metadata.namespace !== undefined);
+  return builtIn(apiVersion, kind, pluralOf(kind), metadata.namespace !== undefined);
 }
 
 /** The object as the member itself has it. */

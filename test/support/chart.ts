@@ -3,10 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { onTestFinished } from "vitest";
-import { builtIn } from "@/lib/model/core-resources";
-import { type ClusterAccess, connect, renderKubeconfig } from "@/lib/sandbox/access";
+import { tokenKubeconfig } from "@/lib/kube/kubeconfig-text";
+import { type ClusterAccess, connect } from "@/lib/sandbox/access";
 import { berth, ROOT, watchOutput } from "./cli";
 import { fleet } from "./fleet";
+import { deployments } from "./objects";
 
 export const CHART = join(ROOT, "deploy", "berth");
 const NAMESPACE = "berth-system";
@@ -25,7 +26,7 @@ export async function installChart(cluster: ClusterAccess, component: string, va
   onTestFinished(async () => void (await Promise.all([uninstall(), rm(dir, { recursive: true })])));
 
   const admin = connect(cluster);
-  const deployments = builtIn("apps/v1", "Deployment", "deployments", true);
+
   const { spec } = await admin.get(deployments, {
     namespace: NAMESPACE,
     name: `berth-${component}`,
@@ -38,7 +39,7 @@ export async function installChart(cluster: ClusterAccess, component: string, va
   });
   await admin.close();
   const kubeconfig = join(dir, "kubeconfig");
-  await writeFile(kubeconfig, renderKubeconfig([{ ...cluster, token: status.token }]));
+  await writeFile(kubeconfig, tokenKubeconfig([{ ...cluster, token: status.token }]));
   const [{ args, readinessProbe, livenessProbe }] = containers;
 
   /** Later flags take the place of the pod's ports and files. */

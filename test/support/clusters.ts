@@ -1,4 +1,6 @@
 import { expect } from "vitest";
+import { storePushAccess } from "@/lib/kube/credentials";
+import { pushAccessIn } from "@/lib/kube/push-access";
 import { secrets } from "@/lib/model/core-resources";
 import type { Taint } from "@/lib/model/kinds/fields";
 import { LABEL, PUSH_SECRET } from "@/lib/model/labels";
@@ -81,4 +83,22 @@ export async function proxyHub() {
   const proxy = await startProxy(fleet.access.hub);
   undo.push(proxy.close);
   return proxy;
+}
+
+/** Resolves to the function that puts the cluster back into the fleet as it is now. */
+export async function rememberCluster(member: Member) {
+  const { apiVersion, kind, metadata, spec } = await clusterOn(member);
+  const access = pushAccessIn(await fleet.hub.get(secrets, { ...at(member), name: PUSH_SECRET }));
+  return async () => {
+    const { labels, annotations } = metadata;
+    await fleet.hub.delete(managedClusters, at(member));
+    await storePushAccess(fleet.hub, nameOf(member), access);
+    await fleet.hub.create(managedClusters, {
+      apiVersion,
+      kind,
+      metadata: { ...at(member), labels, annotations },
+      spec,
+    });
+    await untilHealth(member, "True");
+  };
 }

@@ -26,6 +26,11 @@ export class Controllers {
     return this.run.view;
   }
 
+  /** The context of a use case. */
+  asAdmin(view = this.view) {
+    return { fleet: view, helm, caller: { name: "admin", hub: fleet.hub } };
+  }
+
   /** Watches of different kinds are not in step, so a later write may be seen first. */
   async untilSeen(object: KubeObject) {
     const cache = this.view.cache(tableNameOf(object)!);

@@ -1,3 +1,4 @@
+import { builtIn } from "@/lib/model/core-resources";
 import { VALET } from "@/lib/model/kinds/define";
 import type { AnyObject } from "@/lib/model/object";
 
@@ -14,6 +15,8 @@ export function configMap(namespace: string, name: string, data: object = { from
 export function secret(namespace: string, name: string, fields: object): AnyObject {
   return { apiVersion: "v1", kind: "Secret", metadata: { namespace, name }, ...fields };
 }
+
+export const deployments = builtIn("apps/v1", "Deployment", "deployments", true);
 
 export function deployment(namespace: string, name: string, replicas: number, pod: object = {}) {
   const labels = { app: name };
