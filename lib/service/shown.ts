@@ -34,19 +34,41 @@ function opened({ secrets }: HubState, namespace: string, feed: AnyObject): AnyO
 }
 
 /** `namespace` is where its sealed Secret is, if it has one. */
-export function maskedFeed(
+export function maskedFeed<T extends Record<string, unknown>>(
   state: HubState,
   namespace: string,
-  feed: AnyObject,
+  feed: T,
   before?: AnyObject,
-): AnyObject {
-  return maskFeed(opened(state, namespace, feed), before && opened(state, namespace, before));
+): T {
+  if (isKubeObject(feed) && isSecret(feed))
+    return maskFeed(
+      opened(state, namespace, feed),
+      before && opened(state, namespace, before),
+    ) as T;
+  return mayHoldSecret(feed) ? (outlineOf(feed) as T) : feed;
+}
+
+/** kubectl lets through what the reader refuses: a List, or a Secret with a slip in its type or name. */
+function mayHoldSecret(feed: Record<string, unknown>): boolean {
+  const { apiVersion, kind } = feed;
+  return (
+    (String(kind).endsWith("List") && "items" in feed) ||
+    checkType(feed).length > 0 ||
+    (kind === "Secret" && apiVersion === "v1")
+  );
+}
+
+function outlineOf(feed: Record<string, unknown>): Record<string, unknown> {
+  const { apiVersion, kind } = feed;
+  const [name, namespace] = ["name", "namespace"].map((field) => dig(feed, "metadata", field));
+  const hidden = Object.keys(feed).map((field) => [field, MASK]);
+  return { ...Object.fromEntries(hidden), apiVersion, kind, metadata: { name, namespace } };
 }
 
 export function shownFeed(
   state: HubState,
   namespace: string,
-  feed: AnyObject,
+  feed: Record<string, unknown>,
   before?: AnyObject,
 ): string {
   return toYaml(maskedFeed(state, namespace, feed, before));
@@ -56,43 +78,23 @@ export function shownOverride(spec: OverrideSpec, before?: OverrideSpec): string
   return toYaml({ spec: maskOverride(spec, before) });
 }
 
-/** kubectl lets through what the reader refuses: a List, or a Secret with a slip in its type or name. */
-export function maskedManifest(
-  state: HubState,
-  namespace: string,
-  manifest: Record<string, unknown>,
-  before?: AnyObject,
-): Record<string, unknown> {
-  if (isKubeObject(manifest) && isSecret(manifest))
-    return maskedFeed(state, namespace, manifest, before);
-  const { apiVersion, kind } = manifest;
-  const isSuspect =
-    (String(kind).endsWith("List") && "items" in manifest) ||
-    checkType(manifest).length > 0 ||
-    (kind === "Secret" && apiVersion === "v1");
-  if (!isSuspect) return manifest;
-  const [name, space] = ["name", "namespace"].map((field) => dig(manifest, "metadata", field));
-  const hidden = Object.keys(manifest).map((field) => [field, MASK]);
-  return { ...Object.fromEntries(hidden), apiVersion, kind, metadata: { name, namespace: space } };
-}
-
-export function shownManifest(...manifest: Parameters<typeof maskedManifest>): string {
-  return toYaml(maskedManifest(...manifest));
+/** Whichever tool applied an object may have left a copy of it there, with its Secret data. */
+function withoutCopies<T extends KubeObject>(object: T): T {
+  const own = Object.entries(object.metadata.annotations ?? {}).filter(
+    ([key, value]) => !holdsCopy(key, value),
+  );
+  const annotations = own.length > 0 ? Object.fromEntries(own) : undefined;
+  return { ...object, metadata: { ...object.metadata, annotations } };
 }
 
 function maskedWork(state: HubState, work: ManifestWork, before?: ManifestWork): ManifestWork {
-  const { namespace = "", annotations = {} } = work.metadata;
+  const { namespace = "" } = work.metadata;
   const masked = work.spec.workload.manifests.map((manifest) => {
     const old =
       isKubeObject(manifest) && isSecret(manifest) ? counterpart(before, manifest) : undefined;
-    return maskedManifest(state, namespace, manifest, old);
+    return maskedFeed(state, namespace, manifest, old);
   });
-  const own = Object.entries(annotations).filter(([key, value]) => !holdsCopy(key, value));
-  const metadata = {
-    ...work.metadata,
-    annotations: own.length > 0 ? Object.fromEntries(own) : undefined,
-  };
-  return withManifests({ ...work, metadata }, masked);
+  return withManifests(withoutCopies(work), masked);
 }
 
 /** A hub object, as its user wrote it. */
@@ -106,8 +108,7 @@ export function shownSource(state: HubState, stored: AnyObject, before?: AnyObje
   }
   if (stored.kind !== globalizations.kind && stored.kind !== localizations.kind)
     return toYaml(written);
-  return toYaml({
-    ...written,
-    spec: maskOverride(written.spec as OverrideSpec, before?.spec as OverrideSpec | undefined),
-  });
+  const [spec, old] = [written.spec, before?.spec] as [OverrideSpec, OverrideSpec?];
+  if (!isSecret(spec.feed)) return toYaml(written);
+  return toYaml({ ...withoutCopies(written), spec: maskOverride(spec, old) });
 }

@@ -10,7 +10,7 @@ import { keyOf } from "@/lib/model/object";
 import { manifestsOf } from "@/lib/model/work";
 import { MANIFESTS } from "@/lib/model/work-check";
 import { some } from "./lists";
-import { maskedManifest, shownManifest } from "./shown";
+import { maskedFeed, shownFeed } from "./shown";
 import { named, problemView } from "./standings";
 
 const SHOWN = { changes: 200, problems: 50 };
@@ -24,8 +24,8 @@ export function workImpact(
   const { namespace = "" } = work.metadata;
   const clusters = { items: [cluster?.name ?? namespace], total: 1 };
   const variantOf = (diff: WorkDiff): ObjectChange["variants"]["items"][number] => {
-    const before = diff.before && shownManifest(settled, namespace, diff.before);
-    const after = diff.after && shownManifest(settled, namespace, diff.after, diff.before);
+    const before = diff.before && shownFeed(settled, namespace, diff.before);
+    const after = diff.after && shownFeed(settled, namespace, diff.after, diff.before);
     budget.characters -= (before?.length ?? 0) + (after?.length ?? 0);
     return { clusters, before, after };
   };
@@ -86,7 +86,7 @@ export function workReport(settled: HubState, forecast: WorkForecast): WorkRepor
     change,
     deletions: objects.filter(({ action }) => action === "Delete").map(({ feed }) => feed),
     changes: objects.map(({ feed, action, note }) => ({ ...feed, action, note })),
-    objects: manifestsOf(work).map((object) => maskedManifest(settled, namespace, object)),
+    objects: manifestsOf(work).map((object) => maskedFeed(settled, namespace, object)),
     problems: problems.map((problem) => located(forecast, problem)),
     warnings: warnings.map((warning) => located(forecast, warning)),
   };

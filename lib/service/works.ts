@@ -25,7 +25,7 @@ import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, type Searchable, select } from "./lists";
-import { shownManifest } from "./shown";
+import { shownFeed } from "./shown";
 import { named, problemView } from "./standings";
 
 interface Judged {
@@ -163,6 +163,6 @@ export function getManifest(
   );
   return {
     ...manifestRow(judged, manifest),
-    yaml: shownManifest(state, input.namespace, manifest.object),
+    yaml: shownFeed(state, input.namespace, manifest.object),
   };
 }
