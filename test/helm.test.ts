@@ -234,9 +234,17 @@ describe.concurrent("on the hub", () => {
 
     const objects = [older.find(({ sequence }) => sequence === stable)!.object];
     const { preview } = await commitChange(as(), { ...change([], "rollback"), objects });
-    expect(preview.warnings).toMatchObject([{ code: "NotRestored" }]);
+    const advice = `The hub Secret ${app.space}/values, which HelmChart`;
+    expect(preview.warnings).toMatchObject([
+      { code: "NotRestored", message: expect.stringContaining(advice) },
+    ]);
     expect((await fleet.hub.get(helmCharts, app.chart.metadata))!.spec.version).toBe("1.0.0");
     await eventually(() => app.settings(), { version: "1.0.0", message: "second" });
+
+    // Only the Secret is left to differ, so a second rollback must not pass for one that has worked.
+    await expect(commitChange(as(), { ...change([], "rollback"), objects })).rejects.toThrow(
+      `A rollback would change nothing. ${advice}`,
+    );
   });
 
   test("a preview shows what a chart renders, with one run of helm for clusters that are alike", async () => {

@@ -8,7 +8,7 @@ import {
   stampedPatch,
   writtenPart,
 } from "@/lib/engine/authorship";
-import { type HubWrite, isOverrideTable, turnOf } from "@/lib/engine/intent/writes";
+import { changesHub, type HubWrite, isOverrideTable, turnOf } from "@/lib/engine/intent/writes";
 import { isKubeError } from "@/lib/kube/errors";
 import { namespaces, secrets } from "@/lib/model/core-resources";
 import { sameJson } from "@/lib/model/digest";
@@ -51,7 +51,7 @@ export async function commit(
   all: HubWrite[],
   affected: Subscription[],
 ): Promise<void> {
-  const writes = all.filter(({ action }) => action !== "Unchanged" && action !== "Absent");
+  const writes = all.filter(changesHub);
   const missing = await missingNamespaces(context, writes);
   const createNamespaces = (dryRun: boolean): Promise<unknown> =>
     Promise.all(

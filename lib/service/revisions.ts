@@ -1,16 +1,16 @@
 import type { Feed, Named } from "@/lib/contract/common";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/revisions";
+import { holdsExactly } from "@/lib/engine/delivery/descriptions";
 import { maskOverride } from "@/lib/engine/diff/mask";
-import { unrestorable, writesToRollBack } from "@/lib/engine/intent/rollback";
-import type { HubWrite } from "@/lib/engine/intent/writes";
+import { secretsSince, unrestorable, writesToRollBack } from "@/lib/engine/intent/rollback";
+import { changesHub, type HubWrite } from "@/lib/engine/intent/writes";
 import type { Plan } from "@/lib/engine/plan";
 import { snapshotIn } from "@/lib/engine/rollout/past";
 import { isUnfinished, policiesFor } from "@/lib/engine/rollout/policy";
 import { type Recorded, recordedIn } from "@/lib/engine/rollout/released";
 import { revisionAt, revisionsOf } from "@/lib/engine/rollout/revision";
 import type { ClusterStanding } from "@/lib/engine/standing";
-import { holdsExactly } from "@/lib/engine/delivery/descriptions";
 import { groupBy } from "@/lib/model/collections";
 import { canonicalJson } from "@/lib/model/digest";
 import { describe, feedKey, feedOf, pickFeed } from "@/lib/model/feed";
@@ -103,7 +103,11 @@ export function rollbackWrites(state: HubState, subjects: Feed[]): HubWrite[] {
   const why = unrestorable(state, target);
   if (why) throw refusal("BadRequest", why);
   const app = { namespace: subject.namespace, name: target.spec.subscription };
-  return writesToRollBack(state, subscriptionAt(state, app), target);
+  const writes = writesToRollBack(state, subscriptionAt(state, app), target);
+  // To report success would tell an operator that bad values are gone.
+  const [remaining] = writes.some(changesHub) ? [] : secretsSince(state, target);
+  if (remaining) throw refusal("BadRequest", `A rollback would change nothing. ${remaining}`);
+  return writes;
 }
 
 export function compareRevisions(

@@ -1,5 +1,5 @@
 import semver from "semver";
-import { asChart, isChart, pinnedSource, withValues } from "@/lib/model/chart";
+import { asChart, isChart, pinnedSource, secretNamesOf, withValues } from "@/lib/model/chart";
 import { uniqueBy } from "@/lib/model/collections";
 import { sameJson } from "@/lib/model/digest";
 import { describe, feedKey, feedOf } from "@/lib/model/feed";
@@ -10,7 +10,7 @@ import { type AnyObject, keyOf, type KubeObject } from "@/lib/model/object";
 import type { ReleasedOverride, Subscription, SubscriptionRevision } from "@/lib/model/resources";
 import { writtenPart } from "../authorship";
 import { findFeeds } from "../feeds";
-import { withPins } from "../helm/lookups";
+import { copyFor, withPins } from "../helm/lookups";
 import { applyEntries } from "../overrides/apply";
 import { targets } from "../overrides/release";
 import { patchesOf } from "../overrides/revisions";
@@ -19,7 +19,14 @@ import { snapshotIn } from "../rollout/past";
 import { type Recorded, recordedIn, releasedOverrides, saySame } from "../rollout/released";
 import { generalOverridesOf, restoreMark } from "../rollout/restore-mark";
 import { revisionsOf } from "../rollout/revision";
-import { type HubWrite, turnOf, writesToApply, writesToDelete, writesToRestore } from "./writes";
+import {
+  changesHub,
+  type HubWrite,
+  turnOf,
+  writesToApply,
+  writesToDelete,
+  writesToRestore,
+} from "./writes";
 
 /** Why a revision cannot be restored, if it cannot. */
 export function unrestorable(state: HubState, target: SubscriptionRevision): string | undefined {
@@ -47,7 +54,7 @@ export function writesToRollBack(
   ];
   const isSame =
     sameJson(subscription.spec, target.spec.content) &&
-    others.every(({ action }) => action === "Absent" || action === "Unchanged") &&
+    !others.some(changesHub) &&
     differingOverrides(state, subscription, target).length === 0;
   const written = writtenPart(before);
   const latest = revisionsOf(state, keyOf(subscription.metadata)).at(-1) ?? target;
@@ -159,15 +166,11 @@ function caveatsOf(
   target: SubscriptionRevision,
   latest: SubscriptionRevision,
 ): Problem[] {
-  const { sequence, overrides, feeds } = target.spec;
+  const { sequence, overrides } = target.spec;
   const partial = recordedIn(state, overrides).filter(
     ({ entry }) => entry.clusters && !latest.spec.overrides?.some((each) => sameJson(each, entry)),
   );
-  const resealed = feeds.filter((feed) =>
-    latest.spec.feeds.some(
-      (each) => feedKey(each) === feedKey(feed) && feed.sealed && each.sealed !== feed.sealed,
-    ),
-  );
+
   return [
     ...(overrides
       ? []
@@ -180,9 +183,24 @@ function caveatsOf(
       ({ spec }) =>
         `${describe(spec.override)} sets no exact version, so it may now stand for a later chart than in revision ${sequence}.`,
     ),
-    ...resealed.map(
-      (feed) =>
-        `The hub Secrets that ${describe(feed)} names have changed since. They are yours, so they stay as they are.`,
-    ),
+    ...secretsSince(state, target),
   ].map((message) => ({ code: "NotRestored", message }));
+}
+
+/**
+ * What has become of the hub Secrets that a revision's charts named, a sentence for each chart. Berth
+ * never writes them: their owner may have revoked the old password, or use them for other things.
+ */
+export function secretsSince(state: HubState, { spec }: SubscriptionRevision): string[] {
+  return spec.feeds.flatMap((feed) => {
+    const snapshot = feed.sealed && snapshotIn(state, feed);
+    if (!snapshot) return [];
+    const names = secretNamesOf(asChart(snapshot));
+    const chart = state.charts.get(keyOf(feed));
+    // Berth reads only the Secrets that the chart names now.
+    const copy = chart && copyFor(chart, names);
+    if (copy?.sealed === feed.sealed) return [];
+    const secrets = [...new Set([names.pullSecret, names.valuesFrom])].filter(Boolean).join(" or ");
+    return `The hub Secret ${secrets}, which ${describe(feed)} names, ${copy ? "has" : "may have"} changed since revision ${spec.sequence}. Berth does not write it, so put any old values back yourself.`;
+  });
 }

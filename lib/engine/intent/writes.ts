@@ -46,6 +46,10 @@ export interface HubWrite {
   warnings?: Problem[];
 }
 
+export function changesHub({ action }: HubWrite): boolean {
+  return action !== "Unchanged" && action !== "Absent";
+}
+
 export function isOverrideTable(table: TableName): boolean {
   return table === "globalizations" || table === "localizations";
 }
