@@ -1,11 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { withValues } from "./chart";
+import { CHART_ANNOTATION, withValues } from "./chart";
 import { groupBy, oncePerObject } from "./collections";
 import { type Feed, feedKey, feedOf, isKubeObject } from "./feed";
 import type { Description, ManifestStatus } from "./kinds/delivery";
 import { ANNOTATION } from "./labels";
 import { type AnyObject, keyOf } from "./object";
+import { secretRefOf } from "./sealed";
 
 const objectSources = z.object({
   snapshot: z.string(),
@@ -40,6 +41,18 @@ export interface DeliveredObject extends ObjectSources {
   object: AnyObject;
   /** Absent until the agent has reported on the current content. */
   status?: ManifestStatus;
+}
+
+/**
+ * Names what an object was rendered from, whichever Subscription delivers it. A chart's secret values
+ * and the version that an override's range stands for are in no snapshot.
+ */
+export function versionOf(
+  object: AnyObject,
+  { snapshot, overrides = [] }: Pick<ObjectSources, "snapshot" | "overrides">,
+): string {
+  const resolved = object.metadata.annotations?.[CHART_ANNOTATION.resolved];
+  return [snapshot, ...overrides, secretRefOf(object), resolved].join(" ");
 }
 
 export interface Part {

@@ -154,7 +154,7 @@ function stateOf(
   if (health === "Unknown" || (has && admitted.has(key)))
     return { state: STATE_OF[health], message };
   if (paused && !has) return { state: "Paused", message: "It gets nothing until it is resumed." };
-  if (admitted.has(key))
+  if (admitted.has(key) && !member.awaits)
     return {
       state: "Updating",
       message: leaves ? "The app is being removed." : "It is being delivered.",
@@ -163,11 +163,12 @@ function stateOf(
   return { state: "Pending", message: what + turnOf(rollout, member) };
 }
 
-function turnOf({ status }: Rollout, { stage }: Member): string {
+function turnOf({ status }: Rollout, { stage, awaits }: Member): string {
   const { name, openedAt } = status.stages?.[stage] ?? {};
+  if (status.phase === "Completed" && awaits) return awaits;
   if (status.phase === "Halted") return "The rollout has halted.";
   if (status.phase === "Paused") return "The rollout is paused.";
-  if (openedAt) return "It waits for its turn in the stage.";
+  if (openedAt) return awaits ?? "It waits for its turn in the stage.";
   if (status.stage !== name) return `It waits for the stage ${status.stage} to pass.`;
   return status.phase === "AwaitingApproval"
     ? "Its stage waits for an approval."

@@ -36,6 +36,8 @@ export function manifest(template: KubeObject) {
 /** The engine's input for one Subscription, held in memory. */
 export class MemoryHub {
   readonly state = draftOf();
+  /** The name of its Subscription. */
+  name = "app";
 
   constructor(...objects: KubeObject[]) {
     this.put(...objects);
@@ -51,8 +53,9 @@ export class MemoryHub {
     return { fleet: { state: this.state, stale: [] }, caller: { name: "admin" } } as Context;
   }
 
-  private get subscription() {
-    return this.state.subscriptions.all()[0];
+  protected get subscription() {
+    const { subscriptions } = this.state;
+    return subscriptions.get(`default/${this.name}`) ?? subscriptions.all()[0];
   }
 
   /** Creates the Subscription, or edits its spec. */
@@ -60,7 +63,7 @@ export class MemoryHub {
     const edited = {
       ...this.subscription,
       ...typeOf(kinds.subscriptions),
-      metadata: { namespace: "default", name: "app" },
+      metadata: { namespace: "default", name: this.name },
       spec: kinds.subscriptionSpec.parse({ ...this.subscription?.spec, ...spec }),
     };
     this.put(edited);

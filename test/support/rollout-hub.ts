@@ -29,7 +29,7 @@ export const weighted = (weights: object) => ({
   })),
 });
 
-const APP = "default/app";
+let writes = 0;
 const web = (image: string, replicas: number) =>
   deployment("default", "web", replicas, { containers: [{ name: "web", image }] });
 
@@ -38,7 +38,6 @@ export class RolloutHub extends MemoryHub {
   now = 0;
   /** When a controller that has just started may end a soak or a deadline. */
   keepsTimeFrom = 0;
-  declare private writes: number;
 
   /** `rings` gives each cluster's label. The app runs the image v1 everywhere before the policy comes. */
   constructor(rings: Record<string, string>, policy?: object, spec: object = {}, replicas = 2) {
@@ -57,9 +56,22 @@ export class RolloutHub extends MemoryHub {
 
   override put(...objects) {
     for (const object of objects) {
-      this.writes = (this.writes ?? 0) + 1;
-      super.put({ ...object, metadata: { ...object.metadata, resourceVersion: `${this.writes}` } });
+      super.put({ ...object, metadata: { ...object.metadata, resourceVersion: `${++writes}` } });
     }
+  }
+
+  private get key() {
+    return `default/${this.name}`;
+  }
+
+  /** Another Subscription with the same spec, on the same hub, with a controller of its own. */
+  sharer(name: string, policy?: object): RolloutHub {
+    const other = Object.assign(Object.create(this), { name });
+    const { status, ...app } = this.subscription;
+    this.put({ ...app, metadata: { namespace: "default", name } });
+    other.run();
+    if (policy) other.policy(policy);
+    return other.run();
   }
 
   join(name: string, label: string, ready = "True") {
@@ -100,29 +112,29 @@ export class RolloutHub extends MemoryHub {
     this.put(nextRevision(this.state, overrideNameOf(object))!.revision);
   }
 
-  policy(spec: object, name = "app") {
+  policy(spec: object, name = this.name) {
     const { apiVersion, kind, body } = rolloutPolicies;
     const stored = this.state.rolloutPolicies.get(`default/${name}`);
     const metadata = stored?.metadata ?? {
       namespace: "default",
       name,
-      creationTimestamp: `${this.writes + 1e6}`,
+      creationTimestamp: `${writes + 1e9}`,
     };
     this.put({
       ...stored,
       apiVersion,
       kind,
       metadata,
-      ...body.parse({ spec: { subscription: "app", ...spec } }),
+      ...body.parse({ spec: { subscription: this.name, ...spec } }),
     });
   }
 
   get status() {
-    return this.state.rolloutPolicies.get(APP)!.status!;
+    return this.state.rolloutPolicies.get(this.key)!.status!;
   }
 
   get revisions() {
-    return revisionsOf(this.state, APP);
+    return revisionsOf(this.state, this.key);
   }
 
   order(action, name?: string, sequence?: number) {
@@ -141,7 +153,7 @@ export class RolloutHub extends MemoryHub {
 
   /** What each cluster has been given, by name. */
   get delivered() {
-    const entries = [...deliveriesFor(this.state, APP).values()].map(
+    const entries = [...deliveriesFor(this.state, this.key).values()].map(
       ({ cluster, objects, parts }) => {
         const [{ object, status }] = objects.values();
         const facts = {
@@ -167,7 +179,7 @@ export class RolloutHub extends MemoryHub {
     const plan = staged(this.state, this.plan(timing), timing, this.keepsTimeFrom);
     const { revision, rollout, subscription, deliveries } = plan;
     const { giving } = planHandover(plan);
-    const writes = [
+    const actions = [
       () =>
         revision?.isNew && this.put(...plan.found.map(({ snapshot }) => snapshot), revision.object),
       () => rollout && this.put({ ...rollout.policy, status: rollout.status }),
@@ -197,18 +209,18 @@ export class RolloutHub extends MemoryHub {
           this.state.descriptions.drop(keyOf(parts[0].description.metadata));
       }),
       () => {
-        for (const old of expiredSubscriptionRevisions(this.state, APP))
+        for (const old of expiredSubscriptionRevisions(this.state, this.key))
           this.state.subscriptionRevisions.drop(keyOf(old.metadata));
-        this.record({ ...plan, deliveries: deliveriesFor(this.state, APP) }, this.now);
+        this.record({ ...plan, deliveries: deliveriesFor(this.state, this.key) }, this.now);
       },
     ];
-    for (const write of writes.slice(0, survives)) write();
+    for (const act of actions.slice(0, survives)) act();
     return plan;
   }
 
   /** A member's report on what it has. An image named bad… crashes, and one named slow… never starts. */
   report(name: string, health?: string, ready?: number) {
-    const [description] = this.state.descriptions.by("cluster", `${name}/${name}`);
+    const [description] = this.state.descriptions.by("delivery", `${name}/${name} ${this.key}`);
     if (!description) return;
     const { objects, sources } = readPart(description)!;
     const manifestStatuses = objects.map(({ feed, object }) => {

@@ -1,10 +1,16 @@
 import { isChart, splitChart } from "@/lib/model/chart";
 import { oncePerObject } from "@/lib/model/collections";
-import { type Delivery, readPart, type Sources } from "@/lib/model/description";
+import {
+  type DeliveredObject,
+  type Delivery,
+  readPart,
+  type Sources,
+} from "@/lib/model/description";
 import { canonicalJson, digest, sameJson, sha256 } from "@/lib/model/digest";
 import { ANNOTATION } from "@/lib/model/labels";
 import { baseName, descriptionName } from "@/lib/model/names";
 import { type AnyObject, keyOf } from "@/lib/model/object";
+import { formatAmounts } from "@/lib/model/quantity";
 import {
   type Base,
   bases,
@@ -16,7 +22,6 @@ import {
   replicaRequirements,
   type Subscription,
 } from "@/lib/model/resources";
-import { formatAmounts } from "@/lib/model/quantity";
 import { podRequests, podSpecOf, replicasOf } from "@/lib/model/workload";
 import { feedsOf, type FoundFeed } from "../feeds";
 import type { Cluster } from "../placement/cluster";
@@ -211,4 +216,15 @@ function orderOf({ feed, object }: FoundFeed): FeedOrder {
 export function revivesReport(stored: Description, next: Description): boolean {
   const reportedOn = stored.status?.observedContent;
   return !readPart(stored)?.reported && reportedOn === readPart(next)?.sources.content;
+}
+
+/** For a plan that keeps an object as it was delivered. */
+export function asRendered({
+  feed,
+  key,
+  object,
+  status,
+  ...sources
+}: DeliveredObject): RenderedObject {
+  return { feed, key, object, sources };
 }

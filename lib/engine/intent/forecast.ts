@@ -9,14 +9,14 @@ import { unreleasedIn } from "../overrides/placements";
 import { inTurn } from "../placement/turns";
 import { type Plan, planSubscription } from "../plan";
 import { type Changed, outcomeOf } from "../rollout/outlook";
-import { sharingWarnings } from "../rollout/shared-feeds";
+import { sharingWarnings } from "../rollout/sharing-warnings";
 import type { WorkForecast } from "../works/forecast";
 import {
   afterApprovals,
-  settle,
   feedsOfOverride,
   overridesOfFeeds,
   recorded,
+  settle,
   usersOf,
 } from "./draft";
 import { conflictsOf } from "./findings";

@@ -9,8 +9,11 @@ import { Walk } from "./walk";
  */
 export function advance(stored: RolloutStatus, situation: Situation): Step {
   const status = stored.revision === situation.revision ? stored : begin(stored, situation);
-  if (status.phase === "Completed")
-    return { status, admitted: new Set(situation.members.map(({ key }) => key)) };
+  if (status.phase === "Completed") {
+    const { members } = situation;
+    const due = members.filter(({ awaits, paused }) => awaits && !paused);
+    return { status, admitted: new Set(members.map(({ key }) => key)), due };
+  }
   const isResumed = goesOn(status, situation.orders);
   const step = new Walk(obey(status, situation.orders, isResumed), situation).run(isResumed);
   const stays = step.status.phase === status.phase && step.status.stage === status.stage;

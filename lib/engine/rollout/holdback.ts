@@ -1,6 +1,7 @@
 import type { Delivery } from "@/lib/model/description";
 import { replicasIn, replicasOf, withReplicas } from "@/lib/model/workload";
 import { floorOf } from "../delivery/autoscaling";
+import { asRendered } from "../delivery/descriptions";
 import type { Replicas } from "../placement/binding";
 import type { Plan, Target } from "../plan";
 import type { RenderedObject } from "../render";
@@ -59,12 +60,7 @@ function kept(
   target: Target,
 ): { revision: number; objects: RenderedObject[] } {
   const { revision } = parts[0].sources;
-  const own = [...objects.values()].map(({ feed, key, object, status, ...sources }) => ({
-    feed,
-    key,
-    object,
-    sources,
-  }));
+  const own = [...objects.values()].map(asRendered);
   const hasFloor = [...own, ...(target.objects ?? [])].some(({ object }) => floorOf(object));
   const afresh = hasFloor
     ? earlier.targetOn(cluster, Math.max(revision, earlier.stable ?? 0))

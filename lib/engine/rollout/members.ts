@@ -11,6 +11,7 @@ import type { Earlier } from "./earlier";
 import { isMoving } from "./evacuation";
 import { pauseOn } from "./pause";
 import { stageFinder } from "./policy";
+import type { Sharing } from "./shared-feeds";
 import type { Member } from "./situation";
 
 const NO_REPORT = "Waiting for the cluster to take the change.";
@@ -21,6 +22,7 @@ export function membersOf(
   plan: Plan,
   { spec }: RolloutPolicy,
   earlier: Earlier,
+  sharing: Sharing,
 ): Member[] {
   const stageOf = stageFinder(spec);
   const member = (cluster: Cluster, facts: Partial<Member>): [Cluster, Member] => [
@@ -37,7 +39,9 @@ export function membersOf(
   const bound = new Set(plan.targets.map(({ cluster }) => cluster.key));
   const staying = plan.targets
     .filter(({ leaving }) => !leaving)
-    .map((target) => member(target.cluster, factsOf(plan, target, earlier)));
+    .map((target) =>
+      member(target.cluster, asShared(factsOf(plan, target, earlier), target, sharing)),
+    );
   const going = [...plan.deliveries.values()]
     .filter(({ cluster, removing }) => !removing && !bound.has(cluster))
     .flatMap(({ cluster }) => state.clusters.get(cluster) ?? [])
@@ -73,6 +77,12 @@ function factsOf(plan: Plan, target: Target, earlier: Earlier): Partial<Member> 
     );
   const drained = isMoving(target) && sum(target.replicas.values()) === 0;
   return { has, broken, failsAlready, drained };
+}
+
+/** A cluster may have the revision's number, and still lack a shared object that was kept from it. */
+function asShared(facts: Partial<Member>, target: Target, sharing: Sharing): Partial<Member> {
+  const [shares, awaits] = [sharing.changesOn(target), sharing.waitOn(target)];
+  return shares.length > 0 || awaits ? { ...facts, has: false, shares, awaits } : facts;
 }
 
 /** A report counts only for the content that it names, and not at all once its cluster is silent. */

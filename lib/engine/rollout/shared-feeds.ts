@@ -1,92 +1,159 @@
-import { readPart } from "@/lib/model/description";
-import { sameJson } from "@/lib/model/digest";
-import { describe, objectIdentity } from "@/lib/model/feed";
+import { oncePerObject } from "@/lib/model/collections";
+import { versionOf } from "@/lib/model/description";
+import { digest } from "@/lib/model/digest";
+import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
-import { keyOf } from "@/lib/model/object";
+import { compareText, writeOrder } from "@/lib/model/object";
+import type { RolloutPolicy, RolloutStatus } from "@/lib/model/resources";
 import { replicasOf, withReplicas } from "@/lib/model/workload";
+import { asRendered } from "../delivery/descriptions";
 import type { Plan, Target } from "../plan";
-import type { Problem } from "../problem";
 import type { RenderedObject } from "../render";
-import { policiesFor } from "./policy";
+import { revisionsOf } from "./revision";
+import { copiesOn, differInVersion, type Sharer, sharersOf } from "./sharers";
+import { isWithdrawn } from "./situation";
 
 /*
- * A cluster has one copy of an object, however many Subscriptions deliver it. One without a policy
- * would take a change past the gates of one that has, and keep it there after an abort.
+ * A cluster has one copy of an object, however many Subscriptions deliver it, so any of them could
+ * take a change past the gates of another, or keep it there after an abort. One without a policy
+ * therefore follows those that have one. Among those, a change waits until all have come to the
+ * cluster: each that is there first says so in its status, as an offer, and the last one goes ahead.
  */
 
-/** The keys of the other Subscriptions that name a feed and have a RolloutPolicy. */
-function stagedSharers(state: HubState, own: string, feed: string): string[] {
-  return state.subscriptions
-    .by("feed", feed)
-    .filter(({ metadata }) => !metadata.deletionTimestamp)
-    .map(({ metadata }) => keyOf(metadata))
-    .filter((key) => key !== own && policiesFor(state, key).length > 0)
-    .sort();
+/** What a cluster gets in place of one of its objects, and why. */
+interface Hold {
+  instead: RenderedObject;
+  why: string;
 }
 
-function sharersByFeed(state: HubState, { key, found }: Plan): Map<string, string[]> {
-  const all = found.map((feed) => [feed.key, stagedSharers(state, key, feed.key)] as const);
-  return new Map(all.filter(([, sharers]) => sharers.length > 0));
-}
-
-/** An object as the first of some Subscriptions delivers it to a cluster, if any does. */
-function copyOn(
-  state: HubState,
-  cluster: string,
-  { feed, key }: RenderedObject,
-  sharers: string[] = [],
-): { sharer: string; copy: RenderedObject } | undefined {
-  if (sharers.length === 0) return undefined;
-  const parts = state.descriptions
-    .by("object", `${cluster} ${objectIdentity(feed)}`)
-    .flatMap((description) => readPart(description) ?? []);
-  for (const sharer of sharers) {
-    const theirs = parts
-      .find(({ subscription }) => subscription === sharer)
-      ?.objects.find((each) => each.key === key);
-    if (!theirs) continue;
-    const { object, snapshot, overrides, passed } = theirs;
-    return { sharer, copy: { feed, key, object, sources: { snapshot, overrides, passed } } };
-  }
-  return undefined;
+function holding(target: Target, holdOn: (own: RenderedObject) => Hold | undefined): Target {
+  let waits: string | undefined;
+  const objects = target.objects?.map((own) => {
+    const { instead, why } = holdOn(own) ?? {};
+    if (!instead) return own;
+    waits ??= why;
+    const count = target.replicas.has(own.key) ? replicasOf(own.object) : undefined;
+    if (count === undefined) return instead;
+    return { ...instead, object: withReplicas(instead.object, count) };
+  });
+  return waits ? { ...target, objects, waits, isBehind: true } : target;
 }
 
 /** For a Subscription without a policy: a shared object changes when the staged Subscription's does. */
 export function followingSharers(state: HubState, plan: Plan): Plan {
-  const sharers = sharersByFeed(state, plan);
+  const sharers = sharersOf(state, plan);
   if (sharers.size === 0) return plan;
-  const follow = (target: Target): Target => {
-    let waits: string | undefined;
-    const objects = target.objects?.map((own) => {
-      const { sharer, copy } = copyOn(state, target.cluster.key, own, sharers.get(own.key)) ?? {};
-      const version = ({ sources }: RenderedObject): unknown => [
-        sources.snapshot,
-        sources.overrides,
-      ];
-      if (!copy || sameJson(version(copy), version(own))) return own;
-      waits ??= `${describe(own.feed)} follows the rollout of Subscription ${sharer}, which delivers it here too.`;
-      const count = target.replicas.has(own.key) ? replicasOf(own.object) : undefined;
-      return count === undefined ? copy : { ...copy, object: withReplicas(copy.object, count) };
+  const follow = (target: Target): Target =>
+    holding(target, (own) => {
+      const [first] = copiesOn(state, target.cluster.key, own, sharers.get(own.key));
+      if (!first || !differInVersion(first.copy, own)) return undefined;
+      const why = `${describe(own.feed)} follows the rollout of Subscription ${first.sharer.key}, which delivers it here too.`;
+      return { instead: first.copy, why };
     });
-    return waits ? { ...target, objects, waits, isBehind: true } : target;
-  };
   return { ...plan, targets: plan.targets.map(follow) };
 }
 
-/** For a preview: the changes that meet another Subscription's stages. `state` is the hub before them. */
-export function sharingWarnings(state: HubState, plan: Plan): Problem[] {
-  const isStaged = policiesFor(state, plan.key).length > 0;
-  return [...sharersByFeed(state, plan)].flatMap(([feed, sharers]): Problem[] => {
-    for (const { cluster, objects } of plan.targets) {
-      const own = objects?.find(({ key }) => key === feed);
-      const { sharer, copy } = (own && copyOn(state, cluster.key, own, sharers)) ?? {};
-      if (!own || !copy || sameJson(copy.object, own.object)) continue;
-      const outcome = isStaged
-        ? "Both have a RolloutPolicy, and whichever delivered it there first decides when it changes. Stage them alike."
-        : "It changes there with that Subscription's stages.";
-      const message = `Subscription ${sharer} delivers ${describe(own.feed)} to ${cluster.name} too. ${outcome}`;
-      return [{ code: "SharedFeed", feed, message }];
-    }
-    return [];
-  });
+const offersOf = oncePerObject(
+  ({ status }: RolloutPolicy) =>
+    new Map(status?.offers?.map(({ cluster, objects }) => [cluster, objects])),
+);
+
+function offerOf({ object, sources }: RenderedObject): string {
+  return digest(versionOf(object, sources), 10);
+}
+
+function hasGoneBack({ policy: { status } }: Sharer): boolean {
+  return status !== undefined && isWithdrawn(status.phase);
+}
+
+/** How the rollouts of other Subscriptions bear on that of one plan. */
+export class Sharing {
+  private readonly sharers: Map<string, Sharer[]>;
+
+  constructor(
+    private readonly state: HubState,
+    private readonly plan: Plan,
+  ) {
+    this.sharers = sharersOf(state, plan);
+  }
+
+  /** The versions that the plan would give to the shared objects that a cluster has. */
+  changesOn(target: Target): string[] {
+    return this.sharedIn(target)
+      .filter((own) => this.replacedBy(target, own))
+      .map(offerOf);
+  }
+
+  /** Why a cluster must wait for another rollout, if it must. */
+  waitOn(target: Target): string | undefined {
+    return this.sharedIn(target)
+      .map((own) => this.holdOn(target, own))
+      .find(Boolean)?.why;
+  }
+
+  /** Keeps from the plan's clusters what the others hold up, or have taken back. `status` is the plan's own. */
+  cut(plan: Plan, status: RolloutStatus): Plan {
+    if (this.sharers.size === 0) return plan;
+    const follow = (target: Target): Target =>
+      holding(target, (own) =>
+        isWithdrawn(status.phase)
+          ? this.takenBack(target, own, (sharer) => this.goesFurtherBack(sharer, status))
+          : this.holdOn(target, own),
+      );
+    return { ...plan, targets: plan.targets.map(follow) };
+  }
+
+  private sharedIn({ objects = [] }: Target): RenderedObject[] {
+    return objects.filter(({ key }) => this.sharers.has(key));
+  }
+
+  /** The delivered object, if it is of another version. */
+  private replacedBy({ cluster }: Target, own: RenderedObject): RenderedObject | undefined {
+    const delivered = this.plan.deliveries.get(cluster.key)?.objects.get(own.key);
+    const old = delivered && asRendered(delivered);
+    return old && differInVersion(old, own) ? old : undefined;
+  }
+
+  private holdOn(target: Target, own: RenderedObject): Hold | undefined {
+    return this.takenBack(target, own) ?? this.heldUp(target, own);
+  }
+
+  private heldUp(target: Target, own: RenderedObject): Hold | undefined {
+    const { key: cluster } = target.cluster;
+    const instead = this.sharers.has(own.key) && this.replacedBy(target, own);
+    if (!instead) return undefined;
+    const late = copiesOn(this.state, cluster, own, this.sharers.get(own.key)).find(
+      ({ sharer, copy }) =>
+        differInVersion(copy, own) && !offersOf(sharer.policy).get(cluster)?.includes(offerOf(own)),
+    );
+    if (!late) return undefined;
+    const why = `Subscription ${late.sharer.key} delivers ${describe(own.feed)} here too, and its rollout has not come this far.`;
+    return { instead, why };
+  }
+
+  private takenBack(
+    { cluster }: Target,
+    own: RenderedObject,
+    leads: (sharer: Sharer) => boolean = () => true,
+  ): Hold | undefined {
+    const leaders = this.sharers.get(own.key)?.filter((each) => hasGoneBack(each) && leads(each));
+    const other = copiesOn(this.state, cluster.key, own, leaders).find(({ copy }) =>
+      differInVersion(copy, own),
+    );
+    if (!other) return undefined;
+    const why = `Subscription ${other.sharer.key} delivers ${describe(own.feed)} here too, and has taken its change back.`;
+    return { instead: other.copy, why };
+  }
+
+  /** Two that have both gone back would swap versions for ever. The older stable revision counts. */
+  private goesFurtherBack({ key, policy }: Sharer, own: RolloutStatus): boolean {
+    const orderOf = (subscription: string, stable?: number): number => {
+      const revision = revisionsOf(this.state, subscription).find(
+        ({ spec }) => spec.sequence === stable,
+      );
+      return revision ? writeOrder(revision) : Infinity;
+    };
+    const lead = orderOf(key, policy.status?.stable) - orderOf(this.plan.key, own.stable);
+    return (lead || compareText(key, this.plan.key)) < 0;
+  }
 }

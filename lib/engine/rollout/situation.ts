@@ -17,6 +17,10 @@ export interface Member extends State {
   drained?: boolean;
   /** Nothing may be written to it for now. */
   paused?: boolean;
+  /** The versions that the revision gives to objects that other rollouts deliver there too. */
+  shares?: string[];
+  /** Why it cannot get the revision until one of those rollouts moves. */
+  awaits?: string;
   /** Why the revision cannot be rendered for it. */
   broken?: string;
   /** It fails in objects that the revision leaves as they are, and so may need time to recover. */
@@ -41,6 +45,8 @@ export interface Step {
   status: RolloutStatus;
   /** The clusters that follow the revision. The others keep what they have, or go back. */
   admitted: Set<string>;
+  /** Those whose turn has come, and that wait only for another rollout. */
+  due: Member[];
   /** When time alone will change something. */
   wakeAt?: number;
 }

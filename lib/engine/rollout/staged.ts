@@ -14,7 +14,7 @@ import { membersOf, runningOn } from "./members";
 import { type Orders, ordersFor } from "./orders";
 import { policiesFor, stageFinder, stagesOf } from "./policy";
 import { revisionAt } from "./revision";
-import { followingSharers } from "./shared-feeds";
+import { followingSharers, Sharing } from "./shared-feeds";
 import { isWithdrawn, type Member, type Step } from "./situation";
 import { interruptedPlan, withInterrupted } from "./while-held";
 import { explainRollout, whyHeldBack } from "./wording";
@@ -65,7 +65,8 @@ function underPolicy(state: HubState, plan: Plan, terms: Terms): Plan {
     isOver ? undefined : stored.stableBinding,
     timing,
   );
-  const members = membersOf(state, plan, policy, earlier);
+  const sharing = new Sharing(state, plan);
+  const members = membersOf(state, plan, policy, earlier, sharing);
   const given = ordersFor(state, revision);
   const orders = { ...given, paused: given.paused || isHeld || isPaused(plan.subscription) };
   const now = timing?.now ?? 0;
@@ -84,8 +85,17 @@ function underPolicy(state: HubState, plan: Plan, terms: Terms): Plan {
     observedGeneration: policy.metadata.generation,
     message: explainRollout(state, plan, rollout, isHeld),
     stableBinding: isComplete ? undefined : earlier.stableBinding(),
+    offers: offersIn(step),
   };
-  return isComplete ? { ...plan, rollout } : holdingBack(plan, rollout, earlier);
+  const inTurn = isComplete ? { ...plan, rollout } : holdingBack(plan, rollout, earlier);
+  return sharing.cut(inTurn, rollout.status);
+}
+
+function offersIn({ due }: Step): RolloutStatus["offers"] {
+  const offers = due
+    .filter(({ shares }) => shares?.length)
+    .map(({ key, shares = [] }) => ({ cluster: key, objects: shares }));
+  return offers.length > 0 ? offers : undefined;
 }
 
 /** A policy that is new, or was restored without its status, goes by what is delivered. */
@@ -130,6 +140,7 @@ function holdingBack(plan: Plan, rollout: Rollout, earlier: Earlier): Plan {
   );
 
   const holdback = { plan, earlier, withdrawn };
+  const awaited = new Map(rollout.due.map(({ key, awaits }) => [key, awaits]));
   const inTurn = [...clusters.values()].flatMap((cluster) => {
     const target = wanted.get(cluster.key);
     const place = stageOf(cluster.labels);
@@ -139,7 +150,8 @@ function holdingBack(plan: Plan, rollout: Rollout, earlier: Earlier): Plan {
     if (admitted.has(cluster.key) || isGone) return target ?? [];
     const was = withdrawn ? undefined : record?.was;
     const held = heldBack(holdback, cluster.key, target, was);
-    return held ? { ...held, waits: whyHeldBack(rollout, stages[place]?.name ?? "") } : [];
+    const waits = awaited.get(cluster.key) ?? whyHeldBack(rollout, stages[place]?.name ?? "");
+    return held ? { ...held, waits } : [];
   });
   const targets = makingUpTheTotal(inTurn, { stable, intended: plan.targets }, (cluster) =>
     heldBack(holdback, cluster, undefined, undefined),

@@ -6,6 +6,7 @@ import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import type { Subscription } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
+import { asRendered } from "../delivery/descriptions";
 import { storedFeed } from "../feeds";
 import { clusterOf } from "../placement/cluster";
 import { type Plan, removalsOf } from "../plan";
@@ -78,6 +79,6 @@ export function keepingInTransit(
   const planned = new Set(objects.map(({ key }) => key));
   const lingering = [...delivery.objects.values()]
     .filter(({ key }) => inTransit.has(key) && !planned.has(key))
-    .map(({ feed, key, object, status, ...sources }) => ({ feed, key, object, sources }));
+    .map(asRendered);
   return [...objects, ...lingering];
 }

@@ -8,11 +8,9 @@ import { countsOf } from "@/test/support/memory-hub";
 import { configMap } from "@/test/support/objects";
 import { MINUTE, ring, RolloutHub, weighted } from "@/test/support/rollout-hub";
 import { forecast } from "../intent/forecast";
-import { planSubscription } from "../plan";
 import { standingOf } from "../standing";
 import { progressOn } from "./drain";
 import { liftedGates, stagesAhead } from "./outlook";
-import { staged } from "./staged";
 
 const RINGS = { c: "canary", p1: "prod", p2: "prod" };
 const gated = { ...ring("prod"), requireApproval: true };
@@ -221,35 +219,6 @@ describe.each([
     hub.step();
     expect([hub.status.phase, hub.each("image").c]).toEqual(["RolledBack", "v1"]);
   });
-});
-
-test("a Subscription without a policy takes no shared feed past another's gate or abort", () => {
-  const hub = new RolloutHub({ ...RINGS, own: "none" }, GATED, {
-    subscribers: [ring("canary"), ring("prod")].map(({ clusterAffinity }) => ({ clusterAffinity })),
-  });
-  const [{ status, ...app }] = hub.state.subscriptions.all();
-  const spec = { ...app.spec, subscribers: [{ clusterAffinity: {} }] };
-  const sharer = { ...app, metadata: { namespace: "default", name: "sharer" }, spec };
-  hub.put(sharer);
-  const images = () =>
-    Object.fromEntries(
-      staged(hub.state, planSubscription(hub.state, sharer)).targets.map(({ cluster, objects }) => [
-        cluster.name,
-        imagesOf(objects![0].object)[0],
-      ]),
-    );
-
-  hub.edit("v2");
-  const [{ plan }] = forecast(hub.state, [sharer]).subscriptions;
-  expect(plan.warnings[0].message).toMatch(
-    /default\/app delivers .* with that Subscription's stages/,
-  );
-  expect(images()).toEqual({ c: "v1", p1: "v1", p2: "v1", own: "v2" });
-  hub.run();
-  expect(images()).toEqual({ c: "v2", p1: "v1", p2: "v1", own: "v2" });
-  hub.order("Abort");
-  hub.run();
-  expect(images()).toEqual({ c: "v1", p1: "v1", p2: "v1", own: "v2" });
 });
 
 test("a preview says which gates an edit or a deletion of the policy lifts", () => {

@@ -41,6 +41,7 @@ export class Walk {
   private readonly known: Map<string, Updating>;
   private readonly updating: Updating[] = [];
   private readonly admitted = new Set<string>();
+  private readonly due: Member[] = [];
   private readonly alarms: number[] = [];
   private desertion: RolloutFailure | undefined;
 
@@ -153,13 +154,18 @@ export class Walk {
       (each) => each.has && each.health !== "Ready" && counts(each, orders),
     );
     let room = concurrencyOf(stage, members.length) - busy.length;
-    // A silent cluster would hold its place without getting anywhere, so it goes last.
-    const isSilent = ({ health }: Member): number => Number(health === "Unknown");
-    for (const member of members.toSorted((a, b) => isSilent(a) - isSilent(b))) {
+    // A cluster that is silent, or awaits another rollout, would hold its place without getting anywhere.
+    const delay = ({ health, awaits }: Member): number =>
+      2 * Number(health === "Unknown") + Number(awaits !== undefined);
+    for (const member of members.toSorted((a, b) => delay(a) - delay(b))) {
       const { key, has, joins, paused, failsAlready } = member;
       if (has) this.admitted.add(key);
       if (has || paused || (orders.paused && !(joins && record.passedAt))) continue;
       if (counts(member, orders) && !joins && room-- <= 0) continue;
+      if (member.awaits) {
+        this.due.push(member);
+        continue;
+      }
       this.admitted.add(key);
       if (counts(member, orders))
         this.updating.push({ cluster: key, since: iso(now), excused: failsAlready || undefined });
@@ -209,6 +215,7 @@ export class Walk {
       updating: runs && updating.length > 0 ? updating : undefined,
     };
     const wakeAt = runs && this.alarms.length > 0 ? Math.min(...this.alarms) : undefined;
-    return { status, admitted: isWithdrawn(phase) ? new Set() : this.admitted, wakeAt };
+    const admitted = isWithdrawn(phase) ? new Set<string>() : this.admitted;
+    return { status, admitted, due: runs || isOver ? this.due : [], wakeAt };
   }
 }

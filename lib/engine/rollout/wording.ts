@@ -66,7 +66,7 @@ function stoppedBy(state: HubState, { revision }: Rollout): string {
 }
 
 /** The clusters that hold a rollout up: those of the first open stage that is not all healthy. */
-export function blockersOf({ members, status, orders, admitted }: Rollout): Member[] {
+export function blockersOf({ members, status, orders, admitted, due }: Rollout): Member[] {
   const drained = status.stages?.map(
     ({ passedAt }, place) => !passedAt && isDrained(place, members, orders),
   );
@@ -75,7 +75,8 @@ export function blockersOf({ members, status, orders, admitted }: Rollout): Memb
     .filter(({ stage, has, health }) => !(has && health === "Ready") || drained?.[stage]);
   const first = Math.min(...new Set(unwell.map(({ stage }) => stage)));
   const own = unwell.filter(({ stage }) => stage === first);
-  const underWay = own.filter(({ key }) => admitted.has(key));
+  const awaited = new Set(due);
+  const underWay = own.filter((member) => admitted.has(member.key) || awaited.has(member));
   return underWay.length > 0 ? underWay : own;
 }
 
@@ -92,10 +93,10 @@ function waitsFor(rollout: Rollout): string {
 
 export const DRAINED = "It is drained, so it tests no pod. Uncordon it, or skip it.";
 
-function whyItBlocks({ has, health, message, paused }: Member): string {
+function whyItBlocks({ has, health, message, paused, awaits }: Member): string {
   if (has) return health === "Ready" ? DRAINED : message;
   if (paused) return "The cluster is paused.";
-  return health === "Unknown" ? message : "It is being delivered.";
+  return health === "Unknown" ? message : (awaits ?? "It is being delivered.");
 }
 
 /** Undefined once nothing more is coming. */

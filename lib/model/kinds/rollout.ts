@@ -101,6 +101,15 @@ const rolloutStatus = z.strictObject({
     )
     .optional()
     .describe("Clusters that have the revision and are not healthy on it."),
+  offers: z
+    .array(
+      z.strictObject({
+        cluster: z.string(),
+        objects: z.array(z.string()).describe("A hash of each shared object's next version."),
+      }),
+    )
+    .optional()
+    .describe("Clusters whose turn has come, and that wait for a rollout that shares a feed."),
   failure: rolloutFailure.optional().describe("The first one."),
   resumes: count("How many Resume actions have been carried out."),
   changesNothing: flag("Every cluster had this content already, so there is nothing to soak."),

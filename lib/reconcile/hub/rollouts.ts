@@ -1,8 +1,10 @@
 import type { Plan } from "@/lib/engine/plan";
 import { policiesFor, subscriptionKeyOf } from "@/lib/engine/rollout/policy";
+import { isWithdrawn } from "@/lib/engine/rollout/situation";
 import type { Caches } from "@/lib/fleet/fleet";
 import { putStatus, remove } from "@/lib/kube/cached-writes";
-import { readPart } from "@/lib/model/description";
+import { type Part, readPart, versionOf } from "@/lib/model/description";
+import { sameJson } from "@/lib/model/digest";
 import { feedKey } from "@/lib/model/feed";
 import { keyOf, parseKey } from "@/lib/model/object";
 import type { RolloutPolicy, SubscriptionRevision } from "@/lib/model/resources";
@@ -43,24 +45,25 @@ export async function removeRevision(state: Caches, revision: SubscriptionRevisi
 }
 
 export function watchForRollouts(state: Caches, enqueue: (subscription: string) => void): void {
-  // Those without a policy follow a staged Subscription in the feeds that they share with it.
-  const wakeUsersOf = (feeds: string[]): void => {
+  // A staged Subscription holds up the others in the feeds that they share with it.
+  const wakeSharers = (own: string, feeds: string[]): void => {
     for (const { metadata } of feeds.flatMap((feed) => state.subscriptions.by("feed", feed)))
-      if (policiesFor(state, keyOf(metadata)).length === 0) enqueue(keyOf(metadata));
+      if (keyOf(metadata) !== own) enqueue(keyOf(metadata));
   };
   state.rolloutPolicies.onChange((now, before) => {
     const policy = now ?? before;
+    if (!policy) return;
+    const key = subscriptionKeyOf(policy);
     const isOwnWrite = now?.status && now.metadata.generation === before?.metadata.generation;
-    if (!policy || isOwnWrite) return;
-    enqueue(subscriptionKeyOf(policy));
-    const feeds = state.subscriptions.get(subscriptionKeyOf(policy))?.spec.feeds ?? [];
-    wakeUsersOf(feeds.map(feedKey));
+    if (!isOwnWrite) enqueue(key);
+    if (!isOwnWrite || !sameJson(newsForSharers(now), newsForSharers(before)))
+      wakeSharers(key, state.subscriptions.get(key)?.spec.feeds.map(feedKey) ?? []);
   });
   state.descriptions.onChange((now, before) => {
     if (now?.metadata.generation === before?.metadata.generation) return;
-    for (const part of [now, before].flatMap((each) => (each && readPart(each)) ?? []))
-      if (policiesFor(state, part.subscription).length > 0)
-        wakeUsersOf(part.objects.map(({ key }) => key));
+    const [next, old] = [now && readPart(now), before && readPart(before)];
+    const key = (next ?? old)?.subscription;
+    if (key && policiesFor(state, key).length > 0) wakeSharers(key, changedFeeds(old, next));
   });
   const ownerOf = (revision: string): void => {
     const name = state.subscriptionRevisions.get(revision)?.spec.subscription;
@@ -71,4 +74,19 @@ export function watchForRollouts(state: Caches, enqueue: (subscription: string) 
     const { metadata, spec } = now ?? before ?? {};
     if (spec) ownerOf(keyOf({ namespace: metadata?.namespace, name: spec.revision }));
   });
+}
+
+function newsForSharers(policy: RolloutPolicy | undefined): unknown {
+  const { offers, phase = "Idle" } = policy?.status ?? {};
+  return [offers, isWithdrawn(phase)];
+}
+
+/** Many apps share a Namespace, and must not all be planned again for each other's changes. */
+function changedFeeds(before: Part | undefined, after: Part | undefined): string[] {
+  const versionsIn = (part: Part | undefined): Map<string, string> =>
+    new Map(part?.objects.map((each) => [each.key, versionOf(each.object, each)]));
+  const [old, next] = [versionsIn(before), versionsIn(after)];
+  return [...new Set([...old.keys(), ...next.keys()])].filter(
+    (key) => old.get(key) !== next.get(key),
+  );
 }
