@@ -22,6 +22,7 @@ import { APPROVER_POLICY, conditionalPolicies, hubPolicies } from "./admission";
 import { GRANT_INDEX, grantPolicies } from "./admission-grants";
 import { admissionPolicies } from "./admission-policy";
 import { apiPath, type KubeClient } from "./client";
+import { createMissing } from "./create-missing";
 import { isKubeError } from "./errors";
 import { ensureOwned, type Installed, isTaken, type Owned, refuseForeign } from "./install-owned";
 import { hubRoles } from "./roles";
@@ -179,13 +180,9 @@ async function refusesForgery(client: KubeClient): Promise<boolean> {
 
 async function createStorage(client: KubeClient): Promise<Installed[]> {
   const namespace = await createOnce(client, namespaces, {
-    apiVersion: "v1",
-    kind: "Namespace",
     metadata: { name: RESERVED_NAMESPACE },
   });
   const key = await createOnce(client, secrets, {
-    apiVersion: "v1",
-    kind: "Secret",
     metadata: {
       namespace: RESERVED_NAMESPACE,
       name: HUB_KEY_SECRET,
@@ -196,27 +193,16 @@ async function createStorage(client: KubeClient): Promise<Installed[]> {
   });
   // Without it, the policies about Grants would let every write through.
   const index = await createOnce(client, configMaps, {
-    apiVersion: "v1",
-    kind: "ConfigMap",
     metadata: GRANT_INDEX,
   });
   return [namespace, key, index];
 }
 
-async function createOnce<T extends KubeObject>(
-  client: KubeClient,
-  resource: Resource<T>,
-  object: T,
+async function createOnce(
+  ...[client, resource, body]: Parameters<typeof createMissing>
 ): Promise<Installed> {
-  const named = { kind: object.kind, name: object.metadata.name };
-  if (await client.get(resource, object.metadata)) return { ...named, action: "Unchanged" };
-  try {
-    await client.create(resource, object);
-    return { ...named, action: "Created" };
-  } catch (error) {
-    if (isKubeError(error, 409)) return { ...named, action: "Unchanged" };
-    throw error;
-  }
+  const isNew = await createMissing(client, resource, body);
+  return { kind: resource.kind, name: body.metadata.name, action: isNew ? "Created" : "Unchanged" };
 }
 
 /**

@@ -4,7 +4,12 @@ import { decisionsOn } from "@/lib/engine/overrides/release";
 import { historyOf, liveOverride, nextRevision } from "@/lib/engine/overrides/revisions";
 import { expiredOverrideRevisions } from "@/lib/engine/retention";
 import type { Caches } from "@/lib/fleet/fleet";
-import { createOnce, patchMetadata } from "@/lib/kube/cached-writes";
+import {
+  addFinalizers,
+  createOnce,
+  patchMetadata,
+  removeFinalizers,
+} from "@/lib/kube/cached-writes";
 import { uniqueBy } from "@/lib/model/collections";
 import { reserved } from "@/lib/model/hub-state";
 import { ANNOTATION, FINALIZER } from "@/lib/model/labels";
@@ -124,13 +129,9 @@ export class OverrideRecorder {
 
   /** Under Required, a deleted override stays until its deleter is on record, who may then not approve. */
   private async holdForDeleter(name: OverrideName, override: Override): Promise<void> {
-    const { finalizers = [], deletionTimestamp } = override.metadata;
-    const holds = !deletionTimestamp && policyOf(this.runtime.fleet.state) === "Required";
-    if (holds === finalizers.includes(FINALIZER)) return;
-    const others = finalizers.filter((finalizer) => finalizer !== FINALIZER);
-    await patchMetadata(this.cacheOf(name), override, {
-      finalizers: holds ? [...others, FINALIZER] : others,
-    });
+    const holds =
+      !override.metadata.deletionTimestamp && policyOf(this.runtime.fleet.state) === "Required";
+    await (holds ? addFinalizers : removeFinalizers)(this.cacheOf(name), override, FINALIZER);
   }
 
   /** A recorded deletion can ship at once, so it rests on the hub's own word, not on a cache. */

@@ -12,6 +12,7 @@ import { overrideKey } from "@/lib/model/names";
 import { keyOf, type KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, OverrideRevision } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
+import { isBookkeeping } from "./status-change";
 
 type Wake = (subscription: string) => void;
 
@@ -45,7 +46,7 @@ export function watchForSubscriptions(state: Caches, enqueue: Wake, gather: Wake
   };
 
   state.subscriptions.onChange((now, before) => {
-    const wake = now && before && differOnlyInStatus(now, before) ? gather : enqueue;
+    const wake = isBookkeeping(now, before) ? gather : enqueue;
     wake(keyOf(((now ?? before) as KubeObject).metadata));
   });
   on(state.grants, (grant) =>
@@ -95,10 +96,6 @@ export function watchForSubscriptions(state: Caches, enqueue: Wake, gather: Wake
     if (now && before && sameJson(clusterOf(now), clusterOf(before))) return;
     for (const cluster of [now, before]) if (cluster) concernedWith(state, cluster).forEach(gather);
   });
-}
-
-function differOnlyInStatus({ metadata: a }: KubeObject, { metadata: b }: KubeObject): boolean {
-  return sameJson({ ...a, resourceVersion: "" }, { ...b, resourceVersion: "" });
 }
 
 function concernedWith(state: Caches, stored: ManagedCluster): string[] {

@@ -11,7 +11,7 @@ import { feedsInTransit } from "@/lib/engine/rollout/succession";
 import { standingOf } from "@/lib/engine/standing";
 import { statusOf } from "@/lib/engine/status";
 import type { Caches } from "@/lib/fleet/fleet";
-import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
+import { addFinalizers, putStatus, removeFinalizers } from "@/lib/kube/cached-writes";
 import { isKubeError } from "@/lib/kube/errors";
 import type { Next } from "@/lib/kube/work-queue";
 import { messageOf } from "@/lib/model/errors";
@@ -122,7 +122,7 @@ async function reconcile(
   const inTransit = feedsInTransit(state, plan);
   parts.transits.wait(key, inTransit);
 
-  const subscription = await withFinalizer(state, stored);
+  const subscription = await addFinalizers(state.subscriptions, stored, FINALIZER);
   const failure = await carryOut(state, plan, inTransit).then(
     () => undefined,
     (error: unknown) => ({ error }),
@@ -189,19 +189,8 @@ function mayShipWaitingRevisions({ revision, targets, deliveries }: Plan): boole
   return Boolean(revision?.isNew) || targets.some(isPlacedAnew);
 }
 
-async function withFinalizer(state: Caches, subscription: Subscription): Promise<Subscription> {
-  const { finalizers = [], deletionTimestamp } = subscription.metadata;
-  if (deletionTimestamp || finalizers.includes(FINALIZER)) return subscription;
-  return patchMetadata(state.subscriptions, subscription, {
-    finalizers: [...finalizers, FINALIZER],
-  });
-}
-
 async function finishDeletion(state: Caches, subscription: Subscription): Promise<undefined> {
-  const { finalizers = [] } = subscription.metadata;
-  if (!finalizers.includes(FINALIZER)) return;
+  if (!subscription.metadata.finalizers?.includes(FINALIZER)) return;
   await removeRecords(state, keyOf(subscription.metadata));
-  const others = finalizers.filter((finalizer) => finalizer !== FINALIZER);
-  await patchMetadata(state.subscriptions, subscription, { finalizers: others });
-  if (others.length === 0) state.subscriptions.forget(subscription);
+  await removeFinalizers(state.subscriptions, subscription, FINALIZER);
 }
