@@ -2,17 +2,10 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { WORK_FINALIZER } from "@/lib/model/labels";
 import { appliedManifestWorks } from "@/lib/model/resources";
 import { configMapsOn, live, resourceOf } from "./support/app";
-import { clientOf, on } from "./support/clusters";
+import { clientOf } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { createNamespace } from "./support/fleet";
-import {
-  configMap,
-  deployment,
-  namespace,
-  secret,
-  widget,
-  widgetDefinition,
-} from "./support/objects";
+import { configMap, deployment, secret, widget, widgetDefinition } from "./support/objects";
 import { config, field, identifier, meddle, plant, strategy, Work } from "./support/work";
 
 useControllers({ degradedMs: 3000, heartbeatMs: 2000 });
