@@ -11,7 +11,7 @@ WORKDIR /app
 RUN npm ci --omit=dev --ignore-scripts
 
 FROM node:20-bookworm-slim
-# Helm checks chart repositories against the system's authorities.
+# Helm needs the system's authorities when a chart's schema refers to an HTTPS address.
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /usr/local/bin/helm /usr/local/bin/helm
