@@ -1,5 +1,5 @@
 import type { ManagedCluster } from "@/lib/model/resources";
-import { patienceWith } from "./placement/cluster";
+import { patienceWith } from "./heartbeats";
 
 /** Where an agent runs: inside `berth serve`, or beside the member as `berth agent`. */
 export type Side = "Push" | "Pull";

@@ -12,7 +12,8 @@ import {
   pickFeed,
 } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
-import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { withoutServerFields } from "@/lib/model/input-strip";
+import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { snapshotName } from "@/lib/model/names";
 import { type AnyObject, keyOf, type KubeObject } from "@/lib/model/object";
 import {
@@ -143,27 +144,6 @@ function snapshotOf(object: AnyObject): FeedSnapshot {
   const { apiVersion, kind } = feedSnapshots;
   const metadata = { namespace: RESERVED_NAMESPACE, name: snapshotName(object) };
   return { apiVersion, kind, metadata, spec: { feed: feedOf(object), object } };
-}
-
-const SERVER_METADATA = [
-  "uid",
-  "resourceVersion",
-  "generation",
-  "creationTimestamp",
-  "managedFields",
-  "selfLink",
-];
-
-/** What another cluster's API server wrote would make this one refuse the object. */
-export function withoutServerFields({ status, ...object }: AnyObject): AnyObject {
-  const metadata = Object.fromEntries(
-    Object.entries(object.metadata).filter(([field]) => !SERVER_METADATA.includes(field)),
-  );
-  if (object.metadata.annotations?.[ANNOTATION.lastApplied] !== undefined) {
-    const { [ANNOTATION.lastApplied]: copy, ...annotations } = object.metadata.annotations;
-    metadata.annotations = annotations;
-  }
-  return { ...object, metadata } as AnyObject;
 }
 
 /** A feed is matched exactly, so a near miss is worth pointing out. */

@@ -1,18 +1,21 @@
 import { ANNOTATION, FINALIZER, LABEL } from "./labels";
-import { dig, isRecord } from "./object";
+import { type AnyObject, dig, isRecord } from "./object";
 import { managedClusters } from "./resources";
 
 type Fields = Record<string, unknown>;
 
-const SERVER_METADATA = [
+const SERVER_IDENTITY = [
   "uid",
   "resourceVersion",
   "generation",
   "creationTimestamp",
-  "deletionTimestamp",
-  "deletionGracePeriodSeconds",
   "managedFields",
   "selfLink",
+];
+const SERVER_METADATA = [
+  ...SERVER_IDENTITY,
+  "deletionTimestamp",
+  "deletionGracePeriodSeconds",
   "ownerReferences",
 ];
 const SERVER_ANNOTATIONS = [
@@ -78,4 +81,16 @@ function remove(from: unknown, keys: string[]): void {
 
 function isEmpty(value: unknown): boolean {
   return value === "" || (typeof value === "object" && Object.keys(value ?? {}).length === 0);
+}
+
+/** What another cluster's API server wrote would make this one refuse the object. */
+export function withoutServerFields({ status, ...object }: AnyObject): AnyObject {
+  const metadata = Object.fromEntries(
+    Object.entries(object.metadata).filter(([field]) => !SERVER_IDENTITY.includes(field)),
+  );
+  if (object.metadata.annotations?.[ANNOTATION.lastApplied] !== undefined) {
+    const { [ANNOTATION.lastApplied]: copy, ...annotations } = object.metadata.annotations;
+    metadata.annotations = annotations;
+  }
+  return { ...object, metadata } as AnyObject;
 }

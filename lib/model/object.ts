@@ -87,6 +87,8 @@ export function byText<T>(text: (item: T) => string): (a: T, b: T) => number {
   return (a, b) => compareText(text(a), text(b));
 }
 
+export const byKey = byText(({ metadata }: KubeObject) => keyOf(metadata));
+
 /**
  * When an object was last written, on the clock of its cluster's etcd. All custom resources of a
  * cluster share that clock, so it orders writes across kinds.

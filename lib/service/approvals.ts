@@ -3,14 +3,13 @@ import type * as contract from "@/lib/contract/overrides";
 import { recorded } from "@/lib/engine/intent/draft";
 import { forecastApproval } from "@/lib/engine/intent/forecast";
 import { awaitedBy, stateOf, usedBy, waitingRevisions } from "@/lib/engine/overrides/inbox";
-import { historyOf, liveOverride, patchesOf } from "@/lib/engine/overrides/revisions";
+import { historyOf, liveOverride } from "@/lib/engine/overrides/revisions";
 import type { Problem } from "@/lib/engine/problem";
 import type { Part } from "@/lib/model/description";
 import { describe, feedKey } from "@/lib/model/feed";
-import { type HubState, reserved } from "@/lib/model/hub-state";
 import { overrideKey } from "@/lib/model/names";
 import { namedBy, writeOrder } from "@/lib/model/object";
-import type { OverrideName, OverrideRevision, OverrideSpec } from "@/lib/model/resources";
+import type { OverrideName, OverrideRevision } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { revisionsAt, whyNotApprover } from "./decisions";
 import { found } from "./failures";
@@ -18,7 +17,7 @@ import { currentState, visibleState } from "./hub-view";
 import { impactOf, restartsAnywhere } from "./impact";
 import { inspectedApproval } from "./inspected";
 import { pageOf, select, some } from "./lists";
-import { revisionRow } from "./overrides";
+import { contentOf, revisionRow } from "./override-revisions";
 import { shownOverride } from "./shown";
 
 export function listApprovals(
@@ -89,16 +88,4 @@ export async function getApproval(
 
 function clustersOf(parts: Part[]): contract.ApprovalDetail["runsOn"] {
   return some([...new Set(parts.map(({ cluster }) => cluster))].sort(), 1000, namedBy);
-}
-
-export function contentOf(
-  state: HubState,
-  revision: OverrideRevision | undefined,
-): OverrideSpec | undefined {
-  if (!revision || revision.spec.deleted) return undefined;
-  const isReadable =
-    !revision.spec.secretRef || state.secrets.get(reserved(revision.spec.secretRef));
-  return isReadable
-    ? { ...revision.spec.content, overrides: patchesOf(state, revision) }
-    : revision.spec.content;
 }

@@ -6,6 +6,7 @@ import { severity } from "@/lib/engine/delivery/health";
 import { isVacating } from "@/lib/engine/membership";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { unsupportedOn } from "@/lib/engine/support";
+import { memoized, sum } from "@/lib/model/collections";
 import { readPart } from "@/lib/model/description";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION, REGION } from "@/lib/model/labels";
@@ -15,16 +16,16 @@ import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import { hasSimulatedAgent, troubleOn } from "@/lib/model/rehearsal";
 import type { InventoryNode, ManagedCluster, Subscription } from "@/lib/model/resources";
-import { memoized, sum } from "@/lib/model/collections";
 import { capacityAt, capacityOf, shareOf } from "./capacity";
+import { failoverOf } from "./cluster-entries";
 import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { departureOf } from "./leave";
 import { BY_METADATA, labelText, pageOf, select } from "./lists";
-import { failoverOf } from "./maintenance";
+import { problemView } from "./problem-views";
 import { shaderOf } from "./shades";
-import { hasDrift, imagesOn, judge, named, problemView, replicasOn } from "./standings";
+import { hasDrift, imagesOn, judge, named, replicasOn } from "./standings";
 
 const ZONE = "topology.kubernetes.io/zone";
 

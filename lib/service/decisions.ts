@@ -13,12 +13,12 @@ import { approvals, type OverrideName, type OverrideRevision } from "@/lib/model
 import { withRenderedCharts } from "./chart-previews";
 import type { Caller, Context } from "./context";
 import { found, refusal } from "./failures";
+import { withNodeChanges } from "./group-previews";
 import { currentState } from "./hub-view";
 import { impactOf } from "./impact";
-import { withNodeChanges } from "./group-previews";
 import { inspectedApproval } from "./inspected";
 import { checkOnMembers } from "./member-check";
-import { revisionRow } from "./overrides";
+import { revisionRow } from "./override-revisions";
 
 /**
  * Some revisions, on a hub that knows of their overrides' latest edits. Names follow from content,

@@ -1,6 +1,6 @@
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/provenance";
-import { usersOf } from "@/lib/engine/intent/draft";
+import { usersOf } from "@/lib/engine/intent/affected";
 import {
   draftOverrides,
   ExampleError,

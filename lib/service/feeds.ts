@@ -2,7 +2,7 @@ import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/feeds";
 import { authorOf, writtenPart } from "@/lib/engine/authorship";
 import { exposureOf, storedFeed } from "@/lib/engine/feeds";
-import { usersOf } from "@/lib/engine/intent/draft";
+import { usersOf } from "@/lib/engine/intent/affected";
 import { storedObject } from "@/lib/engine/intent/writes";
 import { uniqueBy } from "@/lib/model/collections";
 import { describe, type Feed, feedKey, feedOf, isKubeObject, pickFeed } from "@/lib/model/feed";
@@ -14,8 +14,9 @@ import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, type Searchable, select, some } from "./lists";
+import { problemView } from "./problem-views";
 import { shownSource } from "./shown";
-import { named, problemView, storedHealth } from "./standings";
+import { named, storedHealth } from "./standings";
 
 const USERS_SHOWN = { inList: 5, inDetail: 200 };
 

@@ -2,9 +2,9 @@ import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/history";
 import { counts } from "@/lib/engine/overrides/policy";
 import { decisionsOn, shipsAtOnce } from "@/lib/engine/overrides/release";
-import { historyOf, isCurrent } from "@/lib/engine/overrides/revisions";
+import { historyOf } from "@/lib/engine/overrides/revisions";
 import { groupBy } from "@/lib/model/collections";
-import { type Feed, feedKey, feedOf } from "@/lib/model/feed";
+import { feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { overrideKey } from "@/lib/model/names";
 import { namedBy } from "@/lib/model/object";
@@ -12,6 +12,7 @@ import type { Approval, OverrideRevision, Ride } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { pageOf, select, some } from "./lists";
+import { restorable } from "./override-revisions";
 
 const CLUSTERS_SHOWN = 20;
 
@@ -50,11 +51,6 @@ export function listReleases(
       restorable: restorable(state, revision),
     };
   });
-}
-
-/** What to name in a change with the action `restore`, if that would change anything. */
-export function restorable(state: HubState, revision: OverrideRevision): Feed | undefined {
-  return revision.spec.deleted || isCurrent(state, revision) ? undefined : feedOf(revision);
 }
 
 function eventsOf(state: HubState, revision: OverrideRevision): Event[] {

@@ -1,5 +1,6 @@
 import { withCondition } from "@/lib/engine/conditions";
-import { clusterOf, SILENT, silentAt } from "@/lib/engine/placement/cluster";
+import { SILENT, silentAt } from "@/lib/engine/heartbeats";
+import { clusterOf } from "@/lib/engine/placement/cluster";
 import type { Fleet, StaleKind } from "@/lib/fleet/fleet";
 import { readPart } from "@/lib/model/description";
 import { draftOf, type HubState } from "@/lib/model/hub-state";

@@ -1,8 +1,8 @@
 import type { Joined, Joining, JoinPreview } from "@/lib/contract/membership";
-import { withCondition } from "@/lib/engine/conditions";
 import { stamp, stamped } from "@/lib/engine/authorship";
+import { withCondition } from "@/lib/engine/conditions";
 import { holderOf } from "@/lib/engine/duty";
-import { concernedWith } from "@/lib/engine/intent/draft";
+import { concernedWith } from "@/lib/engine/intent/affected";
 import { forecast } from "@/lib/engine/intent/forecast";
 import { KubeClient } from "@/lib/kube/client";
 import { type Connection, tokenConnection } from "@/lib/kube/connection";

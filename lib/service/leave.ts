@@ -1,27 +1,27 @@
 import type { Named } from "@/lib/contract/common";
 import type * as contract from "@/lib/contract/membership";
 import { deletionSignature, stampedPatch } from "@/lib/engine/authorship";
-import { isKubeError } from "@/lib/kube/errors";
-import { concernedWith } from "@/lib/engine/intent/draft";
+import { concernedWith } from "@/lib/engine/intent/affected";
 import { type Forecast, forecast } from "@/lib/engine/intent/forecast";
 import { writesToDelete } from "@/lib/engine/intent/writes";
 import { isVacating, VACATING } from "@/lib/engine/membership";
 import { clusterOf } from "@/lib/engine/placement/cluster";
-import { forecastWorks } from "@/lib/engine/works/forecast";
 import { revisionAt } from "@/lib/engine/rollout/revision";
+import { forecastWorks } from "@/lib/engine/works/forecast";
+import { isKubeError } from "@/lib/kube/errors";
 import { dismiss } from "@/lib/kube/revocation";
 import { deliveriesOf, type Delivery } from "@/lib/model/description";
 import { feedOf } from "@/lib/model/feed";
 import { draftOf, type HubState } from "@/lib/model/hub-state";
 import { ANNOTATION } from "@/lib/model/labels";
 import { byText, keyOf } from "@/lib/model/object";
+import { isPaused } from "@/lib/model/pause";
 import {
   HUB_NAME,
   type ManagedCluster,
   managedClusters,
   type ManifestWork,
 } from "@/lib/model/resources";
-import { isPaused } from "@/lib/model/pause";
 import { manifestsOf } from "@/lib/model/work";
 import type { Context } from "./context";
 import { found } from "./failures";

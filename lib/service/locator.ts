@@ -10,7 +10,7 @@ import { APPS } from "@/lib/model/kinds/define";
 import { overrideKey } from "@/lib/model/names";
 import type { OverrideName, OverrideRevision, OverrideSpec } from "@/lib/model/resources";
 import type { InputIssue, InputObject, Path, Position } from "@/lib/model/source";
-import { problemView } from "./standings";
+import { problemView } from "./problem-views";
 
 const MOST_BLOCKERS = 50;
 

@@ -1,22 +1,22 @@
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/overrides";
-import { usersOf } from "@/lib/engine/intent/draft";
-import { overrideWarnings } from "@/lib/engine/intent/findings";
-import { stateOf, usedBy } from "@/lib/engine/overrides/inbox";
-import { approvalsOf, decisionsOn, shipsAtOnce } from "@/lib/engine/overrides/release";
+import { usersOf } from "@/lib/engine/intent/affected";
+import { overrideWarnings } from "@/lib/engine/intent/write-warnings";
+import { usedBy } from "@/lib/engine/overrides/inbox";
 import { historyOf, liveOverride } from "@/lib/engine/overrides/revisions";
 import { findingsIn } from "@/lib/engine/provenance/findings";
 import { describe, feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { overrideKey, overrideNameOf } from "@/lib/model/names";
 import { namedBy } from "@/lib/model/object";
-import type { Override, OverrideName, OverrideRevision, OverrideSpec } from "@/lib/model/resources";
+import type { Override, OverrideName, OverrideSpec } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { found } from "./failures";
-import { restorable } from "./history";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, type Searchable, select, some } from "./lists";
-import { judge, named, problemView, storedHealth } from "./standings";
+import { revisionRow } from "./override-revisions";
+import { problemView } from "./problem-views";
+import { judge, named, storedHealth } from "./standings";
 
 const USERS_SHOWN = { inList: 5, inDetail: 200 };
 
@@ -97,47 +97,4 @@ export function getOverride({ fleet }: Context, name: OverrideName): contract.Ov
     problems: some(problems, 50, problemView),
     warnings: warnings.slice(0, 50).map(problemView),
   };
-}
-
-export function revisionRow(hub: HubState, revision: OverrideRevision): contract.RevisionRow {
-  const { override, sequence, deleted = false, content, author } = revision.spec;
-  const state = stateOf(hub, revision);
-  return {
-    revision: revision.metadata.name,
-    override,
-    sequence,
-    deleted,
-    state,
-    outcome: outcomeOf(hub, revision, state),
-    feed: content.feed,
-    author,
-    created: revision.metadata.creationTimestamp,
-    restorable: restorable(hub, revision),
-  };
-}
-
-function outcomeOf(
-  hub: HubState,
-  revision: OverrideRevision,
-  state: contract.RevisionState,
-): string {
-  const decision = (
-    state === "Rejected" ? decisionsOn(hub, revision, "Rejected") : approvalsOf(hub, revision)
-  ).at(-1);
-  if (decision) {
-    const { approver, clusters, reason } = decision.spec;
-    return `${decision.spec.decision} by ${approver}${clusters ? " for some clusters" : ""}${reason ? `: ${reason}` : ""}`;
-  }
-  if (shipsAtOnce(revision)) return "Shipped at once, as ApplyNow";
-  const [ride, ...others] = revision.status?.rides ?? [];
-  const along =
-    ride &&
-    `with ${ride.cause === "Created" ? "the creation" : "an update"} of ${ride.subscription}${others.length > 0 ? ` and ${others.length} more` : ""}`;
-  if (state === "Waiting")
-    return along ? `Waiting for approval; already shipped ${along}` : "Waiting for approval";
-  if (along) return `Shipped ${along}`;
-  if (state === "Superseded") return "Edited again before it shipped";
-  return revision.spec.deleted
-    ? "Nothing was left to take back"
-    : "Shipped with a newly placed object";
 }

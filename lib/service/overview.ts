@@ -7,14 +7,14 @@ import { groupBy } from "@/lib/model/collections";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import type { Health } from "@/lib/model/kinds/fields";
-import { byText, compareText, keyOf, type KubeObject } from "@/lib/model/object";
+import { byKey, compareText, keyOf, type KubeObject } from "@/lib/model/object";
 import type { ManagedCluster, OverrideRevision, Subscription } from "@/lib/model/resources";
 import { inspectionEntries } from "./architectures";
+import { maintenanceEntries } from "./cluster-entries";
 import { clusterRow } from "./clusters";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
-import { maintenanceEntries } from "./maintenance";
 import { policyEntries } from "./pod-rules";
 import { meets } from "./rights";
 import { rolloutEntries } from "./rollouts";
@@ -74,7 +74,7 @@ export function getOverview(context: Context): Overview {
     ...rolloutEntries(state),
     ...state.works
       .all()
-      .sort(byText(({ metadata }) => keyOf(metadata)))
+      .sort(byKey)
       .flatMap((work) => workEntries(state, work)),
     ...driftEntries(state),
     ...(meets(context, "readFleet") ? nodeEntries(state, clusters) : []),

@@ -1,12 +1,13 @@
 import type { Change, Preview } from "@/lib/contract/changes";
 import type { Problem } from "@/lib/contract/common";
-import { affectedBy, afterWrites } from "@/lib/engine/intent/draft";
-import { writeWarnings } from "@/lib/engine/intent/findings";
+import { writtenPart } from "@/lib/engine/authorship";
+import { affectedBy } from "@/lib/engine/intent/affected";
+import { afterWrites } from "@/lib/engine/intent/draft";
 import { type Forecast, forecast, forecastApproval } from "@/lib/engine/intent/forecast";
 import { writeToMark } from "@/lib/engine/intent/mark-writes";
 import { noteRepairs } from "@/lib/engine/intent/pause-findings";
 import { unpausable, writeToPause } from "@/lib/engine/intent/pause-writes";
-import { writtenPart } from "@/lib/engine/authorship";
+import { writeWarnings } from "@/lib/engine/intent/write-warnings";
 import {
   type HubWrite,
   overridesIn,
@@ -35,12 +36,12 @@ import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import type { OverrideRevision, Subscription } from "@/lib/model/resources";
 import type { InputObject } from "@/lib/model/source";
-import { Locator } from "./locator";
 import { found, refusal } from "./failures";
 import { impactOf } from "./impact";
 import { some } from "./lists";
-import { rollbackWrites } from "./revisions";
+import { Locator } from "./locator";
 import { isMaintenance, maintaining } from "./maintenance";
+import { rollbackWrites } from "./revisions";
 import { shownSource } from "./shown";
 import { subscriptionAt } from "./standings";
 

@@ -1,7 +1,8 @@
 import { hasStopped } from "@/lib/contract/rollouts";
 import { holdsExactly } from "@/lib/engine/delivery/descriptions";
 import { feedsOf } from "@/lib/engine/feeds";
-import { affectedBy, overridesOfFeeds, recorded } from "@/lib/engine/intent/draft";
+import { affectedBy, overridesOfFeeds } from "@/lib/engine/intent/affected";
+import { recorded } from "@/lib/engine/intent/draft";
 import { storedObject, tableFor } from "@/lib/engine/intent/writes";
 import type { ClusterStanding } from "@/lib/engine/standing";
 import { workStanding } from "@/lib/engine/works/standing";

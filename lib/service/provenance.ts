@@ -1,22 +1,11 @@
 import type { InputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/provenance";
-import { contentHash } from "@/lib/engine/delivery/descriptions";
-import { usersOf } from "@/lib/engine/intent/draft";
-import { formatPointer, parsePointer, PatchError } from "@/lib/engine/overrides/json-patch";
+import { formatPointer } from "@/lib/engine/overrides/json-patch";
 import { tracerFor } from "@/lib/engine/provenance/delivered";
 import { spansOf } from "@/lib/engine/provenance/lines";
-import {
-  type Earlier,
-  entriesOf,
-  type Source,
-  type Trace,
-  valueOf,
-  walk,
-} from "@/lib/engine/provenance/trace";
-import { groupBy, uniqueBy } from "@/lib/model/collections";
+import type { Earlier, Source, Trace } from "@/lib/engine/provenance/trace";
 import { type DeliveredObject, type Part, readPart } from "@/lib/model/description";
-import { canonicalJson } from "@/lib/model/digest";
-import { describe, type Feed, feedKey, isSecret } from "@/lib/model/feed";
+import { describe, type Feed, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { MASK } from "@/lib/model/mask";
 import { byText, keyOf, namedBy } from "@/lib/model/object";
@@ -24,10 +13,9 @@ import { toYaml } from "@/lib/model/yaml-write";
 import type { Context } from "./context";
 import { found, refusal } from "./failures";
 import { visibleState } from "./hub-view";
-import { some } from "./lists";
 import { shownFeed } from "./shown";
 
-const SHOWN = { places: 200, varying: 100, groups: 50, sources: 10, valueCharacters: 2000 };
+const LONGEST_VALUE = 2000;
 
 export interface Placed {
   part: Part;
@@ -60,13 +48,13 @@ export function lostSources({ part, delivered }: Placed): Error {
   );
 }
 
-function traceOf(tracer: ReturnType<typeof tracerFor>, placed: Placed): Trace {
+export function traceOf(tracer: ReturnType<typeof tracerFor>, placed: Placed): Trace {
   const trace = tracer(placed.part, placed.delivered);
   if (!trace) throw lostSources(placed);
   return trace;
 }
 
-function sourceView(source: Source): contract.Source {
+export function sourceView(source: Source): contract.Source {
   if (source.type !== "Override") return source;
   const {
     metadata,
@@ -89,10 +77,10 @@ function isHidden(feed: Feed, [field]: string[]): boolean {
   );
 }
 
-function valueView(feed: Feed, path: string[], value: unknown): string | undefined {
+export function valueView(feed: Feed, path: string[], value: unknown): string | undefined {
   if (value === undefined) return undefined;
   const text = isHidden(feed, path) ? MASK : toYaml(value).trimEnd();
-  return text.length > SHOWN.valueCharacters ? `${text.slice(0, SHOWN.valueCharacters)}…` : text;
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
 }
 
 export function getBlame(
@@ -144,92 +132,4 @@ export function getBlame(
         })),
       })),
   };
-}
-
-export function getFieldAcross(
-  { fleet }: Context,
-  { path, ...feed }: InputOf<typeof contract.getFieldAcross>,
-): contract.FieldAcross {
-  const state = visibleState(fleet);
-  const all = deliveriesOfFeed(
-    state,
-    usersOf(state, [feed]).map(({ metadata }) => keyOf(metadata)),
-    feedKey(feed),
-  );
-  const tracer = tracerFor(state);
-  const distinct = uniqueBy(all, ({ delivered }) => contentHash(delivered.object)).map((placed) =>
-    traceOf(tracer, placed),
-  );
-  const steps = path === undefined ? undefined : stepsOf(path);
-  const values = steps
-    ? all.map((placed) => ({ placed, ...fieldOf(traceOf(tracer, placed), steps) }))
-    : [];
-  const groups = [
-    ...groupBy(values, ({ value }) => (value === undefined ? "" : canonicalJson(value))).values(),
-  ];
-  return {
-    places: some(all, SHOWN.places, placeView),
-    varying: some(varyingIn(distinct), SHOWN.varying, (field) => field),
-    groups: some(
-      groups.sort((a, b) => b.length - a.length),
-      SHOWN.groups,
-      (group) => ({
-        value: valueView(feed, steps ?? [], group[0].value),
-        sources: some(
-          uniqueBy(group.flatMap(({ sources }) => sources).map(sourceView), canonicalJson),
-          SHOWN.sources,
-          (source) => source,
-        ),
-        places: some(group, SHOWN.places, ({ placed }) => placeView(placed)),
-      }),
-    ),
-  };
-}
-
-function placeView({ part }: Placed): contract.Place {
-  return { subscription: namedBy(part.subscription), cluster: namedBy(part.cluster) };
-}
-
-function stepsOf(pointer: string): string[] {
-  try {
-    return parsePointer(pointer, "The field");
-  } catch (error) {
-    throw error instanceof PatchError
-      ? refusal("BadRequest", `${error.message}, as in /spec/replicas.`)
-      : error;
-  }
-}
-
-/** A field's value and who set its parts; or, where it is gone, who removed it. */
-function fieldOf(trace: Trace, [key, ...rest]: string[]): { value?: unknown; sources: Source[] } {
-  if (key === undefined) {
-    const leaves = [...walk(trace)].filter(
-      ([, part]) => entriesOf(part.inner ?? part).length === 0,
-    );
-    return { value: valueOf(trace), sources: leaves.map(([, { source }]) => source) };
-  }
-  const holder = trace.inner ?? trace;
-  const child = entriesOf(holder).find(([name]) => name === key)?.[1];
-  return child
-    ? fieldOf(child, rest)
-    : {
-        sources: holder.removed
-          .filter((removal) => removal.key === key)
-          .map(({ source }) => source),
-      };
-}
-
-function varyingIn(traces: Trace[]): { path: string; values: number }[] {
-  const leaves = traces.flatMap((trace) =>
-    [...walk(trace)]
-      .filter(([, part]) => entriesOf(part.inner ?? part).length === 0)
-      .map(([path, part]) => ({ path: formatPointer(path), json: canonicalJson(valueOf(part)) })),
-  );
-  return [...groupBy(leaves, ({ path }) => path)]
-    .map(([path, same]) => ({
-      path,
-      values: new Set(same.map(({ json }) => json)).size + Number(same.length < traces.length),
-    }))
-    .filter(({ values }) => values > 1)
-    .sort(byText(({ path }) => path));
 }

@@ -1,10 +1,7 @@
 import { LRUCache } from "lru-cache";
-import type { Named, Problem as ProblemView } from "@/lib/contract/common";
-import { nextChangeOf, type Plan, planSubscription } from "@/lib/engine/plan";
-import type { Excluded } from "@/lib/engine/placement/binding";
+import type { Named } from "@/lib/contract/common";
 import { GRACE_MS } from "@/lib/engine/placement/place";
-import { explainExclusion } from "@/lib/engine/placement/exclusion";
-import type { Problem } from "@/lib/engine/problem";
+import { nextChangeOf, type Plan, planSubscription } from "@/lib/engine/plan";
 import { staged } from "@/lib/engine/rollout/staged";
 import {
   addReplicas,
@@ -99,20 +96,4 @@ export function hasDrift({ feeds }: ClusterStanding): boolean {
 export function imagesOn({ delivery }: ClusterStanding): string[] {
   const delivered = [...(delivery?.objects.values() ?? [])];
   return [...new Set(delivered.flatMap(({ object }) => imagesOf(object)))];
-}
-
-export function problemView({ code, message, cluster }: Problem): ProblemView {
-  return { code, message, cluster };
-}
-
-export function exclusionView({
-  cluster,
-  reason,
-}: Excluded): Named & { reason: string; message: string } {
-  return {
-    namespace: cluster.namespace,
-    name: cluster.name,
-    reason: reason.code,
-    message: explainExclusion(cluster, reason),
-  };
 }

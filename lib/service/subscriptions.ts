@@ -24,19 +24,11 @@ import { found } from "./failures";
 import { phaseOf, releaseView } from "./helm-release";
 import { visibleState } from "./hub-view";
 import { BY_CLUSTER, BY_METADATA, pageOf, select, some } from "./lists";
+import { exclusionView, problemView } from "./problem-views";
 import { revisionOn } from "./revisions";
 import { rolloutRow } from "./rollouts";
 import { shownFeed } from "./shown";
-import {
-  exclusionView,
-  hasDrift,
-  judge,
-  named,
-  problemView,
-  replicasOn,
-  storedHealth,
-  subscriptionAt,
-} from "./standings";
+import { hasDrift, judge, named, replicasOn, storedHealth, subscriptionAt } from "./standings";
 import { groupByVersion, versionView } from "./versions";
 
 export function listSubscriptions(

@@ -10,8 +10,9 @@ import { keyOf } from "@/lib/model/object";
 import { manifestsOf } from "@/lib/model/work";
 import { MANIFESTS } from "@/lib/model/work-check";
 import { some } from "./lists";
+import { problemView } from "./problem-views";
 import { maskedFeed, shownFeed } from "./shown";
-import { named, problemView } from "./standings";
+import { named } from "./standings";
 
 const SHOWN = { changes: 200, problems: 50 };
 

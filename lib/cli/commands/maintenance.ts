@@ -5,7 +5,7 @@ import type { KubeClient } from "@/lib/kube/client";
 import { maintenanceOf } from "@/lib/model/maintenance";
 import { keyOf } from "@/lib/model/object";
 import type { Context } from "@/lib/service/context";
-import { getEvacuation } from "@/lib/service/maintenance";
+import { getEvacuation } from "@/lib/service/evacuation";
 import { EXIT, type Exit } from "../exit";
 import type { ConfirmFlags } from "../flags/common";
 import { follow } from "../follow";

@@ -1,6 +1,7 @@
 import type { Change } from "@/lib/contract/changes";
 import { isBackup } from "@/lib/model/backup";
-import { hasProblems, planOffline, planOnline, summarize } from "@/lib/service/plan";
+import { hasProblems, planOffline, planOnline } from "@/lib/service/plan";
+import { summarize } from "@/lib/service/plan-report";
 import { EXIT, type Exit } from "../exit";
 import { readFiles } from "../files";
 import type { FileFlags, HubFlags, OutputFlags } from "../flags/common";

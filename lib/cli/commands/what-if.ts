@@ -1,4 +1,4 @@
-import { whatIf as suppose } from "@/lib/service/placement";
+import { whatIf as suppose } from "@/lib/service/what-if";
 import { EXIT, type Exit, UsageError } from "../exit";
 import type { HubFlags, OutputFlags, SuppositionFlag } from "../flags/common";
 import { loadContext, withHub } from "../hub";

@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/model/collections";
 import { routeTo } from "@/lib/model/image";
 import { ARCHITECTURE_LABEL, POD_LABEL } from "@/lib/model/multiarch";
-import { type AnyObject, byText, keyOf } from "@/lib/model/object";
+import { type AnyObject, byKey, byText, keyOf } from "@/lib/model/object";
 import type {
   ArchitectureReport,
   FailedImage,
@@ -82,7 +82,7 @@ function scopeOf(config: Config, { nodes, namespaces, registries }: Observed): I
 }
 
 function failedImages({ failed, registries }: Observed): FailedImage[] {
-  const inOrder = failed.toSorted(byText(({ metadata }) => keyOf(metadata)));
+  const inOrder = failed.toSorted(byKey);
   return [...groupBy(inOrder, ({ image }) => String(image))]
     .map(([image, pods]): FailedImage => {
       const skipped = "skipped" in routeTo(image, registries) || undefined;

@@ -1,33 +1,21 @@
-import { uniqueBy } from "@/lib/model/collections";
-import { readPart } from "@/lib/model/description";
-import { type Feed, feedKey, feedOf } from "@/lib/model/feed";
+import { digest } from "@/lib/model/digest";
 import { draftOf, type DraftState, type HubState } from "@/lib/model/hub-state";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
-import { overrideKey, overrideNameOf } from "@/lib/model/names";
-import { type AnyObject, byText, keyOf, type KubeObject } from "@/lib/model/object";
+import { type AnyObject, keyOf, type KubeObject } from "@/lib/model/object";
 import {
   type Approval,
   approvals,
-  type ManagedCluster,
   type OverrideName,
   type OverrideRevision,
-  type RolloutPolicy,
-  type Subscription,
 } from "@/lib/model/resources";
 import { SealError } from "@/lib/model/sealed";
-import { matches } from "@/lib/model/selector";
 import type { Overlay } from "@/lib/model/table";
-import { digest } from "@/lib/model/digest";
 import { bareDescriptionsFor, isWritten } from "../delivery/descriptions";
-import { subscriptionsUnder } from "../grants";
-import { historyOf, nextRevision } from "../overrides/revisions";
-import { labelsOf } from "../placement/cluster";
+import { nextRevision } from "../overrides/revisions";
 import { type Plan, removalsOf } from "../plan";
-import { subscriptionKeyOf } from "../rollout/policy";
 import { numberFor } from "../rollout/revision";
 import { bindingOf } from "../status";
-import { writtenPart } from "../authorship";
-import { type HubWrite, isOverrideTable, overridesIn } from "./writes";
+import { type HubWrite, overridesIn } from "./writes";
 
 /** Later than any real write, so that drafted ones keep their place in the order of events. */
 export const FUTURE = 2 ** 52;
@@ -91,85 +79,6 @@ function nextRevisionIfReadable(
     if (error instanceof SealError) return undefined;
     throw error;
   }
-}
-
-export function overridesOfFeeds(state: HubState, feeds: Feed[]): OverrideName[] {
-  const names = feeds
-    .map(feedKey)
-    .flatMap((feed) => [
-      ...[...state.globalizations.by("feed", feed), ...state.localizations.by("feed", feed)].map(
-        overrideNameOf,
-      ),
-      ...state.overrideRevisions.by("feed", feed).map(({ spec }) => spec.override),
-    ]);
-  return uniqueBy(names, overrideKey);
-}
-
-/** Any of an override's revisions may be in use, so each feed that one names counts. */
-export function feedsOfOverride(state: HubState, override: OverrideName): Feed[] {
-  return uniqueBy(
-    historyOf(state, override).flatMap(({ spec }) => spec.content.feed ?? []),
-    feedKey,
-  );
-}
-
-export function usersOf(state: HubState, feeds: Feed[]): Subscription[] {
-  return inOrder(feeds.flatMap((feed) => state.subscriptions.by("feed", feedKey(feed))));
-}
-
-export function inOrder(subscriptions: Subscription[]): Subscription[] {
-  const key = ({ metadata }: Subscription): string => keyOf(metadata);
-  return uniqueBy(subscriptions, key).sort(byText(key));
-}
-
-/** The Subscriptions that some writes are about, as the draft has them. */
-export function affectedBy(draft: HubState, writes: HubWrite[]): Subscription[] {
-  const named = writes.flatMap(
-    ({ table, subject }) =>
-      (table === "subscriptions" && draft.subscriptions.get(keyOf(subject))) || [],
-  );
-  const sides = ({ before, after }: HubWrite): AnyObject[] =>
-    [before, after].filter((side) => side !== undefined);
-  const feeds = writes.flatMap((write) => {
-    if (isOverrideTable(write.table))
-      return sides(write).flatMap((side) => feedsOfOverride(draft, overrideNameOf(side)));
-    return sides(write).map((side) => feedOf(writtenPart(side)));
-  });
-  const clusters = writes
-    .filter(({ table }) => table === "clusters")
-    .flatMap(sides) as KubeObject[] as ManagedCluster[];
-  const policies = writes
-    .filter(({ table }) => table === "rolloutPolicies")
-    .flatMap(sides) as KubeObject[] as RolloutPolicy[];
-  return inOrder([
-    ...named,
-    ...policies.flatMap((policy) => draft.subscriptions.get(subscriptionKeyOf(policy)) ?? []),
-    ...writes
-      .filter(({ table }) => table === "grants")
-      .flatMap(sides)
-      .flatMap((grant) => subscriptionsUnder(draft, grant)),
-    ...usersOf(draft, uniqueBy(feeds, feedKey)),
-    ...concernedWith(draft, clusters),
-  ]);
-}
-
-export function concernedWith(state: HubState, clusters: ManagedCluster[]): Subscription[] {
-  if (clusters.length === 0) return [];
-  const labels = clusters.map(labelsOf);
-  const placed = new Set(
-    clusters
-      .flatMap(({ metadata }) => state.descriptions.by("cluster", keyOf(metadata)))
-      .map((each) => readPart(each)?.subscription),
-  );
-  return state.subscriptions
-    .all()
-    .filter(
-      ({ metadata, spec }) =>
-        placed.has(keyOf(metadata)) ||
-        spec.subscribers.some(({ clusterAffinity }) =>
-          labels.some((each) => matches(clusterAffinity, each)),
-        ),
-    );
 }
 
 /** Writes into a draft what the controllers would write for a plan, once every wait is over. */

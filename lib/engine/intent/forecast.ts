@@ -11,14 +11,8 @@ import { type Plan, planSubscription } from "../plan";
 import { type Changed, outcomeOf } from "../rollout/outlook";
 import { sharingWarnings } from "../rollout/sharing-warnings";
 import type { WorkForecast } from "../works/forecast";
-import {
-  afterApprovals,
-  feedsOfOverride,
-  overridesOfFeeds,
-  recorded,
-  settle,
-  usersOf,
-} from "./draft";
+import { feedsOfOverride, overridesOfFeeds, usersOf } from "./affected";
+import { afterApprovals, recorded, settle } from "./draft";
 import { conflictsOf } from "./findings";
 import { waitsIn } from "./pause-findings";
 

@@ -3,13 +3,14 @@ import { draftOf, type DraftState, type HubState } from "@/lib/model/hub-state";
 import { LABEL } from "@/lib/model/labels";
 import { type AnyObject, keyOf } from "@/lib/model/object";
 import type { ManagedCluster, Subscription } from "@/lib/model/resources";
-import type { Supposition } from "@/lib/model/supposition";
 import { labelOf } from "@/lib/model/selector";
+import type { Supposition } from "@/lib/model/supposition";
 import { isDivisible, withReplicas } from "@/lib/model/workload";
 import { labelsOf } from "../placement/cluster";
 import { askingForRebalance } from "../placement/rebalance";
 import { goesByRoom, shortOfRoom } from "../placement/turns";
-import { concernedWith, FUTURE, inOrder, usersOf } from "./draft";
+import { concernedWith, inOrder, usersOf } from "./affected";
+import { FUTURE } from "./draft";
 import { type Forecast, forecast } from "./forecast";
 import { afterScalingDown } from "./freed-room";
 

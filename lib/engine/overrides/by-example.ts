@@ -2,6 +2,7 @@ import { isChart, splitChart } from "@/lib/model/chart";
 import { sameJson } from "@/lib/model/digest";
 import { describe, type Feed, feedKey, feedOf } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
+import { withoutServerFields } from "@/lib/model/input-strip";
 import { APPS } from "@/lib/model/kinds/define";
 import type { LabelSelector } from "@/lib/model/kinds/fields";
 import { LABEL } from "@/lib/model/labels";
@@ -17,7 +18,6 @@ import type {
 import { labelOf } from "@/lib/model/selector";
 import { replicasOf } from "@/lib/model/workload";
 import { toYaml } from "@/lib/model/yaml-write";
-import { withoutServerFields } from "../feeds";
 import { type Cluster, fleetOf } from "../placement/cluster";
 import { listNames } from "../placement/exclusion";
 import { type Recipe, renderRecipe } from "../provenance/recipe";

@@ -6,7 +6,7 @@ import { overrideKey } from "@/lib/model/names";
 import { keyOf, writeOrder } from "@/lib/model/object";
 import type { OverrideName, OverrideRevision } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
-import { feedsOfOverride } from "../intent/draft";
+import { feedsOfOverride } from "../intent/affected";
 import { labelsOf } from "../placement/cluster";
 import { needsApproval } from "./policy";
 import { isRejected, isReleased } from "./release";

@@ -1,9 +1,9 @@
 import { isChart, withValues } from "@/lib/model/chart";
 import type { HubState } from "@/lib/model/hub-state";
+import { withoutServerFields } from "@/lib/model/input-strip";
 import type { AnyObject } from "@/lib/model/object";
 import type { OverrideEntry, OverrideRevision } from "@/lib/model/resources";
 import { withReplicas } from "@/lib/model/workload";
-import { withoutServerFields } from "../feeds";
 import { applyEntries } from "../overrides/apply";
 import { patchesOf } from "../overrides/revisions";
 

@@ -1,7 +1,7 @@
 import { isChart, withValues } from "@/lib/model/chart";
 import type { HubState } from "@/lib/model/hub-state";
+import { withoutServerFields } from "@/lib/model/input-strip";
 import { type AnyObject, isRecord } from "@/lib/model/object";
-import { withoutServerFields } from "../feeds";
 import { patched } from "../overrides/apply";
 import { readEmbedded, writeEmbedded } from "../overrides/embedded";
 import { parsePointer } from "../overrides/json-patch";

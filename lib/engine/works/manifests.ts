@@ -1,11 +1,11 @@
 import { oncePerObject } from "@/lib/model/collections";
 import { messageOf } from "@/lib/model/errors";
 import { type Feed, feedOf } from "@/lib/model/feed";
+import { withoutServerFields } from "@/lib/model/input-strip";
 import type { AnyObject } from "@/lib/model/object";
 import type { Identifier, ManifestWork } from "@/lib/model/resources";
 import { checkWork } from "@/lib/model/work-check";
 import { ignoredIn, leavingAlone, type Strategy } from "../delivery/strategy";
-import { withoutServerFields } from "../feeds";
 import { strategyFor } from "./options";
 
 export interface SoundManifest {

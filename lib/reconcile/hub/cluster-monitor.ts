@@ -1,6 +1,7 @@
 import { withCondition } from "@/lib/engine/conditions";
+import { patienceWith, SILENT } from "@/lib/engine/heartbeats";
 import { boundUid, notesFor } from "@/lib/engine/membership";
-import { labelsOf, patienceWith, SILENT } from "@/lib/engine/placement/cluster";
+import { labelsOf } from "@/lib/engine/placement/cluster";
 import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
 import type { Next } from "@/lib/kube/work-queue";
 import { sameJson } from "@/lib/model/digest";
