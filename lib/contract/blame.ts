@@ -1,5 +1,6 @@
 // Reads a blame's spans as lines and as fields, for the console and the command line alike.
 import { describe } from "@/lib/model/feed";
+import { splitPointer } from "@/lib/model/json-pointer";
 import type { Blame, BlameSpan, Earlier, Source } from "./provenance";
 
 export interface BlameLine {
@@ -71,10 +72,7 @@ function isPartOf(whole: ChangedField | undefined, { path, source }: BlameSpan):
 
 /** A field's lines without its key or its dash, and without their indentation. */
 function valueIn([head = "", ...rest]: string[], path: string): string {
-  const key = path
-    .slice(path.lastIndexOf("/") + 1)
-    .replaceAll("~1", "/")
-    .replaceAll("~0", "~");
+  const key = splitPointer(path).at(-1) ?? "";
   const lead = /^\s*(?:- )*/.exec(head)?.[0] ?? "";
   const opener = [key, `"${key}"`, `'${key}'`].find((form) =>
     head.startsWith(`${form}:`, lead.length),

@@ -9,6 +9,7 @@ import type * as kinds from "@/lib/model/resources";
 import { HUB_NAME, hubs } from "@/lib/model/resources";
 import { timestamp } from "@/lib/model/time";
 import { authorOf, deleterOf, stamperOf, writtenPart } from "./authorship";
+import { PAST_TENSE } from "./rollout/orders";
 
 /*
  * The log is read off the hub's objects, so it covers every tool, and nobody can leave an entry out.
@@ -168,8 +169,6 @@ export function disappearanceOf({ object, feed, source }: Entry, now: number): E
   return { time: timestamp(now), action: "Deleted", object, feed, detail, source };
 }
 
-const ORDERS = { Pause: "Paused", Resume: "Resumed", Abort: "Aborted", Skip: "Skipped" } as const;
-
 function sentences(...parts: unknown[]): string | undefined {
   return parts.filter(Boolean).join(" ").slice(0, 2500) || undefined;
 }
@@ -197,7 +196,7 @@ export function orderIn(state: HubState, order: kinds.RolloutAction): Entry {
   return {
     ...once(order),
     user,
-    action: ORDERS[action],
+    action: PAST_TENSE[action],
     object,
     detail: sentences(rollout, reason),
   };

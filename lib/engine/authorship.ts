@@ -1,6 +1,6 @@
 import { digest } from "@/lib/model/digest";
 import { ANNOTATION, STAMP_TIME_LENGTH } from "@/lib/model/labels";
-import { type AnyObject, dig, type KubeObject } from "@/lib/model/object";
+import { type AnyObject, dig, type KubeObject, withAnnotations } from "@/lib/model/object";
 import { manifests } from "@/lib/model/resources";
 
 const DELETION = "deletion";
@@ -15,8 +15,7 @@ function contentHash(object: KubeObject): string {
  */
 export function signed<T extends KubeObject>(object: T, author: string): T {
   const signature = { [ANNOTATION.author]: author, [ANNOTATION.authored]: contentHash(object) };
-  const annotations = { ...object.metadata.annotations, ...signature };
-  return { ...object, metadata: { ...object.metadata, annotations } };
+  return withAnnotations(object, signature);
 }
 
 /** The annotations to set just before deleting an object. */
@@ -30,8 +29,7 @@ export function stamp(user: string, now: number): Record<string, string> {
 }
 
 export function stamped<T extends KubeObject>(object: T, user: string, now: number): T {
-  const annotations = { ...object.metadata.annotations, ...stamp(user, now) };
-  return { ...object, metadata: { ...object.metadata, annotations } };
+  return withAnnotations(object, stamp(user, now));
 }
 
 /** A merge patch that sets annotations in a user's name. It fails for another object of the same name. */

@@ -1,4 +1,6 @@
+import { liveConditions } from "@/lib/model/conditions";
 import { isKubeObject, isSecret } from "@/lib/model/feed";
+import { decodeJson } from "@/lib/model/json";
 import type { Health } from "@/lib/model/kinds/fields";
 import { LABEL } from "@/lib/model/labels";
 import { MASK } from "@/lib/model/mask";
@@ -28,7 +30,7 @@ function textAt(object: unknown, ...path: string[]): string {
 
 /** Ready once each of these conditions is True for the current generation. */
 function byConditions(object: AnyObject, types: string[]): Reading {
-  const conditions = itemsOf(dig(object, "status", "conditions"));
+  const conditions = liveConditions(object);
   for (const type of types) {
     const found = conditions.find((each) => each.type === type);
     if (!found) return NO_WORD;
@@ -73,7 +75,7 @@ function ofCluster(object: AnyObject): Reading {
 }
 
 function ofWork(object: AnyObject): Reading {
-  const degraded = itemsOf(dig(object, "status", "conditions")).find(
+  const degraded = liveConditions(object).find(
     ({ type, status }) => type === "Degraded" && status === "True",
   );
   return degraded
@@ -107,12 +109,8 @@ export function readingOf(object: AnyObject): Reading {
 
 /** Clusternet keeps a Description's objects as base64. What cannot be read may be a Secret. */
 function decoded(raw: unknown): unknown {
-  try {
-    const object: unknown = JSON.parse(Buffer.from(String(raw), "base64").toString());
-    return isKubeObject(object) ? object : MASK;
-  } catch {
-    return MASK;
-  }
+  const object = decodeJson(String(raw));
+  return isKubeObject(object) ? object : MASK;
 }
 
 function withoutSecretFeedback(status: unknown): unknown {

@@ -3,7 +3,7 @@ import { canonicalJson } from "@/lib/model/digest";
 import { describe, type Feed, feedKey, feedOf, pickFeed } from "@/lib/model/feed";
 import { isNamespacedUnder, type Terms, whyNotCovered, whyNotInstallable } from "@/lib/model/grant";
 import type { HubState } from "@/lib/model/hub-state";
-import { type AnyObject, keyOf, type KubeObject } from "@/lib/model/object";
+import { type AnyObject, keyOf, type KubeObject, withAnnotations } from "@/lib/model/object";
 import { type Grant, GRANT_NAME, type Subscription } from "@/lib/model/resources";
 import { firstMiss } from "@/lib/model/selector";
 import type { Cluster } from "./placement/cluster";
@@ -63,12 +63,9 @@ export function chartBreach(state: HubState, chart: Chart): Problem | undefined 
 
 /** Gives a chart the terms that its agent must hold it to. */
 export function withTerms(state: HubState, chart: AnyObject): AnyObject {
-  const { metadata } = chart;
-  const grant = grantOver(state, metadata.namespace);
+  const grant = grantOver(state, chart.metadata.namespace);
   if (!grant) return chart;
-  const terms = canonicalJson(termsOfGrant(grant));
-  const annotations = { ...metadata.annotations, [CHART_ANNOTATION.grant]: terms };
-  return { ...chart, metadata: { ...metadata, annotations } };
+  return withAnnotations(chart, { [CHART_ANNOTATION.grant]: canonicalJson(termsOfGrant(grant)) });
 }
 
 /** The terms that a delivered chart carries. */

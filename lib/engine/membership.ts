@@ -1,6 +1,7 @@
 import { uuidFrom } from "@/lib/model/digest";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { isNamespaceName } from "@/lib/model/name-rules";
 import { keyOf } from "@/lib/model/object";
 import { HUB_NAME, type ManagedCluster } from "@/lib/model/resources";
 import type { Side } from "./duty";
@@ -62,12 +63,11 @@ export function notesFor(
   };
 }
 
-const DNS_LABEL = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 const SYSTEM = ["default", "berth-system", "clusternet-system", RESERVED_NAMESPACE];
 
 /** Why a cluster cannot have this name, which is also that of its hub namespace. */
 export function nameMistake(name: string): string | undefined {
-  if (!DNS_LABEL.test(name))
+  if (!isNamespaceName(name))
     return "A cluster's name has at most 63 lower-case letters, digits and inner hyphens.";
   if (SYSTEM.includes(name) || /^(kube|openshift|open-cluster-management)(-|$)/.test(name))
     return `${name} is a system namespace, and a cluster needs one of its own. Choose another name.`;

@@ -18,7 +18,7 @@ import { isWait, type Problem } from "./problem";
 import { type RenderedObject, Renderer } from "./render";
 import { movesStateful } from "./rollout/evacuation";
 import { withFloors } from "./rollout/floors";
-import { afterRides, type PlannedRevision, planRevision, revisionsOf } from "./rollout/revision";
+import { afterRides, findRevision, type PlannedRevision, planRevision } from "./rollout/revision";
 import type { Rollout } from "./rollout/staged";
 import { idleFieldsIn, strategyOf, uncountedRulesIn } from "./support";
 
@@ -214,9 +214,7 @@ export function placeFeeds(
   const totals = replicasIn(
     spec.schedulingStrategy === "Dividing" ? renderers.map(({ found }) => found) : [],
   );
-  const previous = revisionsOf(state, keyOf(metadata)).find(
-    (revision) => revision.spec.sequence === status?.revision,
-  );
+  const previous = findRevision(state, keyOf(metadata), status?.revision);
   return place({
     spec,
     clusters: fleetOf(state),

@@ -7,6 +7,7 @@ import { messageOf } from "@/lib/model/errors";
 import { describe, type Feed, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { withoutServerFields } from "@/lib/model/input-strip";
+import { LIMITS } from "@/lib/model/limits";
 import { baseName } from "@/lib/model/names";
 import type { AnyObject } from "@/lib/model/object";
 import type { OverrideRevision, Subscription } from "@/lib/model/resources";
@@ -25,7 +26,6 @@ import type { Bound } from "./placement/binding";
 import type { Cluster } from "./placement/cluster";
 import type { Problem } from "./problem";
 
-const LARGEST_OBJECT_BYTES = 1024 * 1024;
 const NO_OVERRIDES: InForce = { applied: [], passed: [] };
 
 export interface RenderedObject {
@@ -203,7 +203,7 @@ function applyRevision(
 /** What must not reach a member: its refusal would quote a Secret, or the hub could not store it. */
 const flawOf = oncePerObject((object: AnyObject): string | undefined => {
   if (!hasValidReplicas(object)) return "spec.replicas must be a whole number, 0 or more";
-  if (Buffer.byteLength(canonicalJson(object)) > LARGEST_OBJECT_BYTES)
+  if (Buffer.byteLength(canonicalJson(object)) > LIMITS.objectBytes)
     return "the object is over the limit of 1 MiB";
   if (hasRoundedInteger(object))
     return "it holds an integer beyond 2^53, which cannot be kept exact";

@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/model/collections";
 import { namespaces, secrets } from "@/lib/model/core-resources";
 import { ANNOTATION } from "@/lib/model/labels";
-import { type AnyObject, dig, writeOrder } from "@/lib/model/object";
+import { type AnyObject, byWriteOrder, dig } from "@/lib/model/object";
 import {
   approvals,
   globalizations,
@@ -34,7 +34,7 @@ export function roundsOf(objects: AnyObject[]): AnyObject[][] {
     others.filter((object) => !deciderOf(object)),
     (object) => `${depthOf(object)}`,
   );
-  const decisions = others.filter(deciderOf).sort((a, b) => writeOrder(a) - writeOrder(b));
+  const decisions = others.filter(deciderOf).sort(byWriteOrder);
   // Of two decisions the later one counts, so they keep their order.
   return [
     ...[...things].sort(([a], [b]) => Number(a) - Number(b)).map(([, round]) => round),

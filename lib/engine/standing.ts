@@ -5,11 +5,12 @@ import type { HubState } from "@/lib/model/hub-state";
 import { isUnreachable } from "@/lib/model/maintenance";
 import { dig, parseKey } from "@/lib/model/object";
 import { timestamp } from "@/lib/model/time";
+import { listNames } from "@/lib/model/wording";
 import { replicasOf } from "@/lib/model/workload";
 import { holdsExactly } from "./delivery/descriptions";
-import { failed, progressing, type State, worst } from "./delivery/health";
+import { AWAITING_REPORT, failed, progressing, type State, worst } from "./delivery/health";
 import { byClusterName, type Cluster, clusterOf } from "./placement/cluster";
-import { explainExclusion, listNames } from "./placement/exclusion";
+import { explainExclusion } from "./placement/exclusion";
 import { type Plan, removalsOf, type Target } from "./plan";
 import { isWait } from "./problem";
 import { belowFloor } from "./rollout/floors";
@@ -127,9 +128,7 @@ function standingOn(
       message: `${describe(feed)}: ${message}`,
     })),
     ...reportOf(cluster, delivery, "Failure").map(failed),
-    ...((target?.objects ? !isAccepted : !delivery && !target?.isBehind)
-      ? [progressing(WAITING)]
-      : []),
+    ...((target?.objects ? !isAccepted : !delivery && !target?.isBehind) ? [AWAITING_REPORT] : []),
   ]);
   const current = isAccepted && !target?.isBehind;
   return { health, message, cluster, target, delivery, feeds, current, note, waitsForResume };
@@ -146,8 +145,6 @@ function reportOf(
   );
   return part && cluster.health === "Ready" ? [part.description.status?.reason ?? ""] : [];
 }
-
-const WAITING = "Waiting for the cluster to take the change.";
 
 /** What a cluster said before it fell silent may no longer be true. */
 function silence({ message }: Cluster): State {
@@ -178,7 +175,7 @@ function feedStandings(
   delivery?: Delivery,
 ): Map<string, FeedStanding> {
   const feeds = new Map<string, FeedStanding>();
-  const pending = cluster.health === "Ready" ? progressing(WAITING) : silence(cluster);
+  const pending = cluster.health === "Ready" ? AWAITING_REPORT : silence(cluster);
   for (const delivered of delivery?.objects.values() ?? []) {
     const { feed, key, status } = delivered;
     const isKnown = cluster.health === "Ready" && status?.health !== undefined;

@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { hash, timingSafeEqual } from "node:crypto";
 import { parse, serialize } from "cookie";
 import type { Account } from "@/lib/service/accounts";
 import { NOT_SIGNED_IN, page, redirect, refused } from "./answers";
@@ -17,8 +17,10 @@ const COOKIE = { httpOnly: true, sameSite: "lax", path: "/" } as const;
 export function launchDoor(logins: Login[]): Door {
   /** Compares hashes, so that the time taken tells neither a token's length nor its start. */
   function loginWith(token: string): Login | undefined {
-    const offered = hash(token);
-    return logins.filter((login) => timingSafeEqual(hash(login.token), offered))[0];
+    const offered = hash("sha256", token, "buffer");
+    return logins.filter((login) =>
+      timingSafeEqual(hash("sha256", login.token, "buffer"), offered),
+    )[0];
   }
 
   function loginIn(headers: LoginHeaders): Login | undefined {
@@ -52,8 +54,4 @@ export function launchDoor(logins: Login[]): Door {
 /** Browsers share cookies between ports, so two consoles on one machine need two names. */
 function cookieName({ host = "" }: LoginHeaders): string {
   return `berth-${/:(\d+)$/.exec(host)?.[1] ?? "80"}`;
-}
-
-function hash(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
 }

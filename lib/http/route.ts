@@ -1,6 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import type { Endpoint, InputOf, OutputOf } from "@/lib/contract/endpoint";
 import { Refusal } from "@/lib/contract/errors";
 import { formatPath } from "@/lib/model/field-path";
+import { parseJson } from "@/lib/model/json";
 import { LIMITS, PAST_LIMIT } from "@/lib/model/limits";
 import { isRecord } from "@/lib/model/object";
 import type { Path } from "@/lib/model/source";
@@ -49,18 +51,10 @@ function queryOf(request: Request): object {
 }
 
 async function bodyOf(request: Request): Promise<object> {
-  const body = parseJson(await boundedBytes(request));
+  const bytes = await boundedBytes(request);
+  const body = isUtf8(bytes) && parseJson(new TextDecoder().decode(bytes));
   if (isRecord(body)) return body;
   throw new Refusal({ code: "BadRequest", message: "The body must be a JSON object, in UTF-8." });
-}
-
-/** The parser's own error would quote the body, which may hold a Secret. */
-function parseJson(bytes: Uint8Array): unknown {
-  try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-  } catch {
-    return undefined;
-  }
 }
 
 async function boundedBytes({ headers, body }: Request): Promise<Uint8Array> {

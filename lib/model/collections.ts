@@ -1,3 +1,5 @@
+import { compareText } from "./object";
+
 /** A constructor that returns its argument, so that a subclass puts its private fields on that. */
 class Bearer {
   constructor(object: object) {
@@ -35,6 +37,7 @@ export function memoized<K extends object, V>(compute: (object: K) => V): (objec
   };
 }
 
+/** `Map.groupBy` comes with Node 21. Libraries give a plain object, which reorders keys that are numbers. */
 export function groupBy<T>(
   items: Iterable<T>,
   keyOf: (item: T) => string,
@@ -69,4 +72,12 @@ export function remember<K, V>(known: Map<K, V>, key: K, compute: () => V): V {
 /** The list without the item if it had it, and with it if not. */
 export function toggled<T>(items: T[], item: T): T[] {
   return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
+}
+
+/** The distinct values, the most frequent first. */
+export function mostCommon(values: string[]): string[] {
+  const groups = [...groupBy(values, (value) => value)];
+  return groups
+    .sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))
+    .map(([value]) => value);
 }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { CHART_ANNOTATION, withValues } from "./chart";
 import { groupBy, oncePerObject } from "./collections";
 import { type Feed, feedKey, feedOf, isKubeObject } from "./feed";
+import { decodeJson, parseJson } from "./json";
 import type { Description, ManifestStatus } from "./kinds/delivery";
 import { ANNOTATION } from "./labels";
 import { type AnyObject, keyOf } from "./object";
@@ -95,7 +96,7 @@ const identityOf = oncePerObject((object: AnyObject) => {
 const decoded = new LRUCache<string, { value: unknown }>({
   maxSize: 16 * 1024 * 1024,
   sizeCalculation: (_, bytes) => bytes.length + 100,
-  memoMethod: (bytes) => ({ value: parseJson(Buffer.from(bytes, "base64").toString()) }),
+  memoMethod: (bytes) => ({ value: decodeJson(bytes) }),
 });
 
 function decode(bytes = ""): unknown {
@@ -107,14 +108,6 @@ function objectsIn({ spec: { deployer, raw = [], chartRaw = [] } }: Description)
   return chartRaw
     .map(decode)
     .map((chart, index) => isKubeObject(chart) && withValues(chart, decode(raw[index])));
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** What the hub holds for one Subscription on one cluster: its Descriptions, taken together. */
@@ -131,9 +124,13 @@ export interface Delivery {
   accepted: boolean;
 }
 
+/** Less those that Berth did not write. */
+export function partsOf(descriptions: Description[]): Part[] {
+  return descriptions.map(readPart).filter((part) => part !== undefined);
+}
+
 export function deliveriesOf(descriptions: Description[]): Delivery[] {
-  const parts = descriptions.flatMap((description) => readPart(description) ?? []);
-  return [...groupBy(parts, keyOfPart).values()].map((own) =>
+  return [...groupBy(partsOf(descriptions), keyOfPart).values()].map((own) =>
     own.length === 1 ? alone(own[0]) : joinParts(own),
   );
 }

@@ -1,30 +1,20 @@
 import { fieldIssue, type FieldIssue, mustBeText, quote, typeOf, unknownField } from "./field-path";
-import { utf8Length } from "./limits";
-import { isRecord, splitApiVersion } from "./object";
 import { isHubGroup } from "./kinds/define";
+import { fitAsAnnotations } from "./limits";
+import { isLabelKey, isLabelValue, isNamespaceName, isSubdomain } from "./name-rules";
+import { isRecord, splitApiVersion } from "./object";
 import { builtInKinds, scopeOf } from "./scope";
 import type { Path } from "./source";
 
 type Fields = Record<string, unknown>;
 
 const METADATA = ["name", "namespace", "generateName", "labels", "annotations", "finalizers"];
-const ANNOTATION_BYTES = 256 * 1024;
 
-const DNS_LABEL = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
-const LABEL_PART = /^(?=.{1,63}$)[A-Za-z0-9]([-.\w]*[A-Za-z0-9])?$/;
 const ENDS = "starting and ending with a letter or digit";
 
 export const NAMESPACE_RULE = `up to 63 lower-case letters, digits and hyphens, ${ENDS}`;
 const SUBDOMAIN_RULE = `up to 253 lower-case letters, digits, hyphens and dots, ${ENDS}`;
 const LABEL_RULE = `up to 63 letters, digits, -, _ and dots, ${ENDS}`;
-
-export function isNamespaceName(name: string): boolean {
-  return name.length <= 63 && DNS_LABEL.test(name);
-}
-
-export function isSubdomain(name: string): boolean {
-  return name.length <= 253 && name.split(".").every((part) => DNS_LABEL.test(part));
-}
 
 /** Checks `apiVersion` and `kind`, on which everything else depends. */
 export function checkType(object: Fields): FieldIssue[] {
@@ -108,15 +98,13 @@ export function checkLabels(path: Path, labels: unknown = {}): FieldIssue[] {
 }
 
 export function checkLabelKey(path: Path, key: string): FieldIssue[] {
-  const slash = key.indexOf("/");
-  const hasValidPrefix = slash < 0 || isSubdomain(key.slice(0, slash));
-  if (hasValidPrefix && LABEL_PART.test(key.slice(slash + 1))) return [];
+  if (isLabelKey(key)) return [];
   return [fieldIssue(path, `is not a valid key: after an optional domain/, use ${LABEL_RULE}.`)];
 }
 
 export function checkLabelValue(path: Path, value: unknown): FieldIssue[] {
   if (typeof value !== "string") return [mustBeText(path, value)];
-  if (value === "" || LABEL_PART.test(value)) return [];
+  if (isLabelValue(value)) return [];
   return [fieldIssue(path, `is not a valid label value: use ${LABEL_RULE}.`)];
 }
 
@@ -128,7 +116,7 @@ function checkAnnotations(annotations: unknown = {}): FieldIssue[] {
     ...checkLabelKey([...path, key], key.toLowerCase()),
     ...(typeof value === "string" ? [] : [mustBeText([...path, key], value)]),
   ]);
-  if (issues.length > 0 || utf8Length(entries.flat().join("")) <= ANNOTATION_BYTES) return issues;
+  if (issues.length > 0 || fitAsAnnotations(annotations)) return issues;
   return [fieldIssue(path, "are larger than Kubernetes' limit of 256 KiB.")];
 }
 
@@ -146,3 +134,5 @@ function requireText(parent: Fields, at: Path, field: string): FieldIssue[] {
 function mustBeMapping(path: Path, value: unknown): FieldIssue {
   return fieldIssue(path, `must be a mapping, but is ${typeOf(value)}.`);
 }
+
+export { isNamespaceName, isSubdomain };

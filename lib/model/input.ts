@@ -1,10 +1,11 @@
 import { stringify } from "safe-stable-stringify";
 import { describe, feedOf, objectIdentity } from "./feed";
 import { quote } from "./field-path";
-import { isNamespaceName, NAMESPACE_RULE } from "./input-metadata";
+import { NAMESPACE_RULE } from "./input-metadata";
 import { settleNamespaces } from "./input-namespace";
 import { type Candidate, checkObject, unlist } from "./input-object";
 import { LIMITS, PAST_LIMIT, utf8Length } from "./limits";
+import { isNamespaceName } from "./name-rules";
 import {
   InputError,
   type InputIssue,

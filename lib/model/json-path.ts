@@ -1,3 +1,4 @@
+import { splitPointer } from "./json-pointer";
 import { isRecord } from "./object";
 import type { Path } from "./source";
 
@@ -120,9 +121,7 @@ function filter(field = "", operator = "", literal = "true"): Step {
 /** A JSON Pointer, as a path that finds at most one field. Throws on a mistake. */
 export function parsePointerPath(pointer: string): JsonPath {
   if (!pointer.startsWith("/")) throw new Error("a JSON Pointer starts with /");
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((token) => token.replaceAll("~1", "/").replaceAll("~0", "~"))
-    .map((name) => (at) => children(at).filter(({ path }) => String(path.at(-1)) === name));
+  return splitPointer(pointer).map(
+    (name) => (at) => children(at).filter(({ path }) => String(path.at(-1)) === name),
+  );
 }

@@ -30,3 +30,8 @@ export const PAST_LIMIT: Record<keyof typeof LIMITS, string> = {
 export function utf8Length(text: string): number {
   return /[\u0080-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
 }
+
+/** Kubernetes allows 256 KiB for all the keys and values of one object. */
+export function fitAsAnnotations(annotations: Record<string, unknown>): boolean {
+  return utf8Length(Object.entries(annotations).flat().join("")) <= 256 * 1024;
+}

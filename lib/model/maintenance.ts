@@ -1,3 +1,4 @@
+import { conditionOf } from "./conditions";
 import type { Taint } from "./kinds/fields";
 import { ANNOTATION, TAINT } from "./labels";
 import type { KubeObject } from "./object";
@@ -21,7 +22,7 @@ export function maintenanceTaints(cluster: ManagedCluster): Taint[] {
   if (!maintenance) return [];
   const cordon: Taint = { key: TAINT.cordoned, effect: "NoSchedule" };
   if (maintenance === "cordoned") return [cordon];
-  const began = cluster.status?.conditions?.find(({ type }) => type === CONDITION.draining);
+  const began = conditionOf(cluster.status, CONDITION.draining);
   const timeAdded = began?.lastTransitionTime;
   return [{ key: TAINT.draining, effect: "NoExecute", timeAdded }, cordon];
 }

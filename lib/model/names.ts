@@ -1,10 +1,8 @@
 import { digest } from "./digest";
 import { type Feed, feedKey } from "./feed";
 import type { OverrideName } from "./kinds/override";
+import { isLabelValue, isSubdomain } from "./name-rules";
 import { keyOf, type KubeObject, pluralOf } from "./object";
-
-const DNS_SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
-const LABEL_VALUE = /^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$/;
 
 /** The readable start of a generated name. A hash must follow it, since it loses characters. */
 export function stem(text: string, length = 40): string {
@@ -17,7 +15,7 @@ export function validLabels(labels: Record<string, string | undefined>): Record<
   const valid: Record<string, string> = {};
   for (const key in labels) {
     const value = labels[key];
-    if (value !== undefined && LABEL_VALUE.test(value)) valid[key] = value;
+    if (value !== undefined && isLabelValue(value)) valid[key] = value;
   }
   return valid;
 }
@@ -26,7 +24,7 @@ export function validLabels(labels: Record<string, string | undefined>): Record<
 export function manifestNames(feed: Feed): [string, ...string[]] {
   const usual = [pluralOf(feed.kind), feed.namespace, feed.name].filter(Boolean).join(".");
   const unique = `${stem(usual, 100)}-${digest(feedKey(feed), 10)}`;
-  return usual.length <= 253 && DNS_SUBDOMAIN.test(usual) ? [usual, unique] : [unique];
+  return isSubdomain(usual) ? [usual, unique] : [unique];
 }
 
 export function baseName(subscription: string, cluster: string): string {

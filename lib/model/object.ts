@@ -97,6 +97,20 @@ export function writeOrder(object: KubeObject): number {
   return Number(object.metadata.resourceVersion ?? 0);
 }
 
+export function byWriteOrder(a: KubeObject, b: KubeObject): number {
+  return writeOrder(a) - writeOrder(b);
+}
+
+/** A copy with some annotations set. As in a merge patch, null removes one. */
+export function withAnnotations<T extends KubeObject>(
+  object: T,
+  changes: Record<string, string | null>,
+): T {
+  const all = Object.entries({ ...object.metadata.annotations, ...changes });
+  const annotations = Object.fromEntries(all.filter(([, value]) => value !== null));
+  return { ...object, metadata: { ...object.metadata, annotations } };
+}
+
 /** A kind's plural by the rules of English. Only an API server knows it for certain. */
 export function pluralOf(kind: string): string {
   const word = kind.toLowerCase();

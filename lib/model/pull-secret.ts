@@ -3,6 +3,7 @@ import { uniqueBy } from "./collections";
 import type { Secret } from "./core-resources";
 import { canonicalJson } from "./digest";
 import { canonicalHost, type ImageLocation } from "./image";
+import { parseJson } from "./json";
 import { dig } from "./object";
 import { fieldsOf } from "./workload";
 
@@ -26,14 +27,10 @@ const decode = (base64: string): string => Buffer.from(base64, "base64").toStrin
 
 /** A Secret that cannot be read holds none. */
 function entriesOf({ type, data = {} }: Pick<Secret, "type" | "data">): Record<string, unknown> {
-  const read = (key: string): unknown => JSON.parse(decode(data[key] ?? "").trim());
-  try {
-    if (type === "kubernetes.io/dockercfg") return fieldsOf(read(".dockercfg"));
-    if (type !== "kubernetes.io/dockerconfigjson") return {};
-    return fieldsOf(dig(read(".dockerconfigjson"), "auths"));
-  } catch {
-    return {};
-  }
+  const read = (key: string): unknown => parseJson(decode(data[key] ?? "").trim());
+  if (type === "kubernetes.io/dockercfg") return fieldsOf(read(".dockercfg"));
+  if (type !== "kubernetes.io/dockerconfigjson") return {};
+  return fieldsOf(dig(read(".dockerconfigjson"), "auths"));
 }
 
 function loginIn({ auth, username, password }: Record<string, unknown>): Login | undefined {

@@ -6,7 +6,10 @@ const POWERS_OF_TEN = { n: -9, u: -6, m: -3, k: 3, M: 6, G: 9, T: 12, P: 15, E: 
 /** Amounts of resources by name, in billionths of a unit, so that sums are exact. */
 export type Amounts = Map<string, bigint>;
 
-/** A Kubernetes quantity such as `1.5Gi` or `250m`, in billionths; undefined if it is none. */
+/**
+ * A Kubernetes quantity such as `1.5Gi` or `250m`, in billionths; undefined if it is none.
+ * client-node's own parser throws on a fraction with a binary suffix.
+ */
 export function parseQuantity(value: unknown): bigint | undefined {
   const match = QUANTITY.exec(String(value));
   if (!match) return undefined;

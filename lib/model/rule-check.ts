@@ -1,23 +1,16 @@
 import { fieldIssue, type FieldIssue } from "./field-path";
-import {
-  checkLabelKey,
-  checkLabels,
-  checkLabelValue,
-  isNamespaceName,
-  isSubdomain,
-} from "./input-metadata";
+import { checkLabelKey, checkLabels, checkLabelValue } from "./input-metadata";
 import type { Affinity, NodeTerm, NodeTest, PodTerm } from "./kinds/affinity";
 import type { LabelSelector, Toleration } from "./kinds/fields";
 import type { RuleSpec } from "./kinds/pod-rules";
+import { isNamespaceName, isSubdomain } from "./name-rules";
+import { PREFERRED, REQUIRED } from "./pod";
 import type { Path } from "./source";
 
 /*
  * What an API server checks of a pod's scheduling fields, beyond their shape. A rule that fails here
  * would have its pods refused.
  */
-
-const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
 type Check<T> = (value: T, at: Path) => FieldIssue[];
 

@@ -1,6 +1,7 @@
 import type { Secret } from "./core-resources";
 import { canonicalJson, keyedDigest } from "./digest";
 import { feedKey, feedOf, isSecret } from "./feed";
+import { decodeJson } from "./json";
 import { ANNOTATION, HUB_KEY_SECRET, LABEL, RESERVED_NAMESPACE } from "./labels";
 import { type AnyObject, dig, keyOf } from "./object";
 
@@ -14,6 +15,20 @@ export interface Vault {
 /** Secret data that cannot be read now. It is unknown, so whatever needs it must hold still. */
 export class SealError extends Error {
   override readonly name = "SealError";
+}
+
+export function isSealError(error: unknown): error is SealError {
+  return error instanceof Error && error.name === "SealError";
+}
+
+/** Undefined if `read` meets Secret data that is out of reach. */
+export function unlessSealed<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isSealError(error)) return undefined;
+    throw error;
+  }
 }
 
 export function hubKey(vault: Vault): string {
@@ -47,19 +62,10 @@ export function unseal(vault: Vault, namespace: string, owner: string, name: str
   const key = keyOf({ namespace, name });
   const content = vault.get(key)?.data?.content;
   if (!content) throw new SealError(`the Secret ${key}, which holds its data, cannot be read`);
-  const opened = parseSealed(content);
+  const opened = decodeJson(content);
   if (dig(opened, "owner") !== owner)
     throw new SealError(`the Secret ${key} does not hold its data`);
   return dig(opened, "value");
-}
-
-/** A parser's own error would quote the text. */
-function parseSealed(content: string): unknown {
-  try {
-    return JSON.parse(Buffer.from(content, "base64").toString());
-  } catch {
-    return undefined;
-  }
 }
 
 export function secretRefOf(object: unknown): string | undefined {

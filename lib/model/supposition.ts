@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { feed, taint } from "./kinds/fields";
+import { NAMESPACE_NAME_PATTERN } from "./name-rules";
 
 /** A cluster's name, its `namespace/name`, or a label as `key=value`, such as a whole region's. */
 const clusters = z.string().min(1).max(600);
@@ -18,7 +19,7 @@ export const supposition = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("add"),
     like: clusters,
-    name: z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/),
+    name: z.string().regex(NAMESPACE_NAME_PATTERN),
   }),
   z.object({ type: z.literal("scale"), feed, replicas: z.int32().min(0) }),
   /** The Dynamic Subscriptions that the other suppositions concern; alone, all of them. */

@@ -13,3 +13,11 @@ export const POLICY_MEANINGS: Record<ApprovalPolicy, string> = {
     "Every edit or deletion of an override, ApplyNow too, waits until somebody other than its " +
     "author approves it. Nothing rides along with an update.",
 };
+
+const NAMES_SHOWN = 3;
+
+/** Such as `a, b, c and 4 more`. */
+export function listNames(names: string[]): string {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+  return names.slice(0, NAMES_SHOWN).join(", ") + more;
+}

@@ -6,6 +6,7 @@ import { severity } from "@/lib/engine/delivery/health";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { isChart } from "@/lib/model/chart";
 import { groupBy, oncePerObject, remember, sum, uniqueBy } from "@/lib/model/collections";
+import { conditionOf } from "@/lib/model/conditions";
 import { readPart } from "@/lib/model/description";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -113,7 +114,7 @@ function standingOf(
     return { health: "Unknown", message: "The cluster is not ready. This is its last report." };
   if (obstacle) return { health: "Failed", message: obstacle.message };
   if (!report.scope) return { health: "Progressing", message: "Its config is being deleted." };
-  const available = report.conditions.find(({ type }) => type === "Available");
+  const available = conditionOf(report, "Available");
   if (!available) return { health: "Progressing", message: "It is starting." };
   return { health: available.status === "True" ? "Ready" : "Failed", message: available.message };
 }

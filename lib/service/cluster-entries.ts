@@ -1,11 +1,12 @@
 import type { ClusterRow } from "@/lib/contract/clusters";
+import { conditionOf } from "@/lib/model/conditions";
 import { CONDITION, maintenanceOf } from "@/lib/model/maintenance";
 import type { ManagedCluster } from "@/lib/model/resources";
 import { named } from "./standings";
 import type { Entry } from "./triage";
 
 export function failoverOf({ status }: ManagedCluster): ClusterRow["failover"] {
-  const condition = status?.conditions?.find(({ type }) => type === CONDITION.failedOver);
+  const condition = conditionOf(status, CONDITION.failedOver);
   if (!condition) return undefined;
   return {
     begun: condition.status === "True",

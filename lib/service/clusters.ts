@@ -19,10 +19,10 @@ import type { InventoryNode, ManagedCluster, Subscription } from "@/lib/model/re
 import { capacityAt, capacityOf, shareOf } from "./capacity";
 import { failoverOf } from "./cluster-entries";
 import type { Context } from "./context";
-import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { departureOf } from "./leave";
 import { BY_METADATA, labelText, pageOf, select } from "./lists";
+import { clusterAt } from "./lookups";
 import { problemView } from "./problem-views";
 import { shaderOf } from "./shades";
 import { hasDrift, imagesOn, judge, named, replicasOn } from "./standings";
@@ -102,10 +102,6 @@ export function clusterRow(state: HubState, stored: ManagedCluster): contract.Cl
     apps: subscriptionsOn(state, stored).length,
     paused: isPaused(stored),
   };
-}
-
-function clusterAt(state: HubState, name: Named): ManagedCluster {
-  return found(state.clusters.get(keyOf(name)), `Cluster ${keyOf(name)}`);
 }
 
 export function getCluster({ fleet }: Context, name: Named): contract.ClusterDetail {

@@ -14,13 +14,14 @@ import { recipeOf } from "@/lib/engine/provenance/delivered";
 import { isKubeObject, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { overrideNameOf } from "@/lib/model/names";
-import { type AnyObject, keyOf, namedBy } from "@/lib/model/object";
+import { type AnyObject, keyOf, namedBy, parseKey } from "@/lib/model/object";
 import { InputError } from "@/lib/model/source";
 import { isYamlError, parseValue } from "@/lib/model/yaml-read";
 import { toYaml } from "@/lib/model/yaml-write";
 import type { Context } from "./context";
-import { found, refusal } from "./failures";
+import { refusal } from "./failures";
 import { currentState } from "./hub-view";
+import { clusterAt } from "./lookups";
 import { deliveriesOfFeed, lostSources, type Placed, placedOn } from "./provenance";
 import { maskedFeed } from "./shown";
 
@@ -64,9 +65,7 @@ function specimenOf(state: HubState, placed: Placed): Specimen {
   const recipe = recipeOf(state, placed.part, placed.delivered);
   if (!recipe) throw lostSources(placed);
   return {
-    cluster: clusterOf(
-      found(state.clusters.get(placed.part.cluster), `Cluster ${placed.part.cluster}`),
-    ),
+    cluster: clusterOf(clusterAt(state, parseKey(placed.part.cluster))),
     recipe,
   };
 }

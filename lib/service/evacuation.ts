@@ -9,7 +9,8 @@ import type { ManagedCluster } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { staleKinds, visibleState } from "./hub-view";
 import { pageOf, select } from "./lists";
-import { clusterAt, maintaining } from "./maintenance";
+import { clusterAt } from "./lookups";
+import { maintaining } from "./maintenance";
 import { judge, named } from "./standings";
 
 export function getEvacuation(

@@ -1,6 +1,7 @@
 import { type ApiError, type ErrorCode, isRefusal, Refusal } from "@/lib/contract/errors";
 import { isKubeError } from "@/lib/kube/errors";
 import { messageOf } from "@/lib/model/errors";
+import { isSealError } from "@/lib/model/sealed";
 import { isInputError } from "@/lib/model/source";
 
 export function refusal(code: ErrorCode, message: string): Refusal {
@@ -38,7 +39,7 @@ export function toApiError(error: unknown): ApiError {
       code: CODE_OF_STATUS[error.status] ?? "Unavailable",
       message: `The hub: ${error.message}`,
     };
-  if (error instanceof Error && error.name === "SealError")
+  if (isSealError(error))
     return { code: "Unavailable", message: `Secret data is out of reach: ${error.message}.` };
   return { code: "Internal", message: messageOf(error) };
 }

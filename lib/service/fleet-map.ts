@@ -1,6 +1,6 @@
 import type { InputOf } from "@/lib/contract/endpoint";
 import * as contract from "@/lib/contract/fleet-map";
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, mostCommon } from "@/lib/model/collections";
 import type { HubState } from "@/lib/model/hub-state";
 import { REGION } from "@/lib/model/labels";
 import { IDENTITY_LABELS } from "@/lib/model/marks";
@@ -94,15 +94,9 @@ function viewOf({ value, tiles, counts }: Group, limit: number): contract.MapGro
 }
 
 function labelKeys(clusters: ManagedCluster[]): string[] {
-  const uses = groupBy(
-    clusters.flatMap(({ metadata }) => Object.keys(metadata.labels ?? {})),
-    (key) => key,
-  );
-  return [...uses]
-    .filter(([key]) => !IDENTITY_LABELS.includes(key))
-    .sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))
+  return mostCommon(clusters.flatMap(({ metadata }) => Object.keys(metadata.labels ?? {})))
+    .filter((key) => !IDENTITY_LABELS.includes(key))
     .slice(0, MOST.choices)
-    .map(([key]) => key)
     .sort();
 }
 

@@ -16,7 +16,8 @@ import type { Context } from "./context";
 import { type Fold, fold, type Vertex } from "./graph-folding";
 import { visibleState } from "./hub-view";
 import { pageOf } from "./lists";
-import { judge, subscriptionAt } from "./standings";
+import { subscriptionAt } from "./lookups";
+import { judge } from "./standings";
 import { feedRowOf } from "./subscriptions";
 
 /** An override that bears on a feed, which is given by its key. */

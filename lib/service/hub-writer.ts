@@ -15,7 +15,7 @@ import { sameJson } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
 import { describe } from "@/lib/model/feed";
 import { TABLES } from "@/lib/model/hub-state";
-import type { AnyObject, Resource } from "@/lib/model/object";
+import { type AnyObject, type Resource, withAnnotations } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
 import { InputError } from "@/lib/model/source";
 import type { Context } from "./context";
@@ -77,14 +77,9 @@ export async function commit(
 
 function holding(write: HubWrite, hold: Record<string, string>): HubWrite {
   const { table, after } = write;
-  if (table !== "subscriptions" || !after) return write;
-  return {
-    ...write,
-    after: {
-      ...after,
-      metadata: { ...after.metadata, annotations: { ...after.metadata.annotations, ...hold } },
-    },
-  };
+  return table === "subscriptions" && after
+    ? { ...write, after: withAnnotations(after, hold) }
+    : write;
 }
 
 async function performAll(context: Context, writes: HubWrite[]): Promise<void> {
@@ -200,21 +195,16 @@ async function remove(
   dryRun: boolean,
 ): Promise<AnyObject | undefined> {
   const resource = TABLES[table].resource as Resource;
-  const annotations = { ...live.metadata.annotations, ...deletionSignature(caller.name) };
+  const marked = withAnnotations(live, deletionSignature(caller.name));
   // Teams may replace an override, but not patch one.
-  const sign = (): Promise<AnyObject> =>
-    caller.hub.replace(
-      resource,
-      { ...live, metadata: { ...live.metadata, annotations } },
-      { dryRun },
-    );
+  const sign = (): Promise<AnyObject> => caller.hub.replace(resource, marked, { dryRun });
   // Admission may want the signature first, so for an override the dry run ends with that.
   if (dryRun && isOverrideTable(table)) return void (await sign());
   // Whoever may only delete does so unsigned.
   const doomed = dryRun
     ? live
     : await sign().then(
-        (marked) => fleet.cache(table).observe(marked),
+        (stored) => fleet.cache(table).observe(stored),
         (error: unknown) => (isKubeError(error, 403) ? live : Promise.reject(error as Error)),
       );
   const { uid, resourceVersion } = doomed.metadata;

@@ -5,7 +5,7 @@ import { holderOf } from "@/lib/engine/duty";
 import { concernedWith } from "@/lib/engine/intent/affected";
 import { forecast } from "@/lib/engine/intent/forecast";
 import { KubeClient } from "@/lib/kube/client";
-import { type Connection, tokenConnection } from "@/lib/kube/connection";
+import type { Connection } from "@/lib/kube/connection";
 import * as credentials from "@/lib/kube/credentials";
 import { installMember, installNodeKind } from "@/lib/kube/install";
 import { agentKubeconfigOf } from "@/lib/kube/kubeconfig-text";
@@ -22,7 +22,7 @@ import type { Context } from "./context";
 import { refusal } from "./failures";
 import { impactOf } from "./impact";
 import { checkJoining, identify, type JoinPlan, planJoin } from "./join-plan";
-import { withinTime } from "./member-access";
+import { clientFor, withinTime } from "./member-access";
 import { named } from "./standings";
 
 const SECONDS = { identify: 10, prepare: 90 };
@@ -134,7 +134,7 @@ function prepareMember(
     await Promise.all(nodeKinds.map((kind) => installNodeKind(member, kind)));
     if (after.spec.syncMode === "Pull") return undefined;
     const access = await accessBy(connection, await credentials.issuePushToken(member, hubId));
-    const asHub = new KubeClient(tokenConnection(access.server, access.token, access.ca));
+    const asHub = clientFor(access);
     await withinTime(`${name}, with its new token`, asHub, SECONDS.identify, () => asHub.whoAmI());
     return access;
   });

@@ -14,7 +14,7 @@ import { deliveriesOf, type Delivery } from "@/lib/model/description";
 import { feedOf } from "@/lib/model/feed";
 import { draftOf, type HubState } from "@/lib/model/hub-state";
 import { ANNOTATION } from "@/lib/model/labels";
-import { byText, keyOf } from "@/lib/model/object";
+import { byText, keyOf, withAnnotations } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import {
   HUB_NAME,
@@ -28,13 +28,10 @@ import { found } from "./failures";
 import { currentState, visibleState } from "./hub-view";
 import { impactOf } from "./impact";
 import { some } from "./lists";
+import { clusterAt } from "./lookups";
 import { judge } from "./standings";
 
 const SHOWN = 200;
-
-function clusterIn(state: HubState, at: Named): ManagedCluster {
-  return found(state.clusters.get(keyOf(at)), `Cluster ${keyOf(at)}`);
-}
 
 function deliveriesOn(state: HubState, { metadata }: ManagedCluster): Delivery[] {
   const descriptions = state.descriptions.by("cluster", keyOf(metadata));
@@ -77,15 +74,11 @@ function obstacleFor(stored: ManagedCluster): string | undefined {
 
 export function previewLeave({ fleet }: Context, input: contract.Leaving): contract.LeavePreview {
   const state = currentState(fleet);
-  const cluster = clusterIn(state, input);
+  const cluster = clusterAt(state, input);
   const { metadata } = cluster;
   const draft = draftOf(state);
   if (input.workloads === "keep") draft.clusters.drop(keyOf(metadata));
-  else
-    draft.clusters.put({
-      ...cluster,
-      metadata: { ...metadata, annotations: { ...metadata.annotations, ...VACATING } },
-    });
+  else draft.clusters.put(withAnnotations(cluster, VACATING));
   const going = input.workloads === "remove" ? worksOn(state, cluster) : [];
   for (const work of going) draft.works.drop(keyOf(work.metadata));
   const outlook = forecast(draft, concernedWith(draft, [cluster]), "Fleet");
@@ -94,7 +87,7 @@ export function previewLeave({ fleet }: Context, input: contract.Leaving): contr
     impact: impactOf(newsIn(outlook, input.workloads === "keep" ? keyOf(metadata) : undefined)),
     works: some(worksOn(state, cluster), SHOWN, (work) => work.metadata.name),
     residents: some(residentsOf(state, cluster), SHOWN, (resident) => resident),
-    obstacle: obstacleFor(clusterIn(visibleState(fleet), input)),
+    obstacle: obstacleFor(clusterAt(visibleState(fleet), input)),
   };
 }
 
@@ -115,7 +108,7 @@ export async function leaveCluster(
 ): Promise<contract.Left> {
   const { fleet, caller } = context;
   const state = currentState(fleet);
-  const cluster = clusterIn(state, input);
+  const cluster = clusterAt(state, input);
   const { uid } = cluster.metadata;
   // Whoever may not delete the cluster may not take any step towards it.
   await caller.hub.delete(managedClusters, input, { preconditions: { uid }, dryRun: true });
@@ -136,7 +129,7 @@ export async function leaveCluster(
 }
 
 export async function stayCluster(context: Context, at: Named): Promise<Record<string, never>> {
-  await annotate(context, clusterIn(currentState(context.fleet), at), {
+  await annotate(context, clusterAt(currentState(context.fleet), at), {
     [ANNOTATION.leaving]: null,
     [ANNOTATION.authored]: null,
   });

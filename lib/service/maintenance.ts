@@ -8,22 +8,19 @@ import { clusterOf } from "@/lib/engine/placement/cluster";
 import { describe, type Feed } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION } from "@/lib/model/labels";
-import { type AnyObject, keyOf, type KubeObject, type ObjectName } from "@/lib/model/object";
+import type { AnyObject, KubeObject } from "@/lib/model/object";
 import { askingFor, troubleOn } from "@/lib/model/rehearsal";
-import { type ManagedCluster, managedClusters } from "@/lib/model/resources";
+import { managedClusters } from "@/lib/model/resources";
 import type { Context } from "./context";
-import { found, refusal } from "./failures";
+import { refusal } from "./failures";
 import { currentState } from "./hub-view";
+import { clusterAt } from "./lookups";
 
 const MAINTENANCE = { cordon: "cordoned", drain: "draining", uncordon: undefined } as const;
 type Action = keyof typeof MAINTENANCE | "failover";
 
 export function isMaintenance(action: Change["action"]): action is Action {
   return action === "failover" || action in MAINTENANCE;
-}
-
-export function clusterAt(state: HubState, at: ObjectName): ManagedCluster {
-  return found(state.clusters.get(keyOf(at)), `Cluster ${keyOf(at)}`);
 }
 
 export function maintaining(state: HubState, subject: Feed, action: Action): HubWrite {

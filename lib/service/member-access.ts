@@ -3,14 +3,14 @@ import type { OutOfReach } from "@/lib/contract/live";
 import { KubeClient } from "@/lib/kube/client";
 import { tokenConnection } from "@/lib/kube/connection";
 import { isKubeError } from "@/lib/kube/errors";
-import { pushAccessIn } from "@/lib/kube/push-access";
+import { type PushAccess, pushAccessIn } from "@/lib/kube/push-access";
 import { secrets } from "@/lib/model/core-resources";
 import { PUSH_SECRET } from "@/lib/model/labels";
-import { keyOf } from "@/lib/model/object";
 import { hasSimulatedAgent } from "@/lib/model/rehearsal";
 import type { Context } from "./context";
-import { found, refusal } from "./failures";
+import { refusal } from "./failures";
 import { visibleState } from "./hub-view";
+import { clusterAt } from "./lookups";
 
 const PATIENCE_SECONDS = 5;
 
@@ -24,10 +24,7 @@ export async function askMember<T>(
   ask: (member: KubeClient) => Promise<T>,
 ): Promise<T | OutOfReach> {
   const { namespace, name } = cluster;
-  const stored = found(
-    visibleState(fleet).clusters.get(keyOf(cluster)),
-    `Cluster ${keyOf(cluster)}`,
-  );
+  const stored = clusterAt(visibleState(fleet), cluster);
   if (hasSimulatedAgent(stored))
     return { outOfReach: `${name} is simulated. It has no API server to ask.` };
   if (stored.spec.syncMode === "Pull") {
@@ -39,7 +36,7 @@ export async function askMember<T>(
   const access = secret && pushAccessIn(secret);
   if (!access)
     return { outOfReach: `The hub has no usable Secret ${namespace}/${PUSH_SECRET} for ${name}.` };
-  const member = new KubeClient(tokenConnection(access.server, access.token, access.ca));
+  const member = clientFor(access);
   return withinTime(name, member, PATIENCE_SECONDS, ask);
 }
 
@@ -65,4 +62,8 @@ export async function withinTime<T>(
     clearTimeout(timer);
     void member.close();
   }
+}
+
+export function clientFor({ server, token, ca }: PushAccess): KubeClient {
+  return new KubeClient(tokenConnection(server, token, ca));
 }

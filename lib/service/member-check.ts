@@ -7,12 +7,10 @@ import { leavingAlone, type Strategy } from "@/lib/engine/delivery/strategy";
 import { hashesOf } from "@/lib/engine/diff/changes";
 import type { Forecast } from "@/lib/engine/intent/forecast";
 import { clusterOf } from "@/lib/engine/placement/cluster";
-import { listNames } from "@/lib/engine/placement/exclusion";
 import { ignoredPaths } from "@/lib/engine/works/diff";
 import type { WorkForecast } from "@/lib/engine/works/forecast";
 import { strategyIn } from "@/lib/engine/works/identifiers";
 import { KubeClient } from "@/lib/kube/client";
-import { tokenConnection } from "@/lib/kube/connection";
 import { Discovery } from "@/lib/kube/discovery";
 import { isFieldConflict, isKubeError } from "@/lib/kube/errors";
 import { pushAccessIn } from "@/lib/kube/push-access";
@@ -24,7 +22,9 @@ import { describe, type Feed, feedOf } from "@/lib/model/feed";
 import { PUSH_SECRET } from "@/lib/model/labels";
 import { type AnyObject, parseKey, type Resource } from "@/lib/model/object";
 import { unsealFeed } from "@/lib/model/sealed";
+import { listNames } from "@/lib/model/wording";
 import { manifestsOf } from "@/lib/model/work";
+import { clientFor } from "./member-access";
 
 const MOST_RESULTS = 100;
 const CLUSTERS_TRIED = 2;
@@ -228,8 +228,7 @@ class Members {
   private async connect(namespace: string): Promise<Member | undefined> {
     const secret = await this.hub.get(secrets, { namespace, name: PUSH_SECRET });
     const access = secret && pushAccessIn(secret);
-    const client =
-      access && new KubeClient(tokenConnection(access.server, access.token, access.ca));
+    const client = access && clientFor(access);
     return client && { client, discovery: new Discovery(client) };
   }
 }

@@ -14,6 +14,7 @@ import type { Context } from "./context";
 import { found, refusal } from "./failures";
 import { editOf, groupImpactOf } from "./group-previews";
 import { visibleState } from "./hub-view";
+import { clusterAt } from "./lookups";
 import { askMember } from "./member-access";
 import { sourceOn } from "./node-groups";
 
@@ -47,7 +48,7 @@ function readPolicy(context: Context, change: Change): { object: AnyObject; kind
     throw refusal("BadRequest", `Write exactly one object, of one of these kinds: ${kinds}.`);
   }
   const state = visibleState(context.fleet);
-  const cluster = clusterOf(found(state.clusters.get(keyOf(change)), `Cluster ${keyOf(change)}`));
+  const cluster = clusterOf(clusterAt(state, change));
   const feed = feedOf(input.object);
   if (sourceOn(state, cluster, feed))
     throw refusal(

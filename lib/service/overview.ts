@@ -4,6 +4,7 @@ import { waitingRevisions } from "@/lib/engine/overrides/inbox";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { isRolloutReason } from "@/lib/engine/rollout/wording";
 import { groupBy } from "@/lib/model/collections";
+import { conditionOf } from "@/lib/model/conditions";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import type { Health } from "@/lib/model/kinds/fields";
@@ -18,15 +19,7 @@ import { some } from "./lists";
 import { policyEntries } from "./pod-rules";
 import { meets } from "./rights";
 import { rolloutEntries } from "./rollouts";
-import {
-  hasDrift,
-  imagesOn,
-  judge,
-  named,
-  readyCondition,
-  replicasOn,
-  storedHealth,
-} from "./standings";
+import { hasDrift, imagesOn, judge, named, replicasOn, storedHealth } from "./standings";
 import { driftEntries, type Entry, groupEntries, pauseEntries, workEntries } from "./triage";
 
 const MATRIX = { columns: 40, rows: 15 };
@@ -114,7 +107,7 @@ function worstFirst<T extends KubeObject>(objects: T[], healthOf: (object: T) =>
 function clusterEntry(cluster: ManagedCluster): Entry[] {
   const { health, message } = clusterOf(cluster);
   if (health === "Ready") return [];
-  const ready = readyCondition(cluster);
+  const ready = conditionOf(cluster.status, "Ready");
   const cause = CAUSES.get(ready?.reason ?? "") ?? "A cluster is not ready";
   const heard = health === "Unknown" ? cluster.status?.lastObservedTime : undefined;
   const since = heard ?? ready?.lastTransitionTime ?? cluster.metadata.creationTimestamp;
@@ -126,7 +119,7 @@ function clusterEntry(cluster: ManagedCluster): Entry[] {
 function subscriptionEntry(subscription: Subscription): Entry[] {
   const health = storedHealth(subscription);
   if (health === "Ready") return [];
-  const stored = readyCondition(subscription);
+  const stored = conditionOf(subscription.status, "Ready");
   const ready = stored?.status === "True" ? undefined : stored;
   // Its rollout has an entry of its own.
   if (isRolloutReason(ready?.reason)) return [];

@@ -6,9 +6,9 @@ import { type Constraint, emptiest } from "@/lib/engine/placement/dynamic/task";
 import { Explainer } from "@/lib/engine/placement/explain";
 import { funnelOf } from "@/lib/engine/placement/funnel";
 import { rulesInWords } from "@/lib/engine/placement/rules-in-words";
-import { goesByRoom } from "@/lib/engine/placement/turns";
+import { isRebalanceable } from "@/lib/engine/placement/turns";
 import type { Plan } from "@/lib/engine/plan";
-import { isOwnScheduler, strategyOf } from "@/lib/engine/support";
+import { strategyOf } from "@/lib/engine/support";
 import { groupBy } from "@/lib/model/collections";
 import type { HubState } from "@/lib/model/hub-state";
 import { REGION } from "@/lib/model/labels";
@@ -18,8 +18,9 @@ import { isDivisible, replicasOf } from "@/lib/model/workload";
 import type { Context } from "./context";
 import { currentState } from "./hub-view";
 import { BY_CLUSTER, pageOf, select, some } from "./lists";
+import { subscriptionAt } from "./lookups";
 import { problemView } from "./problem-views";
-import { judge, named, subscriptionAt } from "./standings";
+import { judge, named } from "./standings";
 
 const SHOWN = { problems: 50, domains: 50, clustersInDomain: 10, splits: 20 };
 
@@ -90,8 +91,7 @@ export function explanationOf(
       droppedAt,
       ...explainer.verdictOn(cluster),
     })),
-    canRebalance:
-      goesByRoom(subscription) && isOwnScheduler(spec) && !subscription.metadata.deletionTimestamp,
+    canRebalance: isRebalanceable(subscription) && !subscription.metadata.deletionTimestamp,
   };
 }
 

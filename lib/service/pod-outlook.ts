@@ -28,9 +28,10 @@ import { labelOf } from "@/lib/model/selector";
 import { fieldsOf, hasPods, itemsOf, podOf, podSpecOf } from "@/lib/model/workload";
 import { toYaml } from "@/lib/model/yaml-write";
 import type { Context } from "./context";
-import { found, refusal } from "./failures";
+import { refusal } from "./failures";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
+import { clusterAt } from "./lookups";
 import { architectureOf } from "./pod-architecture";
 import { whyUnruled } from "./pod-rules";
 
@@ -44,7 +45,7 @@ export function testPod(
   input: InputOf<typeof contract.testPod>,
 ): contract.PodOutlook {
   const state = visibleState(fleet);
-  const cluster = clusterOf(found(state.clusters.get(keyOf(input)), `Cluster ${keyOf(input)}`));
+  const cluster = clusterOf(clusterAt(state, input));
   const objects = readInput([{ name: "YAML", text: input.yaml }], "default").map(
     ({ object }) => object,
   );

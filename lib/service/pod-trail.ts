@@ -11,13 +11,14 @@ import { readPart } from "@/lib/model/description";
 import { type Feed, feedOf, objectIdentity } from "@/lib/model/feed";
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import { validLabels } from "@/lib/model/names";
-import { type AnyObject, compareText, dig, keyOf } from "@/lib/model/object";
+import { type AnyObject, compareText, dig } from "@/lib/model/object";
 import { manifestsOf } from "@/lib/model/work";
 import { hasPods, itemsOf, podOf } from "@/lib/model/workload";
 import type { Context } from "./context";
-import { found, toApiError } from "./failures";
+import { toApiError } from "./failures";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
+import { clusterAt } from "./lookups";
 import { askMember } from "./member-access";
 import { foresee, recount } from "./pod-outlook";
 import { judge, named } from "./standings";
@@ -31,7 +32,7 @@ export async function getPodTrail(
   input: Input,
 ): Promise<OutputOf<typeof contract.getPodTrail>> {
   const state = visibleState(context.fleet);
-  const cluster = clusterOf(found(state.clusters.get(keyOf(input)), `Cluster ${keyOf(input)}`));
+  const cluster = clusterOf(clusterAt(state, input));
   const asked = {
     apiVersion: input.apiVersion,
     kind: input.kind,

@@ -20,9 +20,8 @@ import {
 } from "@/lib/engine/intent/writes";
 import { stateOf } from "@/lib/engine/overrides/inbox";
 import { historyOf } from "@/lib/engine/overrides/revisions";
-import { goesByRoom } from "@/lib/engine/placement/turns";
+import { isRebalanceable } from "@/lib/engine/placement/turns";
 import { findingsIn } from "@/lib/engine/provenance/findings";
-import { isOwnScheduler } from "@/lib/engine/support";
 import { forecastWorks } from "@/lib/engine/works/forecast";
 import { uniqueBy } from "@/lib/model/collections";
 import { keyedDigest } from "@/lib/model/digest";
@@ -40,10 +39,10 @@ import { found, refusal } from "./failures";
 import { impactOf } from "./impact";
 import { some } from "./lists";
 import { Locator } from "./locator";
+import { subscriptionAt } from "./lookups";
 import { isMaintenance, maintaining } from "./maintenance";
 import { rollbackWrites } from "./revisions";
 import { shownSource } from "./shown";
-import { subscriptionAt } from "./standings";
 
 const SHOWN = { writes: 200, waiting: 20, warnings: 50 };
 const ACTIONS = ["Delete", "Create", "Update", "Absent", "Unchanged"];
@@ -108,8 +107,7 @@ function marking(state: HubState, subjects: Feed[], marks = ""): HubWrite[] {
 
 function rebalanceable(state: HubState, subject: Feed): Subscription {
   const subscription = subject.kind === "Subscription" ? subscriptionAt(state, subject) : undefined;
-  if (subscription && goesByRoom(subscription) && isOwnScheduler(subscription.spec))
-    return subscription;
+  if (subscription && isRebalanceable(subscription)) return subscription;
   throw refusal(
     "BadRequest",
     `${describe(subject)} cannot be rebalanced: only what Berth divides dynamically can.`,

@@ -1,12 +1,12 @@
 import type { InputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/provenance";
-import { formatPointer } from "@/lib/engine/overrides/json-patch";
 import { tracerFor } from "@/lib/engine/provenance/delivered";
 import { spansOf } from "@/lib/engine/provenance/lines";
 import type { Earlier, Source, Trace } from "@/lib/engine/provenance/trace";
 import { type DeliveredObject, type Part, readPart } from "@/lib/model/description";
 import { describe, type Feed, isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
+import { formatPointer } from "@/lib/model/json-pointer";
 import { MASK } from "@/lib/model/mask";
 import { byText, keyOf, namedBy } from "@/lib/model/object";
 import { toYaml } from "@/lib/model/yaml-write";

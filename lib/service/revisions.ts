@@ -6,7 +6,7 @@ import { secretsSince, unrestorable, writesToRollBack } from "@/lib/engine/inten
 import { changesHub, type HubWrite } from "@/lib/engine/intent/writes";
 import type { Plan } from "@/lib/engine/plan";
 import { isUnfinished, policiesFor } from "@/lib/engine/rollout/policy";
-import { revisionAt, revisionsOf } from "@/lib/engine/rollout/revision";
+import { findRevision, revisionAt, revisionsOf } from "@/lib/engine/rollout/revision";
 import type { ClusterStanding } from "@/lib/engine/standing";
 import { groupBy } from "@/lib/model/collections";
 import { describe, feedOf } from "@/lib/model/feed";
@@ -17,8 +17,9 @@ import type { Context } from "./context";
 import { found, refusal } from "./failures";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
+import { subscriptionAt } from "./lookups";
 import { differences } from "./revision-differences";
-import { judge, subscriptionAt } from "./standings";
+import { judge } from "./standings";
 
 const SHOWN = { inRow: 20, inDiff: 200 };
 
@@ -67,7 +68,7 @@ export function revisionNumbered(
   sequence: number,
 ): SubscriptionRevision {
   const key = keyOf(subscriptionAt(state, app).metadata);
-  const revision = revisionsOf(state, key).find(({ spec }) => spec.sequence === sequence);
+  const revision = findRevision(state, key, sequence);
   return found(revision, `Revision ${sequence} of ${key}`);
 }
 

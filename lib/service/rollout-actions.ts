@@ -1,7 +1,7 @@
 import type { Named } from "@/lib/contract/common";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/rollouts";
-import { actionFor, gateDecisionFor, rejectionOf } from "@/lib/engine/rollout/orders";
+import { actionFor, gateDecisionFor, PAST_TENSE, rejectionOf } from "@/lib/engine/rollout/orders";
 import type { Rollout } from "@/lib/engine/rollout/staged";
 import type { HubState } from "@/lib/model/hub-state";
 import { keyOf, parseKey } from "@/lib/model/object";
@@ -9,7 +9,7 @@ import { approvals, rolloutActions } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { refusal } from "./failures";
 import { currentState } from "./hub-view";
-import { actionsFor, DONE, judgeUnder, policyAt, whyNotGatekeeper } from "./rollouts";
+import { actionsFor, judgeUnder, policyAt, whyNotGatekeeper } from "./rollouts";
 
 /** An order is about one revision, so it must be the one that the caller has looked at. */
 async function rolloutAt(
@@ -65,7 +65,7 @@ export async function actOnRollout(
   const object = actionFor(state, rollout.revision, { action, user: caller.name, cluster, reason });
   fleet.state.rolloutActions.observe(await caller.hub.create(rolloutActions, object));
   const what = cluster ? `${parseKey(cluster).name} in the rollout` : "the rollout";
-  return { done: `${DONE[action]} ${what} of revision ${revision}.` };
+  return { done: `${PAST_TENSE[action]} ${what} of revision ${revision}.` };
 }
 
 function skippable({ members, orders }: Rollout, cluster = "", reason?: string): string {

@@ -13,7 +13,7 @@ import type { RolloutPolicy, Stage } from "@/lib/model/resources";
 import { formatSelector } from "@/lib/model/selector";
 import { some } from "./lists";
 import { revisionOn } from "./revisions";
-import type { Judged } from "./rollouts";
+import type { Judged } from "./standings";
 
 function rulesOf(stage: Stage): contract.StageRules {
   const { name, clusterAffinity, soak, maxConcurrent, requireApproval = false } = stage;

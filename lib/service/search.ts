@@ -15,7 +15,7 @@ import { allFeeds, byFeed } from "./feeds";
 import { visibleState } from "./hub-view";
 import { select, some } from "./lists";
 import { allOverrides } from "./overrides";
-import { rightsOf } from "./rights";
+import { meets } from "./rights";
 import { named, storedHealth } from "./standings";
 
 const HITS_OF_KIND = 5;
@@ -90,7 +90,7 @@ export function search(
   { q }: InputOf<typeof contract.search>,
 ): OutputOf<typeof contract.search> {
   const state = visibleState(context.fleet);
-  const isTeamOnly = rightsOf(context).denied.readFleet !== undefined;
+  const isTeamOnly = !meets(context, "readFleet");
   const { words } = parseFilter(q);
   const types = (q.trim() ? contract.SEARCHED : AT_FIRST).filter(
     (type) => !(isTeamOnly && OF_WHOLE_HUB.includes(type)),

@@ -5,8 +5,9 @@ import { maintenanceOf } from "@/lib/model/maintenance";
 import { keyOf, parseKey } from "@/lib/model/object";
 import type { ManagedCluster } from "@/lib/model/resources";
 import { capacityAt, shareOf } from "./capacity";
+import { subscriptionAt } from "./lookups";
 import { revisionOn } from "./revisions";
-import { judge, subscriptionAt } from "./standings";
+import { judge } from "./standings";
 
 /** The most pressing first. Revisions follow, the oldest first, and then NotPlaced. */
 const SHADES = [

@@ -1,10 +1,11 @@
-import { maskFeed, maskOverride } from "@/lib/engine/diff/mask";
 import { writtenPart } from "@/lib/engine/authorship";
+import { maskFeed, maskOverride } from "@/lib/engine/diff/mask";
 import { counterpart, withManifests } from "@/lib/engine/works/secrets";
 import { isKubeObject, isSecret } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
 import { checkType } from "@/lib/model/input-metadata";
-import { MASK } from "@/lib/model/mask";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
+import { MASK } from "@/lib/model/mask";
 import { type AnyObject, dig, type KubeObject } from "@/lib/model/object";
 import {
   globalizations,
@@ -14,8 +15,7 @@ import {
   manifestWorks,
   type OverrideSpec,
 } from "@/lib/model/resources";
-import type { HubState } from "@/lib/model/hub-state";
-import { holdsCopy, unsealFeed } from "@/lib/model/sealed";
+import { holdsCopy, unlessSealed, unsealFeed } from "@/lib/model/sealed";
 import { toYaml } from "@/lib/model/yaml-write";
 
 /*
@@ -25,12 +25,7 @@ import { toYaml } from "@/lib/model/yaml-write";
 
 /** A Secret that cannot be opened is shown sealed: its reference still tells whether it changed. */
 function opened({ secrets }: HubState, namespace: string, feed: AnyObject): AnyObject {
-  try {
-    return unsealFeed(secrets, namespace, feed);
-  } catch (error) {
-    if (error instanceof Error && error.name === "SealError") return feed;
-    throw error;
-  }
+  return unlessSealed(() => unsealFeed(secrets, namespace, feed)) ?? feed;
 }
 
 /** `namespace` is where its sealed Secret is, if it has one. */

@@ -10,32 +10,17 @@ import {
   type Standing,
   standingOf,
 } from "@/lib/engine/standing";
+import { conditionOf } from "@/lib/model/conditions";
 import { isDrifted } from "@/lib/model/drift";
 import type { HubState } from "@/lib/model/hub-state";
-import type { Condition, Health } from "@/lib/model/kinds/fields";
-import { keyOf, type KubeObject, type ObjectName } from "@/lib/model/object";
+import type { Health } from "@/lib/model/kinds/fields";
+import { keyOf, type KubeObject } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
 import { imagesOf } from "@/lib/model/workload";
-import { found } from "./failures";
 import { type Witnessed, witnessed } from "./witness";
 
 export function named({ metadata: { namespace = "", name } }: KubeObject): Named {
   return { namespace, name };
-}
-
-export function subscriptionAt(state: HubState, { namespace, name }: ObjectName): Subscription {
-  return found(
-    state.subscriptions.get(keyOf({ namespace, name })),
-    `Subscription ${keyOf({ namespace, name })}`,
-  );
-}
-
-export function readyCondition({
-  status,
-}: {
-  status?: { conditions?: Condition[] };
-}): Condition | undefined {
-  return status?.conditions?.find(({ type }) => type === "Ready");
 }
 
 /** As the controller last judged it. Enough to sort and count by, without planning every app. */
@@ -77,7 +62,7 @@ function judgeAfresh(state: HubState, subscription: Subscription): Judged {
   const timing = { now: Date.now(), graceMs: GRACE_MS };
   const plan = staged(state, planSubscription(state, subscription, timing), timing);
   // Only the controller knows that a write was refused.
-  const ready = readyCondition(subscription);
+  const ready = conditionOf(subscription.status, "Ready");
   if (ready?.reason === "HubRefused")
     plan.problems.push({ code: ready.reason, message: ready.message });
   return { plan, standing: standingOf(state, plan) };

@@ -8,8 +8,9 @@ import { rehearseOnHub } from "./changes";
 import type { Context } from "./context";
 import { refusal } from "./failures";
 import { visibleState } from "./hub-view";
+import { subscriptionAt } from "./lookups";
 import { explanationOf } from "./placement";
-import { judge, subscriptionAt } from "./standings";
+import { judge } from "./standings";
 
 /** The usual preview, less the dry runs on members, which would be too much for each keystroke. */
 export async function previewPlacement(

@@ -1,9 +1,10 @@
-import { fleetOf } from "@/lib/engine/placement/cluster";
 import type { AttentionGroup } from "@/lib/contract/overview";
 import { lastingDrift } from "@/lib/engine/delivery/drift";
-import { conditionOf, feedOfStatus, reportsOf, workStanding } from "@/lib/engine/works/standing";
-import { readPart } from "@/lib/model/description";
+import { fleetOf } from "@/lib/engine/placement/cluster";
+import { feedOfStatus, reportsOf, workStanding } from "@/lib/engine/works/standing";
 import { uniqueBy } from "@/lib/model/collections";
+import { conditionOf } from "@/lib/model/conditions";
+import { partsOf } from "@/lib/model/description";
 import { isDrifted } from "@/lib/model/drift";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -52,7 +53,7 @@ export function workEntries(state: HubState, work: ManifestWork): Entry[] {
 
 /** One for each Subscription with drift that is not repaired. */
 export function driftEntries(state: HubState): Entry[] {
-  const parts = state.descriptions.by("drifted", "true").flatMap((each) => readPart(each) ?? []);
+  const parts = partsOf(state.descriptions.by("drifted", "true"));
   return uniqueBy(parts, ({ subscription }) => subscription).flatMap(
     ({ subscription, cluster, objects }): Entry[] => {
       const { feed, status } = objects.find((each) => isDrifted(each.status)) ?? {};

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { applyEntries } from "@/lib/engine/overrides/apply";
-import { formatPointer } from "@/lib/engine/overrides/json-patch";
 import { nextRevision } from "@/lib/engine/overrides/revisions";
 import { clusterOf } from "@/lib/engine/placement/cluster";
 import { recipeOf, tracerFor } from "@/lib/engine/provenance/delivered";
 import { isChart } from "@/lib/model/chart";
 import { readPart } from "@/lib/model/description";
 import { feedOf } from "@/lib/model/feed";
+import { formatPointer } from "@/lib/model/json-pointer";
 import { APPS } from "@/lib/model/kinds/define";
 import { overrideNameOf } from "@/lib/model/names";
 import { type AnyObject, isRecord, keyOf, type KubeObject } from "@/lib/model/object";

@@ -1,20 +1,20 @@
 import { feedOf } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 import { currentState } from "@/lib/service/hub-view";
+import { subscriptionAt } from "@/lib/service/lookups";
 import {
   compareRevisions,
   fallbackOf,
   listRevisions,
   revisionNumbered,
 } from "@/lib/service/revisions";
-import { subscriptionAt } from "@/lib/service/standings";
+import { show } from "../confirm";
 import { EXIT, type Exit } from "../exit";
 import type { ConfirmFlags, HubFlags, OutputFlags, WaitFlags } from "../flags/common";
 import { loadContext, withHub } from "../hub";
 import { subscriptionNamed } from "../object-names";
 import { comparisonLines, revisionTable } from "../output/rollouts";
 import { print, printJson, strong } from "../output/terminal";
-import { show } from "../confirm";
 import { carryOut, finish } from "./carry-out";
 
 export function revisions(

@@ -1,6 +1,7 @@
 import type { PlacementConfigSpec } from "@/lib/model/kinds/pod-placement";
 import { GATE, POD_LABEL } from "@/lib/model/multiarch";
 import type { AnyObject } from "@/lib/model/object";
+import { isDaemon } from "@/lib/model/pod";
 import { matches } from "@/lib/model/selector";
 import { fieldsOf, itemsOf } from "@/lib/model/workload";
 import { isExempt } from "../nodes/admission";
@@ -18,12 +19,10 @@ export function preferencesOf({ plugins }: Config): { architecture: string; weig
 
 /** Why a pod in a selected namespace is left as it is. */
 export function reasonToSkip(object: AnyObject, config: Config): string | undefined {
-  const { metadata } = object;
   const pod = fieldsOf(object.spec);
   if (isExempt(object)) return "it is in a system namespace, or is Berth's own";
   if (pod.nodeName) return "it names its node";
-  if (metadata.ownerReferences?.some(({ kind, controller }) => controller && kind === "DaemonSet"))
-    return "it belongs to a DaemonSet";
+  if (isDaemon(object)) return "it belongs to a DaemonSet";
   if (CONTROL_PLANE.some((key) => key in fieldsOf(pod.nodeSelector)))
     return "it asks for the control plane";
   const gainsPreferences = preferencesOf(config).length > 0 && !prefersArchitecture(pod);

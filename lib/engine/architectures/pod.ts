@@ -2,12 +2,10 @@ import { uniqueBy } from "@/lib/model/collections";
 import type { Platforms } from "@/lib/model/image";
 import { ARCHITECTURE_LABEL, GATE } from "@/lib/model/multiarch";
 import { type AnyObject, dig } from "@/lib/model/object";
+import { PREFERRED, REQUIRED } from "@/lib/model/pod";
 import { fieldsOf, itemsOf } from "@/lib/model/workload";
 
 type Fields = Record<string, unknown>;
-
-export const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-export const PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution";
 
 export interface UsedImage {
   image: string;

@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { GATE, POD_LABEL, PREFERENCE_SOURCES } from "@/lib/model/multiarch";
+import { PREFERRED, REQUIRED } from "@/lib/model/pod";
 import { podIn } from "@/test/support/objects";
 import { applyMergePatch } from "../overrides/merge-patch";
 import { placementConditions } from "./conditions";
 import { giveUpAt } from "./deadline";
 import { gatePod } from "./gate";
-import { commonArchitectures, isGated, PREFERRED, REQUIRED, systemOf } from "./pod";
+import { commonArchitectures, isGated, systemOf } from "./pod";
 import { type Finding, release } from "./release";
 
 const is = (key: string, ...values: string[]) => ({ key, operator: "In", values });

@@ -7,16 +7,10 @@ import {
   supportLabel,
 } from "@/lib/model/multiarch";
 import type { AnyObject } from "@/lib/model/object";
+import { PREFERRED, REQUIRED } from "@/lib/model/pod";
 import { fieldsOf, itemsOf } from "@/lib/model/workload";
 import { ALREADY_CHOSEN, type Config, preferencesOf } from "./gate";
-import {
-  namesArchitecture,
-  PREFERRED,
-  preferredTerms,
-  prefersArchitecture,
-  REQUIRED,
-  requiredTerms,
-} from "./pod";
+import { namesArchitecture, preferredTerms, prefersArchitecture, requiredTerms } from "./pod";
 
 type Fields = Record<string, unknown>;
 

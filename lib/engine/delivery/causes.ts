@@ -1,4 +1,6 @@
+import { liveCondition } from "@/lib/model/conditions";
 import { type AnyObject, byText, dig } from "@/lib/model/object";
+import { controllerOf, isOver } from "@/lib/model/pod";
 import { fieldsOf, itemsOf } from "@/lib/model/workload";
 import { failed, type State } from "./health";
 
@@ -26,26 +28,17 @@ const LASTING = [
   "RunContainerError",
 ];
 
-function isTrue(object: AnyObject, type: string): boolean {
-  return conditionOf(object, type)?.status === "True";
-}
-
-function conditionOf(object: AnyObject, type: string): Record<string, unknown> | undefined {
-  return itemsOf(dig(object, "status", "conditions")).find((each) => each.type === type);
-}
-
 /** Undefined for a pod that is ready, has ended or is going. */
 export function troubleOf(pod: AnyObject): Trouble | undefined {
-  const { deletionTimestamp, ownerReferences, labels } = pod.metadata;
-  const hasEnded = ["Succeeded", "Failed"].includes(String(dig(pod, "status", "phase")));
-  if (deletionTimestamp || hasEnded || isTrue(pod, "Ready")) return undefined;
+  if (isOver(pod) || liveCondition(pod, "Ready")?.status === "True") return undefined;
+  const { labels } = pod.metadata;
   const stuck = stuckContainerOf(pod);
-  const scheduling = conditionOf(pod, "PodScheduled");
+  const scheduling = liveCondition(pod, "PodScheduled");
   const unscheduled = scheduling?.status === "False" && (scheduling.message || scheduling.reason);
   return {
     text: String(stuck ?? (unscheduled || "")).slice(0, LONGEST_CAUSE),
     lasts: stuck !== undefined,
-    owner: ownerReferences?.find(({ controller }) => controller)?.name,
+    owner: controllerOf(pod)?.name,
     revision: labels?.["controller-revision-hash"],
     generation: labels?.["pod-template-generation"],
   };
@@ -75,7 +68,7 @@ function isOfCurrentTemplate(live: AnyObject, { owner, revision, generation }: T
   if (live.kind === "DaemonSet")
     return generation === live.metadata.annotations?.["deprecated.daemonset.template.generation"];
   // A Deployment names its newest ReplicaSet only in this message.
-  const progress = conditionOf(live, "Progressing")?.message;
+  const progress = liveCondition(live, "Progressing")?.message;
   return live.kind !== "Deployment" || String(progress).includes(`"${owner}"`);
 }
 

@@ -1,6 +1,7 @@
+import { liveConditions } from "@/lib/model/conditions";
 import { type Health, HEALTHS, type Tally } from "@/lib/model/kinds/fields";
 import { type AnyObject, dig, splitApiVersion } from "@/lib/model/object";
-import { fieldsOf, itemsOf } from "@/lib/model/workload";
+import { fieldsOf } from "@/lib/model/workload";
 import { liveCountOf } from "./autoscaling";
 
 export interface State {
@@ -12,6 +13,8 @@ export interface State {
 export const READY: State = { health: "Ready", message: "" };
 export const progressing = (message: string): State => ({ health: "Progressing", message });
 export const failed = (message: string): State => ({ health: "Failed", message });
+
+export const AWAITING_REPORT = progressing("Waiting for the cluster to take the change.");
 
 export function severity(health: Health): number {
   return HEALTHS.indexOf(health);
@@ -59,9 +62,7 @@ function conditionText(
   type: string,
   status: "True" | "False" | "Unknown",
 ): string | undefined {
-  const found = itemsOf(dig(live, "status", "conditions")).find(
-    (each) => each.type === type && each.status === status,
-  );
+  const found = liveConditions(live).find((each) => each.type === type && each.status === status);
   return found && String(found.message || found.reason || `${type} is ${status}.`);
 }
 
@@ -164,7 +165,7 @@ function nodeGroup(live: AnyObject): State {
 const READY_CONDITIONS = ["Ready", "Available", "Programmed", "Accepted"];
 
 function byConditions(live: AnyObject): State {
-  const conditions = itemsOf(dig(live, "status", "conditions"));
+  const conditions = liveConditions(live);
   const type = READY_CONDITIONS.find((name) => conditions.some((each) => each.type === name)) ?? "";
   const isOutdated = conditions.some(
     (each) =>

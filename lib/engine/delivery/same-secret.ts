@@ -1,7 +1,7 @@
 import { sameJson } from "@/lib/model/digest";
 import { isSecret } from "@/lib/model/feed";
 import type { AnyObject } from "@/lib/model/object";
-import { SealError, unsealFeed, type Vault } from "@/lib/model/sealed";
+import { unlessSealed, unsealFeed, type Vault } from "@/lib/model/sealed";
 import { withPlainData } from "@/lib/model/secret-data";
 
 /**
@@ -16,10 +16,5 @@ export function areSameSecret(
 ): boolean {
   const open = (secret: AnyObject): AnyObject =>
     withPlainData(unsealFeed(vault, namespace, secret));
-  try {
-    return isSecret(a) && sameJson(open(a), open(b));
-  } catch (error) {
-    if (error instanceof SealError) return false;
-    throw error;
-  }
+  return isSecret(a) && (unlessSealed(() => sameJson(open(a), open(b))) ?? false);
 }

@@ -1,5 +1,5 @@
 import { asChart, isChart } from "@/lib/model/chart";
-import { readPart } from "@/lib/model/description";
+import { partsOf } from "@/lib/model/description";
 import { describe, type Feed, feedKey, feedOf, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION } from "@/lib/model/labels";
@@ -36,17 +36,15 @@ function claimsIn(
   works: ManifestWork[],
   isWanted: (object: AnyObject) => boolean,
 ): Claimant[] {
-  const ofSubscriptions = descriptions
-    .flatMap((description) => readPart(description) ?? [])
-    .flatMap(({ subscription, objects }) =>
-      objects
-        .filter(({ object }) => isWanted(object))
-        .map(({ object }) => ({
-          title: `Subscription ${subscription}`,
-          object,
-          strategy: UPDATE,
-        })),
-    );
+  const ofSubscriptions = partsOf(descriptions).flatMap(({ subscription, objects }) =>
+    objects
+      .filter(({ object }) => isWanted(object))
+      .map(({ object }) => ({
+        title: `Subscription ${subscription}`,
+        object,
+        strategy: UPDATE,
+      })),
+  );
   const ofWorks = works
     .filter(({ metadata }) => !metadata.deletionTimestamp)
     .flatMap((work) =>

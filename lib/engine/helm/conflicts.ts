@@ -2,7 +2,7 @@ import { asChart, isChart } from "@/lib/model/chart";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import type { AnyObject } from "@/lib/model/object";
-import { SealError } from "@/lib/model/sealed";
+import { unlessSealed } from "@/lib/model/sealed";
 import type { Plan } from "../plan";
 import type { Problem } from "../problem";
 import { releaseKey, usersOfRelease } from "./rivals";
@@ -27,12 +27,6 @@ export function releaseConflicts(settled: HubState, { targets }: Plan): Problem[
 
 /** Whoever may not read the secret values cannot tell. */
 function differ({ secrets }: HubState, namespace: string, a: AnyObject, b: AnyObject): boolean {
-  try {
-    return (
-      wantedRelease(secrets, namespace, a).inputs !== wantedRelease(secrets, namespace, b).inputs
-    );
-  } catch (error) {
-    if (error instanceof SealError) return false;
-    throw error;
-  }
+  const inputsOf = (chart: AnyObject): string => wantedRelease(secrets, namespace, chart).inputs;
+  return unlessSealed(() => inputsOf(a) !== inputsOf(b)) ?? false;
 }

@@ -1,5 +1,5 @@
 import { asChart, type Chart, isChart, releaseOf } from "@/lib/model/chart";
-import { type DeliveredObject, readPart } from "@/lib/model/description";
+import { type DeliveredObject, partsOf } from "@/lib/model/description";
 import type { HubState } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
 
@@ -13,14 +13,12 @@ export function usersOfRelease(
   cluster: string,
   release: string,
 ): ReleaseUser[] {
-  return descriptions
-    .by("release", `${cluster} ${release}`)
-    .flatMap((description) => readPart(description) ?? [])
-    .flatMap(({ subscription, objects }) =>
+  return partsOf(descriptions.by("release", `${cluster} ${release}`)).flatMap(
+    ({ subscription, objects }) =>
       objects
         .filter(({ feed, object }) => isChart(feed) && releaseKey(asChart(object)) === release)
         .map((object) => ({ ...object, subscription })),
-    );
+  );
 }
 
 export function releaseKey(chart: Chart): string {

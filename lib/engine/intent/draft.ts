@@ -8,7 +8,7 @@ import {
   type OverrideName,
   type OverrideRevision,
 } from "@/lib/model/resources";
-import { SealError } from "@/lib/model/sealed";
+import { unlessSealed } from "@/lib/model/sealed";
 import type { Overlay } from "@/lib/model/table";
 import { bareDescriptionsFor, isWritten } from "../delivery/descriptions";
 import { nextRevision } from "../overrides/revisions";
@@ -57,7 +57,8 @@ function asStored(after: AnyObject, before: AnyObject | undefined, order: number
 export function recorded(state: HubState, overrides: OverrideName[]): DraftState {
   const draft = draftOf(state);
   for (const override of overrides) {
-    const next = nextRevisionIfReadable(draft, override);
+    // Someone who may not read Secrets still gets an answer about everything else.
+    const next = unlessSealed(() => nextRevision(draft, override));
     if (next?.secret) draft.secrets.put(next.secret);
     if (next)
       draft.overrideRevisions.put({
@@ -66,19 +67,6 @@ export function recorded(state: HubState, overrides: OverrideName[]): DraftState
       });
   }
   return draft;
-}
-
-/** Someone who may not read Secrets still gets an answer about everything else. */
-function nextRevisionIfReadable(
-  state: HubState,
-  override: OverrideName,
-): ReturnType<typeof nextRevision> {
-  try {
-    return nextRevision(state, override);
-  } catch (error) {
-    if (error instanceof SealError) return undefined;
-    throw error;
-  }
 }
 
 /** Writes into a draft what the controllers would write for a plan, once every wait is over. */

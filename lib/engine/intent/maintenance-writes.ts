@@ -6,7 +6,7 @@ import {
   maintenanceOf,
   UNREACHABLE,
 } from "@/lib/model/maintenance";
-import type { AnyObject, KubeObject } from "@/lib/model/object";
+import { type AnyObject, type KubeObject, withAnnotations } from "@/lib/model/object";
 import type { ManagedCluster } from "@/lib/model/resources";
 import { writtenPart } from "../authorship";
 import type { HubWrite } from "./writes";
@@ -17,15 +17,14 @@ export function writeToMaintain(
   before: AnyObject,
   maintenance: Maintenance | undefined,
 ): HubWrite {
-  const { [ANNOTATION.maintenance]: mark, ...others } = before.metadata.annotations ?? {};
-  const annotations = maintenance ? { ...others, [ANNOTATION.maintenance]: maintenance } : others;
+  const annotations = { [ANNOTATION.maintenance]: maintenance ?? null };
   return {
     subject,
     table: "clusters",
     action: maintenanceOf(before) === maintenance ? "Unchanged" : "Update",
     before,
-    after: { ...before, metadata: { ...before.metadata, annotations } },
-    annotations: { [ANNOTATION.maintenance]: maintenance ?? null },
+    after: withAnnotations(before, annotations),
+    annotations,
   };
 }
 

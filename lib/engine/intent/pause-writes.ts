@@ -1,7 +1,7 @@
 import { describe, type Feed } from "@/lib/model/feed";
 import type { TableName } from "@/lib/model/hub-state";
 import { ANNOTATION } from "@/lib/model/labels";
-import type { AnyObject } from "@/lib/model/object";
+import { type AnyObject, withAnnotations } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import { type HubWrite, tableFor } from "./writes";
 
@@ -15,14 +15,13 @@ export function unpausable(subject: Feed): string | undefined {
 
 /** The write that pauses or resumes a stored object. It is no edit, so it leaves the author alone. */
 export function writeToPause(subject: Feed, before: AnyObject, pauses: boolean): HubWrite {
-  const { [ANNOTATION.paused]: mark, ...others } = before.metadata.annotations ?? {};
-  const annotations = pauses ? { ...others, [ANNOTATION.paused]: "true" } : others;
+  const annotations = { [ANNOTATION.paused]: pauses ? "true" : null };
   return {
     subject,
     table: tableFor(subject),
     action: isPaused(before) === pauses ? "Unchanged" : "Update",
     before,
-    after: { ...before, metadata: { ...before.metadata, annotations } },
-    annotations: { [ANNOTATION.paused]: pauses ? "true" : null },
+    after: withAnnotations(before, annotations),
+    annotations,
   };
 }

@@ -6,7 +6,7 @@ import { describe, feedKey, feedOf } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { APPS } from "@/lib/model/kinds/define";
 import { overrideKey } from "@/lib/model/names";
-import { type AnyObject, keyOf, type KubeObject } from "@/lib/model/object";
+import { type AnyObject, keyOf, type KubeObject, withAnnotations } from "@/lib/model/object";
 import type { ReleasedOverride, Subscription, SubscriptionRevision } from "@/lib/model/resources";
 import { writtenPart } from "../authorship";
 import { findFeeds } from "../feeds";
@@ -56,19 +56,14 @@ export function writesToRollBack(
     sameJson(subscription.spec, target.spec.content) &&
     !others.some(changesHub) &&
     differingOverrides(state, subscription, target).length === 0;
-  const written = writtenPart(before);
   const latest = revisionsOf(state, keyOf(subscription.metadata)).at(-1) ?? target;
-  const annotations = { ...written.metadata.annotations, ...restoreMark(target, latest) };
+  const marked = withAnnotations(writtenPart(before), restoreMark(target, latest));
   const own: HubWrite = {
     subject: feedOf(before),
     table: "subscriptions",
     action: isSame ? "Unchanged" : "Update",
     before,
-    after: {
-      ...written,
-      metadata: { ...written.metadata, annotations },
-      spec: target.spec.content,
-    },
+    after: { ...marked, spec: target.spec.content },
     warnings: caveatsOf(state, subscription, target, latest),
   };
   return [...others, own].sort((a, b) => turnOf(a) - turnOf(b));

@@ -6,7 +6,7 @@ import type { Needs } from "../placement/capacity/needs";
 import { fitOn, type Node } from "../placement/capacity/nodes";
 import { amountIn } from "../placement/capacity/quota";
 import { REJECTED } from "../placement/capacity/shortage";
-import { formatTaint, tolerates } from "../placement/taints";
+import { formatTaint, keepsOff } from "../placement/taints";
 
 export interface NodeVerdict {
   fits: boolean;
@@ -37,10 +37,7 @@ function whyNot(node: Node, needs: Needs, podSpec: Record<string, unknown>): str
       : "Fails the pod's node affinity";
   }
   const tolerations = itemsOf(podSpec.tolerations) as Toleration[];
-  const barring = node.taints.find(
-    (taint) =>
-      taint.effect !== "PreferNoSchedule" && !tolerations.some((each) => tolerates(each, taint)),
-  );
+  const barring = node.taints.find((taint) => keepsOff(taint, tolerations));
   if (rejection === "Tainted" && barring)
     return `Has the taint ${formatTaint(barring)}, which is not tolerated`;
   if (rejection) return `Is ${REJECTED[rejection]}`;

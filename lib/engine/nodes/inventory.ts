@@ -1,9 +1,11 @@
 import { groupBy } from "@/lib/model/collections";
+import { liveCondition } from "@/lib/model/conditions";
 import { type Feed, objectIdentity, pickFeed } from "@/lib/model/feed";
 import { type AnyObject, byText, dig } from "@/lib/model/object";
+import { controllerOf, isFinalPhase } from "@/lib/model/pod";
 import { addAmounts, type Amounts, formatAmounts, parseAmounts } from "@/lib/model/quantity";
 import type { ClusterInventory, ClusterStatus, InventoryNode } from "@/lib/model/resources";
-import { fieldsOf, itemsOf, podRequests } from "@/lib/model/workload";
+import { fieldsOf, podRequests } from "@/lib/model/workload";
 import { type Trouble, troubleOf } from "../delivery/causes";
 import { mayKeepApart } from "../placement/capacity/needs";
 import { type Load, loadOf } from "./groups/node";
@@ -46,10 +48,9 @@ export function podFactsOf(trimmedPod: AnyObject): PodFacts {
 }
 
 /** A Deployment names its ReplicaSets after itself and their template's hash. */
-export function ownerOf({
-  metadata: { namespace, ownerReferences, labels },
-}: AnyObject): Feed | undefined {
-  const owner = ownerReferences?.find(({ controller }) => controller);
+export function ownerOf(pod: AnyObject): Feed | undefined {
+  const { namespace, labels } = pod.metadata;
+  const owner = controllerOf(pod);
   if (!owner) return undefined;
   const suffix = `-${labels?.["pod-template-hash"]}`;
   const deployment = owner.kind === "ReplicaSet" &&
@@ -61,7 +62,7 @@ export function ownerOf({
 }
 
 export function isUnfinished(trimmedPod: AnyObject): boolean {
-  return !["Succeeded", "Failed"].includes(podFactsOf(trimmedPod).phase ?? "");
+  return !isFinalPhase(podFactsOf(trimmedPod).phase);
 }
 
 function requestedBy(trimmedPods: AnyObject[]): Amounts {
@@ -98,8 +99,7 @@ function apartAmong(
 }
 
 export function readinessOf(node: AnyObject): InventoryNode["ready"] | undefined {
-  const ready = itemsOf(dig(node, "status", "conditions")).find(({ type }) => type === "Ready");
-  return ready?.status as InventoryNode["ready"] | undefined;
+  return liveCondition(node, "Ready")?.status as InventoryNode["ready"] | undefined;
 }
 
 function amountsOf(node: AnyObject, field: "capacity" | "allocatable"): Amounts {

@@ -1,9 +1,12 @@
 import { z } from "zod";
 import { groupBy, oncePerObject } from "@/lib/model/collections";
+import { parseJson } from "@/lib/model/json";
 import type { Affinity, NodeTest } from "@/lib/model/kinds/affinity";
 import { VALET } from "@/lib/model/kinds/define";
 import type { LabelSelector, Toleration } from "@/lib/model/kinds/fields";
+import { fitAsAnnotations } from "@/lib/model/limits";
 import { type AnyObject, byText, dig, keyOf } from "@/lib/model/object";
+import { isDaemon, REQUIRED } from "@/lib/model/pod";
 import { type PodAssignmentRule, type Rule, type RuleSpec, ruleSpec } from "@/lib/model/resources";
 import { checkRule } from "@/lib/model/rule-check";
 import { labelOf } from "@/lib/model/selector";
@@ -107,8 +110,6 @@ export function applyRules(book: RuleBook, pod: AnyObject): { pod: AnyObject; ru
   return { pod: rulings.length > 0 ? { ...pod, spec } : pod, rulings };
 }
 
-const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
-
 const MERGERS: Record<
   RuledField,
   (rule: RuleSpec["scheduling"], pod: AnyObject) => { value: unknown; replaced: boolean }
@@ -136,12 +137,6 @@ const MERGERS: Record<
     return { value, replaced: own.length > system.length };
   },
 };
-
-function isDaemon({ metadata }: AnyObject): boolean {
-  return (metadata.ownerReferences ?? []).some(
-    ({ kind, controller }) => controller && kind === "DaemonSet",
-  );
-}
 
 /** The test by which a DaemonSet's controller ties a pod to its node. */
 function pinOf(pod: AnyObject): NodeTest | undefined {
@@ -187,7 +182,6 @@ function isSystemToleration(
 }
 
 const MOST_BEATEN = 5;
-const MOST_ANNOTATION_BYTES = 256 * 1024;
 
 /** The pod as the webhook admits it: with its rulings on record, where its annotations have room. */
 export function admitByRules(book: RuleBook, sent: AnyObject): AnyObject {
@@ -198,19 +192,13 @@ export function admitByRules(book: RuleBook, sent: AnyObject): AnyObject {
     rulings.map((each) => ({ ...each, beat: each.beat.slice(0, MOST_BEATEN) })),
   );
   const recorded = { ...others, [RULINGS]: record };
-  const bytes = new TextEncoder().encode(Object.entries(recorded).flat().join("")).length;
-  const annotations = rulings.length > 0 && bytes <= MOST_ANNOTATION_BYTES ? recorded : others;
+
+  const annotations = rulings.length > 0 && fitAsAnnotations(recorded) ? recorded : others;
   return { ...pod, metadata: { ...pod.metadata, annotations } };
 }
 
 /** Anyone who may edit a pod may have written its record. */
 export function rulingsOn({ metadata }: AnyObject): Ruling[] {
-  try {
-    return z
-      .array(ruling)
-      .max(FIELDS.length)
-      .parse(JSON.parse(metadata.annotations?.[RULINGS] ?? "[]"));
-  } catch {
-    return [];
-  }
+  const record = parseJson(metadata.annotations?.[RULINGS] ?? "");
+  return z.array(ruling).max(FIELDS.length).safeParse(record).data ?? [];
 }

@@ -1,8 +1,9 @@
 import { type Feed, feedKey, feedOf, isKubeObject } from "@/lib/model/feed";
+import { formatPointer } from "@/lib/model/json-pointer";
 import type { AnyObject } from "@/lib/model/object";
 import type { OverrideEntry } from "@/lib/model/resources";
 import { readEmbedded, writeEmbedded } from "./embedded";
-import { applyJsonPatch, formatPointer, PatchError } from "./json-patch";
+import { applyJsonPatch, PatchError } from "./json-patch";
 import { applyMergePatch, mergeValues } from "./merge-patch";
 import { type Step, stepOf } from "./step";
 

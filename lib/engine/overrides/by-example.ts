@@ -16,10 +16,10 @@ import type {
   OverrideSpec,
 } from "@/lib/model/resources";
 import { labelOf } from "@/lib/model/selector";
+import { listNames } from "@/lib/model/wording";
 import { replicasOf } from "@/lib/model/workload";
 import { toYaml } from "@/lib/model/yaml-write";
 import { type Cluster, fleetOf } from "../placement/cluster";
-import { listNames } from "../placement/exclusion";
 import { type Recipe, renderRecipe } from "../provenance/recipe";
 import { applyEntries } from "./apply";
 import { PatchError } from "./json-patch";

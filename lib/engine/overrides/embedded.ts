@@ -1,7 +1,9 @@
 import { messageOf } from "@/lib/model/errors";
+import { parseJson } from "@/lib/model/json";
+import { formatPointer } from "@/lib/model/json-pointer";
 import { parseValue } from "@/lib/model/yaml-read";
 import { toYaml } from "@/lib/model/yaml-write";
-import { formatPointer, PatchError, readAt } from "./json-patch";
+import { PatchError, readAt } from "./json-patch";
 import type { Embedded } from "./step";
 
 /** The document in a string field. Undefined for an empty string, which a patch leaves alone. */
@@ -10,21 +12,13 @@ export function readEmbedded(object: unknown, { path, format }: Embedded): unkno
   const where = formatPointer(path);
   if (typeof text !== "string") throw new PatchError(`${where} is not a string`);
   if (text === "") return undefined;
-  if (format === "JSON" && !isJson(text)) throw new PatchError(`${where} does not hold JSON`);
+  if (format === "JSON" && parseJson(text) === undefined)
+    throw new PatchError(`${where} does not hold JSON`);
   try {
     // JSON is read as YAML too, because `JSON.parse` would round a large integer without a word.
     return parseValue(text);
   } catch (error) {
     throw new PatchError(`${where} cannot be read as ${format}: ${messageOf(error)}`);
-  }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
   }
 }
 

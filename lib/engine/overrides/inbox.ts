@@ -1,9 +1,9 @@
 import { groupBy } from "@/lib/model/collections";
-import { type Part, readPart } from "@/lib/model/description";
+import { type Part, partsOf } from "@/lib/model/description";
 import { type Feed, feedKey, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { overrideKey } from "@/lib/model/names";
-import { keyOf, writeOrder } from "@/lib/model/object";
+import { byWriteOrder, keyOf } from "@/lib/model/object";
 import type { OverrideName, OverrideRevision } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
 import { feedsOfOverride } from "../intent/affected";
@@ -23,7 +23,7 @@ function partsWith(state: HubState, feed: Feed, { namespace }: OverrideName): Pa
     : state.subscriptions
         .by("feed", feedKey(feed))
         .flatMap(({ metadata }) => state.descriptions.by("subscription", keyOf(metadata)));
-  return descriptions.flatMap((description) => readPart(description) ?? []);
+  return partsOf(descriptions);
 }
 
 /** Where an approval of a revision would change which overrides are in use. */
@@ -50,10 +50,9 @@ export function awaitedBy(state: HubState, revision: OverrideRevision): Part[] {
 
 /** Where a revision's patches are in what is delivered. */
 export function usedBy(state: HubState, { metadata: { name } }: OverrideRevision): Part[] {
-  return state.descriptions
-    .by("overrideRevision", name)
-    .flatMap((description) => readPart(description) ?? [])
-    .filter(({ objects }) => objects.some(({ overrides }) => overrides?.includes(name)));
+  return partsOf(state.descriptions.by("overrideRevision", name)).filter(({ objects }) =>
+    objects.some(({ overrides }) => overrides?.includes(name)),
+  );
 }
 
 export type RevisionState = "Released" | "Waiting" | "Rejected" | "Superseded";
@@ -88,5 +87,5 @@ export function waitingRevisions(
   return [...groupBy(among, ({ spec }) => overrideKey(spec.override)).values()]
     .flatMap(([{ spec }]) => historyOf(state, spec.override).at(-1) ?? [])
     .filter((revision) => stateOf(state, revision) === "Waiting")
-    .sort((a, b) => writeOrder(a) - writeOrder(b));
+    .sort(byWriteOrder);
 }

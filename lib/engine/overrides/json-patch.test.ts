@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyJsonPatch, formatPointer } from "./json-patch";
+import { formatPointer } from "@/lib/model/json-pointer";
+import { applyJsonPatch } from "./json-patch";
 
 const original = { a: { b: 1 }, list: [1, 2, 3], "x/y~z": 0, none: null };
 

@@ -1,4 +1,5 @@
 import { sameJson } from "@/lib/model/digest";
+import { formatPointer, splitPointer } from "@/lib/model/json-pointer";
 import { isRecord } from "@/lib/model/object";
 
 const MOST_OPERATIONS = 10_000;
@@ -81,14 +82,7 @@ export function parsePointer(pointer: unknown, field: string): string[] {
   if (pointer !== "" && !pointer.startsWith("/"))
     throw new PatchError(`${field} must start with /`);
   if (/~(?![01])/.test(pointer)) throw new PatchError(`in ${field}, write ~ as ~0 and / as ~1`);
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
-
-export function formatPointer(path: readonly string[]): string {
-  return path.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+  return splitPointer(pointer);
 }
 
 export function readAt(document: unknown, path: string[]): unknown {

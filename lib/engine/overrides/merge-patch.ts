@@ -1,6 +1,6 @@
 import { isRecord } from "@/lib/model/object";
 
-/** RFC 7386. Keys pass through a Map, so that `__proto__` and `constructor` are plain data. */
+/** RFC 7386. Keys pass through a Map, so that `__proto__` and `constructor` are plain data. json-merge-patch stops at those. */
 export function applyMergePatch(document: unknown, patch: unknown): unknown {
   if (!isRecord(patch)) return patch;
   const merged = new Map(isRecord(document) ? Object.entries(document) : []);

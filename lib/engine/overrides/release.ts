@@ -5,7 +5,7 @@ import { feedKey } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { overrideKey } from "@/lib/model/names";
-import { compareText, type KubeObject, writeOrder } from "@/lib/model/object";
+import { byWriteOrder, compareText, type KubeObject, writeOrder } from "@/lib/model/object";
 import type { Approval, OverrideRevision } from "@/lib/model/resources";
 import { matches } from "@/lib/model/selector";
 import type { Cluster } from "../placement/cluster";
@@ -24,7 +24,7 @@ export function decisionsOn(
       ({ metadata, spec }) =>
         metadata.namespace === RESERVED_NAMESPACE && spec.decision === decision,
     )
-    .sort((a, b) => writeOrder(a) - writeOrder(b));
+    .sort(byWriteOrder);
 }
 
 export function approvalsOf(state: HubState, revision: OverrideRevision): Approval[] {

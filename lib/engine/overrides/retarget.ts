@@ -1,6 +1,7 @@
 import { sameJson } from "@/lib/model/digest";
+import { formatPointer } from "@/lib/model/json-pointer";
 import { dig, isRecord } from "@/lib/model/object";
-import { applyJsonPatch, formatPointer, parsePointer, PatchError } from "./json-patch";
+import { applyJsonPatch, parsePointer, PatchError } from "./json-patch";
 
 export interface Operation {
   op: "add" | "remove" | "replace";

@@ -4,7 +4,7 @@ import { isSecret } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { overrideKey, overrideRevisionName } from "@/lib/model/names";
-import { keyOf, writeOrder } from "@/lib/model/object";
+import { byWriteOrder, keyOf } from "@/lib/model/object";
 import {
   type Override,
   type OverrideEntry,
@@ -27,7 +27,7 @@ export function liveOverride(state: HubState, name: OverrideName): Override | un
 export function historyOf(state: HubState, name: OverrideName): OverrideRevision[] {
   return state.overrideRevisions
     .by("override", overrideKey(name))
-    .sort((a, b) => a.spec.sequence - b.spec.sequence || writeOrder(a) - writeOrder(b));
+    .sort((a, b) => a.spec.sequence - b.spec.sequence || byWriteOrder(a, b));
 }
 
 export interface NewRevision {

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { sameJson } from "@/lib/model/digest";
+import { formatPointer } from "@/lib/model/json-pointer";
 import { dig, isRecord } from "@/lib/model/object";
-import { formatPointer } from "./json-patch";
 
 interface Operation {
   op: "add" | "remove" | "replace";

@@ -1,4 +1,5 @@
 import { oncePerObject } from "@/lib/model/collections";
+import { conditionOf } from "@/lib/model/conditions";
 import type { HubState } from "@/lib/model/hub-state";
 import type { Health, Taint } from "@/lib/model/kinds/fields";
 import { LABEL, TAINT } from "@/lib/model/labels";
@@ -35,7 +36,7 @@ const HEALTH_OF = { True: "Ready", False: "Failed", Unknown: "Unknown" } as cons
 
 export const clusterOf = oncePerObject((stored: ManagedCluster): Cluster => {
   const { metadata, spec, status } = stored;
-  const ready = status?.conditions?.find((condition) => condition.type === "Ready");
+  const ready = conditionOf(status, "Ready");
   const health = HEALTH_OF[ready?.status ?? "Unknown"];
   let taints = spec.taints ?? NO_TAINTS;
   if (maintenanceOf(stored)) taints = [...taints, ...maintenanceTaints(stored)];

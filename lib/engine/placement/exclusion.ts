@@ -1,6 +1,7 @@
 import type { Taint } from "@/lib/model/kinds/fields";
 import { TAINT } from "@/lib/model/labels";
 import { formatRequirement, labelOf, type Requirement } from "@/lib/model/selector";
+import { listNames } from "@/lib/model/wording";
 import type { Cluster } from "./cluster";
 import { formatTaint } from "./taints";
 
@@ -69,12 +70,6 @@ function explainTaint({ health, message }: Cluster, taint: Taint): string {
 }
 
 const SHOWN = 3;
-
-/** Such as `a, b, c and 4 more`. */
-export function listNames(names: string[]): string {
-  const more = names.length > SHOWN ? ` and ${names.length - SHOWN} more` : "";
-  return names.slice(0, SHOWN).join(", ") + more;
-}
 
 function explainArchitecture({
   workload,

@@ -1,7 +1,7 @@
 import { sum } from "@/lib/model/collections";
+import { listNames } from "@/lib/model/wording";
 import type { Problem } from "../problem";
 import { type Bound, type Excluded, type Placement, placementOf, previousCounts } from "./binding";
-import { listNames } from "./exclusion";
 import type { PlacementInput } from "./place";
 
 /** Takes the binding that another scheduler has written into the status, as it is. */

@@ -1,5 +1,5 @@
 import { ANNOTATION } from "@/lib/model/labels";
-import type { KubeObject } from "@/lib/model/object";
+import { type KubeObject, withAnnotations } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
 
 /*
@@ -19,6 +19,5 @@ export function wantsRebalance(subscription: Subscription): boolean {
 /** `written` is the Subscription as its user wrote it. */
 export function askingForRebalance<T extends KubeObject>(written: T, stored: Subscription): T {
   const next = Math.max(rebalanceAskedOf(stored), stored.status?.rebalanced ?? 0) + 1;
-  const annotations = { ...written.metadata.annotations, [ANNOTATION.rebalance]: `${next}` };
-  return { ...written, metadata: { ...written.metadata, annotations } };
+  return withAnnotations(written, { [ANNOTATION.rebalance]: `${next}` });
 }

@@ -16,3 +16,8 @@ export function secondsTolerated(taint: Taint, tolerations: Toleration[]): numbe
   if (taint.effect !== "NoExecute") return Infinity;
   return Math.min(...matching.map(({ tolerationSeconds = Infinity }) => tolerationSeconds));
 }
+
+/** Whether a taint keeps a pod with these tolerations off a node. */
+export function keepsOff(taint: Taint, tolerations: Toleration[]): boolean {
+  return taint.effect !== "PreferNoSchedule" && !tolerations.some((each) => tolerates(each, taint));
+}

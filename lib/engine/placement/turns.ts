@@ -2,10 +2,15 @@ import type { HubState } from "@/lib/model/hub-state";
 import { compareText, keyOf } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
 import type { ProblemCode } from "../problem";
-import { strategyOf } from "../support";
+import { isOwnScheduler, strategyOf } from "../support";
 
 export function goesByRoom({ spec }: Subscription): boolean {
   return strategyOf(spec) === "Dynamic";
+}
+
+/** Berth itself divides it by free room. */
+export function isRebalanceable(subscription: Subscription): boolean {
+  return goesByRoom(subscription) && isOwnScheduler(subscription.spec);
 }
 
 /**

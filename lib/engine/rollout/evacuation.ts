@@ -5,11 +5,11 @@ import type { Taint } from "@/lib/model/kinds/fields";
 import { ANNOTATION } from "@/lib/model/labels";
 import { evacuates } from "@/lib/model/maintenance";
 import type { Subscription, SubscriptionSpec } from "@/lib/model/resources";
+import { listNames } from "@/lib/model/wording";
 import { isDivisible } from "@/lib/model/workload";
 import type { Bound, Placement, Replicas } from "../placement/binding";
 import type { Cluster } from "../placement/cluster";
 import { dynamicOf } from "../placement/dynamic/rules";
-import { listNames } from "../placement/exclusion";
 import { secondsTolerated } from "../placement/taints";
 import { isOwnScheduler } from "../support";
 

@@ -2,7 +2,7 @@ import { remember, sum } from "@/lib/model/collections";
 import type { DeliveredObject, Delivery } from "@/lib/model/description";
 import { objectIdentity } from "@/lib/model/feed";
 import { ANNOTATION } from "@/lib/model/labels";
-import { type AnyObject, dig } from "@/lib/model/object";
+import { type AnyObject, dig, withAnnotations } from "@/lib/model/object";
 import { timestamp } from "@/lib/model/time";
 import { fieldsOf, replicasOf } from "@/lib/model/workload";
 import { floorOf, targetOf } from "../delivery/autoscaling";
@@ -128,9 +128,7 @@ function raised(target: Target, workload: RenderedObject, floor: number, until?:
   const objects = target.objects?.map((each) => {
     const { object } = each;
     if (scales(each, workload)) return { ...each, object: withMinimum(object, floor) };
-    if (each.key !== workload.key) return each;
-    const annotations = { ...object.metadata.annotations, ...marks };
-    return { ...each, object: { ...object, metadata: { ...object.metadata, annotations } } };
+    return each.key === workload.key ? { ...each, object: withAnnotations(object, marks) } : each;
   });
   const floorsEnd = Math.min(target.floorsEnd ?? Infinity, until ?? Infinity);
   return { ...target, objects, floorsEnd };

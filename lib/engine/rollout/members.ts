@@ -4,7 +4,7 @@ import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import type { RolloutPolicy } from "@/lib/model/resources";
 import { contentHash, holdsExactly } from "../delivery/descriptions";
-import { failed, progressing, type State, worst } from "../delivery/health";
+import { AWAITING_REPORT, failed, type State, worst } from "../delivery/health";
 import { byClusterName, type Cluster, clusterOf } from "../placement/cluster";
 import type { Plan, Target } from "../plan";
 import type { Earlier } from "./earlier";
@@ -13,8 +13,6 @@ import { pauseOn } from "./pause";
 import { stageFinder } from "./policy";
 import type { Sharing } from "./shared-feeds";
 import type { Member } from "./situation";
-
-const NO_REPORT = "Waiting for the cluster to take the change.";
 
 /** The clusters that a plan's revision has to reach, by name. */
 export function membersOf(
@@ -88,7 +86,7 @@ function asShared(facts: Partial<Member>, target: Target, sharing: Sharing): Par
 /** A report counts only for the content that it names, and not at all once its cluster is silent. */
 function healthOn(cluster: Cluster, delivery: Delivery | undefined): State {
   if (cluster.health !== "Ready") return { health: "Unknown", message: cluster.message };
-  if (!delivery) return progressing(NO_REPORT);
+  if (!delivery) return AWAITING_REPORT;
   const refusals = delivery.parts
     .filter(({ reported, description }) => reported && description.status?.phase === "Failure")
     .map(({ description }) => failed(description.status?.reason ?? "It refused the change."));
@@ -96,9 +94,9 @@ function healthOn(cluster: Cluster, delivery: Delivery | undefined): State {
     ...[...delivery.objects.values()].map(({ feed, status }) =>
       status?.health
         ? { health: status.health, message: `${describe(feed)}: ${status.message ?? ""}` }
-        : progressing(NO_REPORT),
+        : AWAITING_REPORT,
     ),
     ...refusals,
-    ...(delivery.accepted ? [] : [progressing(NO_REPORT)]),
+    ...(delivery.accepted ? [] : [AWAITING_REPORT]),
   ]);
 }

@@ -1,7 +1,7 @@
 import { digest } from "@/lib/model/digest";
 import type { HubState } from "@/lib/model/hub-state";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
-import { keyOf, type KubeObject, writeOrder } from "@/lib/model/object";
+import { byWriteOrder, keyOf, writeOrder } from "@/lib/model/object";
 import {
   type Approval,
   approvals,
@@ -24,11 +24,9 @@ export interface Orders {
   approved: ReadonlySet<string>;
 }
 
-const inOrder = (a: KubeObject, b: KubeObject): number => writeOrder(a) - writeOrder(b);
-
 /** Oldest first. */
 export function actionsOn(state: HubState, { metadata }: SubscriptionRevision): RolloutAction[] {
-  return state.rolloutActions.by("revision", keyOf(metadata)).sort(inOrder);
+  return state.rolloutActions.by("revision", keyOf(metadata)).sort(byWriteOrder);
 }
 
 /** Those that count, oldest first. As for overrides, only the reserved namespace holds any. */
@@ -43,7 +41,7 @@ export function gateDecisionsOn(state: HubState, revision: SubscriptionRevision)
     .by("revision", keyOf(revision.metadata))
     .filter(({ metadata, spec }) => metadata.namespace === RESERVED_NAMESPACE && spec.stage)
     .filter(counts)
-    .sort(inOrder);
+    .sort(byWriteOrder);
 }
 
 export function rejectionOf(state: HubState, revision: SubscriptionRevision): Approval | undefined {
@@ -105,3 +103,10 @@ export function gateDecisionFor(
     spec: { ...spec, revision },
   };
 }
+
+export const PAST_TENSE = {
+  Pause: "Paused",
+  Resume: "Resumed",
+  Abort: "Aborted",
+  Skip: "Skipped",
+} as const;

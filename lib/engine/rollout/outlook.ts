@@ -2,9 +2,9 @@ import { sum } from "@/lib/model/collections";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import type { RolloutPolicy, Stage } from "@/lib/model/resources";
+import { listNames } from "@/lib/model/wording";
 import type { ClusterDiff } from "../diff/changes";
 import { clusterOf } from "../placement/cluster";
-import { listNames } from "../placement/exclusion";
 import type { Plan, Target } from "../plan";
 import type { Problem } from "../problem";
 import {

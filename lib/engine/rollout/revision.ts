@@ -5,7 +5,13 @@ import { canonicalJson, digest, sameJson } from "@/lib/model/digest";
 import { feedKey } from "@/lib/model/feed";
 import { draftOf, type HubState } from "@/lib/model/hub-state";
 import { subscriptionRevisionName } from "@/lib/model/names";
-import { type AnyObject, keyOf, type KubeObject, writeOrder } from "@/lib/model/object";
+import {
+  type AnyObject,
+  byWriteOrder,
+  keyOf,
+  type KubeObject,
+  writeOrder,
+} from "@/lib/model/object";
 import {
   type HelmChart,
   type OverrideRevision,
@@ -38,7 +44,15 @@ export interface PlannedRevision {
 export function revisionsOf(state: HubState, subscription: string): SubscriptionRevision[] {
   return state.subscriptionRevisions
     .by("subscription", subscription)
-    .sort((a, b) => a.spec.sequence - b.spec.sequence || writeOrder(a) - writeOrder(b));
+    .sort((a, b) => a.spec.sequence - b.spec.sequence || byWriteOrder(a, b));
+}
+
+export function findRevision(
+  state: HubState,
+  subscription: string,
+  sequence: number | undefined,
+): SubscriptionRevision | undefined {
+  return revisionsOf(state, subscription).find(({ spec }) => spec.sequence === sequence);
 }
 
 function basisOf({ spec }: SubscriptionRevision): number {
@@ -110,7 +124,9 @@ export function planRevision(
             : "FeedUpdate";
   const sequence = (latest?.spec.sequence ?? 0) + 1;
   const update =
-    restored || found.length === 0 ? subscription : found.flatMap(updatesOf).sort(inOrder).at(-1);
+    restored || found.length === 0
+      ? subscription
+      : found.flatMap(updatesOf).sort(byWriteOrder).at(-1);
   const author = update && authorOf(update);
   const time = new Date(now).toISOString();
   const ride = { subscription: key, revision: sequence, cause, author, time };
@@ -133,8 +149,6 @@ export function planRevision(
   });
   return { object, isNew: true, riders };
 }
-
-const inOrder = (a: KubeObject, b: KubeObject): number => writeOrder(a) - writeOrder(b);
 
 export function afterRides(state: HubState, riders: OverrideRevision[]): HubState {
   if (riders.length === 0) return state;
@@ -173,7 +187,7 @@ function overriderOf(
   const ended = missingFrom(overrides, before).flatMap(
     ({ spec }) => historyOf(state, spec.override).at(-1) ?? [],
   );
-  return (added.length > 0 ? added : ended).sort(inOrder).at(-1)?.spec.author;
+  return (added.length > 0 ? added : ended).sort(byWriteOrder).at(-1)?.spec.author;
 }
 
 /** While a missing feed holds an edit back, status writes make the Subscription look newer than the edit is. */

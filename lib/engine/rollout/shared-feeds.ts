@@ -9,7 +9,7 @@ import { replicasOf, withReplicas } from "@/lib/model/workload";
 import { asRendered } from "../delivery/descriptions";
 import type { Plan, Target } from "../plan";
 import type { RenderedObject } from "../render";
-import { revisionsOf } from "./revision";
+import { findRevision } from "./revision";
 import { copiesOn, differInVersion, type Sharer, sharersOf } from "./sharers";
 import { isWithdrawn } from "./situation";
 
@@ -148,9 +148,7 @@ export class Sharing {
   /** Two that have both gone back would swap versions for ever. The older stable revision counts. */
   private goesFurtherBack({ key, policy }: Sharer, own: RolloutStatus): boolean {
     const orderOf = (subscription: string, stable?: number): number => {
-      const revision = revisionsOf(this.state, subscription).find(
-        ({ spec }) => spec.sequence === stable,
-      );
+      const revision = findRevision(this.state, subscription, stable);
       return revision ? writeOrder(revision) : Infinity;
     };
     const lead = orderOf(key, policy.status?.stable) - orderOf(this.plan.key, own.stable);

@@ -1,4 +1,4 @@
-import { readPart, versionOf } from "@/lib/model/description";
+import { partsOf, versionOf } from "@/lib/model/description";
 import { objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
@@ -44,9 +44,7 @@ export function copiesOn(
   sharers: Sharer[] = [],
 ): Copy[] {
   if (sharers.length === 0) return [];
-  const parts = state.descriptions
-    .by("object", `${cluster} ${objectIdentity(feed)}`)
-    .flatMap((description) => readPart(description) ?? []);
+  const parts = partsOf(state.descriptions.by("object", `${cluster} ${objectIdentity(feed)}`));
   return sharers.flatMap((sharer) => {
     const theirs = parts
       .find(({ subscription }) => subscription === sharer.key)

@@ -4,7 +4,7 @@ import type { Timing } from "../placement/place";
 import type { Plan } from "../plan";
 import { planAsOf } from "./past";
 import { isUnfinished } from "./policy";
-import { revisionsOf } from "./revision";
+import { findRevision } from "./revision";
 import { isWithdrawn } from "./situation";
 
 /*
@@ -19,9 +19,7 @@ export function interruptedPlan(
   policy: RolloutPolicy,
   timing?: Timing,
 ): Plan | undefined {
-  const object = revisionsOf(state, held.key).find(
-    ({ spec }) => spec.sequence === policy.status?.revision,
-  );
+  const object = findRevision(state, held.key, policy.status?.revision);
   if (!object || !isUnfinished(policy)) return undefined;
   const plan = planAsOf(state, held.subscription, object, timing);
   return plan.held ? undefined : { ...plan, revision: { object, isNew: false, riders: [] } };

@@ -1,3 +1,4 @@
+import { conditionOf } from "@/lib/model/conditions";
 import { type Feed, feedOf, objectIdentity } from "@/lib/model/feed";
 import { formatPath } from "@/lib/model/field-path";
 import type { HubState } from "@/lib/model/hub-state";
@@ -14,7 +15,7 @@ import { restartsPods } from "../diff/restarts";
 import { identifierIn, strategyIn } from "./identifiers";
 import { movesOf } from "./moves";
 import { isOrphaned } from "./options";
-import { conditionOf, feedOfStatus, reportsOf } from "./standing";
+import { feedOfStatus, reportsOf } from "./standing";
 
 export const WORK_ACTIONS = ["Delete", "Leave", "Create", "Update", "Skip"] as const;
 

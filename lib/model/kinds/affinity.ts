@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { labelSelector } from "./fields";
 
-const nodeTest = z.strictObject({
+export const nodeTest = z.strictObject({
   key: z.string(),
   operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"]),
   values: z.array(z.string()).optional(),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { NAMESPACE_NAME_PATTERN } from "../name-rules";
 import { BERTH, column, defineKind, type ObjectOf } from "./define";
 import { labelSelector } from "./fields";
 
@@ -20,7 +21,7 @@ const kindFields = {
 export const grantSpec = z.strictObject({
   clusters: labelSelector.describe("The clusters that its Subscriptions may use. {} is all."),
   targetNamespaces: z
-    .array(z.string().regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/))
+    .array(z.string().regex(NAMESPACE_NAME_PATTERN))
     .describe("The member namespaces that it may deliver into. Their feeds are the team's."),
   customKinds: z
     .array(z.strictObject(kindFields))

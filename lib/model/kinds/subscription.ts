@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { nodeTest } from "./affinity";
 import { APPS, column, defineKind, type ObjectOf, wide } from "./define";
 import {
   clusterId,
@@ -44,20 +45,12 @@ const spreadConstraint = z.strictObject({
   nodeTaintsPolicy: text("Selects nodes, so it has no meaning here."),
 });
 
-const termRequirements = z.array(
-  z.strictObject({
-    key: z.string(),
-    operator: z.enum(["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"]),
-    values: z.array(z.string()).optional(),
-  }),
-);
-
 const preferredTerm = z.strictObject({
   weight: z.int32().describe("Clusters of a heavier term fill up first."),
   preference: z
     .strictObject({
-      matchExpressions: termRequirements.optional().describe("Tests on the cluster's labels."),
-      matchFields: termRequirements.optional().describe("Tests on metadata.name."),
+      matchExpressions: z.array(nodeTest).optional().describe("Tests on the cluster's labels."),
+      matchFields: z.array(nodeTest).optional().describe("Tests on metadata.name."),
     })
     .describe("Which clusters the term is about."),
 });

@@ -1,5 +1,6 @@
 import type { Taint, Toleration } from "@/lib/model/kinds/fields";
 import { type AnyObject, dig } from "@/lib/model/object";
+import { isOver } from "@/lib/model/pod";
 import { itemsOf } from "@/lib/model/workload";
 import { tolerates } from "../../placement/taints";
 import { type NodeChange, sameTaint } from "./plan";
@@ -13,8 +14,7 @@ export function evictingTaints({ before, after }: NodeChange): Taint[] {
 
 /** The seconds for which a pod outlasts new taints on its node. Infinity if it stays. */
 export function secondsUntilEviction(pod: AnyObject, taints: Taint[]): number {
-  const hasEnded = ["Succeeded", "Failed"].includes(String(dig(pod, "status", "phase")));
-  if (hasEnded || pod.metadata.deletionTimestamp) return Infinity;
+  if (isOver(pod)) return Infinity;
   const tolerations = itemsOf(dig(pod, "spec", "tolerations")) as Toleration[];
   // Like Kubernetes, it goes by the first toleration that matches each taint.
   const seconds = taints.map((taint) => {

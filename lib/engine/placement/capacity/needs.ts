@@ -3,11 +3,12 @@ import { feedOf, objectIdentity } from "@/lib/model/feed";
 import { labelSelector, type Taint, type Toleration } from "@/lib/model/kinds/fields";
 import { ARCHITECTURE_LABEL } from "@/lib/model/multiarch";
 import { type AnyObject, dig } from "@/lib/model/object";
+import { REQUIRED } from "@/lib/model/pod";
 import type { Amounts } from "@/lib/model/quantity";
 import { labelOf, matches, matchesTerm } from "@/lib/model/selector";
 import { fieldsOf, itemsOf, podRequests, podSpecOf } from "@/lib/model/workload";
 import type { Ruling } from "../../nodes/rules";
-import { tolerates } from "../taints";
+import { keepsOff } from "../taints";
 import { type Quota, quotaOf } from "./quota";
 
 export const HOSTNAME = "kubernetes.io/hostname";
@@ -84,7 +85,6 @@ export function onlyOn(needs: Needs, architectures: string[]): Needs {
 }
 
 type Fields = Record<string, unknown>;
-const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 
 function required(pod: Fields, kind: "podAffinity" | "podAntiAffinity"): Fields[] {
   return itemsOf(dig(pod, "affinity", kind, REQUIRED));
@@ -118,8 +118,7 @@ function hasHostPort(pod: Fields): boolean {
 
 function rejecterFor(pod: Fields): Needs["rejects"] {
   const tolerations = itemsOf(pod.tolerations) as Toleration[];
-  const bars = (taint: Taint): boolean =>
-    taint.effect !== "PreferNoSchedule" && !tolerations.some((each) => tolerates(each, taint));
+  const bars = (taint: Taint): boolean => keepsOff(taint, tolerations);
   const wanted = Object.entries(fieldsOf(pod.nodeSelector));
   const affinity = dig(pod, "affinity", "nodeAffinity", REQUIRED);
   const terms = itemsOf(dig(affinity, "nodeSelectorTerms"));

@@ -1,6 +1,6 @@
 /**
  * Amounts of resources, in the scheduler's units. The three that every pod needs are plain fields,
- * since a map for each node made large fleets wait on memory.
+ * since with a map for each node, a pass over a large fleet waits on memory.
  */
 export interface Quota {
   cpu: number;

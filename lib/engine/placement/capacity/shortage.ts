@@ -1,5 +1,4 @@
-import { groupBy } from "@/lib/model/collections";
-import { compareText } from "@/lib/model/object";
+import { groupBy, mostCommon } from "@/lib/model/collections";
 import type { Replicas } from "../binding";
 import type { Cluster } from "../cluster";
 import type { Capacity } from "./capacity";
@@ -83,14 +82,6 @@ function limitOf(usable: Node[], needs: Needs, room: number): { limit: string; d
 function scarcestOn(node: Node, { requests }: Needs): string {
   const fit = ([resource, amount]: [string, number]): number => amountIn(node, resource) / amount;
   return requests.reduce((a, b) => (fit(b) < fit(a) ? b : a))[0];
-}
-
-/** The distinct values, the most frequent first. */
-export function mostCommon(values: string[]): string[] {
-  const groups = [...groupBy(values, (value) => value)];
-  return groups
-    .sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))
-    .map(([value]) => value);
 }
 
 function describeRulings({ rulings = [] }: Needs): string {

@@ -1,7 +1,8 @@
+import { mostCommon } from "@/lib/model/collections";
+import { listNames } from "@/lib/model/wording";
 import type { Problem } from "../../problem";
 import type { Capacity } from "../capacity/capacity";
-import { mostCommon, reportRoom } from "../capacity/shortage";
-import { listNames } from "../exclusion";
+import { reportRoom } from "../capacity/shortage";
 import { type Choice, divideWithinBound } from "./bounded";
 import type { Demand, Rules, Site } from "./divide";
 import type { Share } from "./division";
