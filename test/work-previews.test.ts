@@ -288,6 +288,29 @@ test("a work without a cluster is a problem in its preview, its list and the ove
   );
 });
 
+test("conditions that are not well formed count as not reported, and the agent replaces them", async () => {
+  const maps = ["a", "b"].map((name) => configMap("default", uniqueName(name)));
+  const served = workOf(uniqueName("served"), maps);
+  const lost = { ...served, metadata: { namespace: uniqueName("nowhere"), name: "lost" } };
+  await apply(served, lost);
+  await ready(served);
+  const { status } = (await fleet.hub.get(manifestWorks, served.metadata))!;
+  const manifests = [5, [null, { type: {} }]].map((conditions, ordinal) => ({
+    ...status!.resourceStatus!.manifests![ordinal],
+    conditions,
+  }));
+  for (const { metadata } of [served, lost]) {
+    const patch = { status: { ...status, resourceStatus: { manifests } } };
+    await fleet.hub.mergePatch(manifestWorks, metadata, patch, { subresource: "status" });
+  }
+
+  await as().fleet.state.works.catchUp();
+  expect(detail(lost).objects.items.map(({ conditions }) => conditions)).toEqual([[], []]);
+  await expect
+    .poll(() => detail(served).objects.items.map(({ conditions }) => conditions.length))
+    .toEqual([5, 5]);
+});
+
 const config = (more) => ({
   manifestConfigs: [{ resourceIdentifier: { resource: "pods", name: "a" }, ...more }],
 });

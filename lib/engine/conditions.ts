@@ -9,8 +9,8 @@ export function withCondition(
 ): Condition[] {
   const old = conditions.find(({ type }) => type === next.type);
   const condition = {
-    ...next,
     lastTransitionTime: old?.status === next.status ? old.lastTransitionTime : timestamp(now),
+    ...next,
   };
   return old
     ? conditions.map((each) => (each === old ? condition : each))

@@ -26,6 +26,9 @@ interface Session extends Credentials {
 
 const CREDENTIAL_LIFETIME_MS = 60_000;
 const ANSWER_TIMEOUT_MS = 30_000;
+const CONNECTIONS = 32;
+/** Longer than between two heartbeats, and shorter than the minute after which load balancers hang up. */
+const KEEP_ALIVE_MS = 30_000;
 
 /** HTTP to one API server. Objects travel as plain JSON: typed serializers drop fields. */
 export class Transport {
@@ -116,16 +119,17 @@ export class Transport {
     return (this.latest = {
       headers,
       tls,
-      calls: this.pool(tls, 16),
+      calls: this.pool(tls, CONNECTIONS),
       streams: this.pool(tls, null),
     });
   }
 
   private pool(tls: Credentials["tls"], connections: number | null): Dispatcher {
     const { proxy: uri, isOwn } = this.connection;
+    const options = { connections, keepAliveTimeout: KEEP_ALIVE_MS };
     return uri
-      ? new ProxyAgent({ uri, requestTls: tls, connections })
-      : new Agent({ connect: { ...tls, lookup: isOwn ? undefined : checkedLookup }, connections });
+      ? new ProxyAgent({ uri, requestTls: tls, ...options })
+      : new Agent({ connect: { ...tls, lookup: isOwn ? undefined : checkedLookup }, ...options });
   }
 }
 

@@ -4,6 +4,8 @@ export interface QueueOptions {
   onError: (key: string, error: unknown) => void;
   /** Among waiting keys, higher goes first. */
   priority?: (key: string) => number;
+  /** How many may run at once, if a key of positive priority is next. */
+  urgentConcurrency?: number;
 }
 
 /** What a run asks for next: another run after so many milliseconds, or nothing. */
@@ -34,9 +36,9 @@ export class WorkQueue {
     private readonly options: QueueOptions,
   ) {}
 
-  /** Whether keys of at least this priority are waiting for their turn. */
-  hasBacklog(priority: number): boolean {
-    return [...this.waiting.keys()].some((each) => each >= priority);
+  /** Whether urgent keys have taken more room than the others get. */
+  get isCrowded(): boolean {
+    return this.running.size > this.options.concurrency;
   }
 
   add(key: string): void {
@@ -62,7 +64,7 @@ export class WorkQueue {
     this.pumpIsDue = true;
     setImmediate(() => {
       this.pumpIsDue = false;
-      while (this.running.size < this.options.concurrency && !this.options.signal.aborted) {
+      while (!this.options.signal.aborted) {
         const key = this.take();
         if (key === undefined) return;
         if (this.running.has(key)) this.again.add(key);
@@ -73,6 +75,8 @@ export class WorkQueue {
 
   private take(): string | undefined {
     const priority = Math.max(...this.waiting.keys());
+    const { concurrency, urgentConcurrency = concurrency } = this.options;
+    if (this.running.size >= (priority > 0 ? urgentConcurrency : concurrency)) return undefined;
     const keys = this.waiting.get(priority);
     const key = keys?.values().next().value;
     if (key !== undefined) keys?.delete(key);

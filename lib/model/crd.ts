@@ -81,6 +81,10 @@ function structuralSchema(kind: Kind): Schema {
 
 /** Rewrites one node into the subset of JSON Schema that API servers take. */
 function makeStructural(schema: Schema): void {
+  if (schema.unchecked) {
+    for (const key of Object.keys(schema)) delete schema[key];
+    schema["x-kubernetes-preserve-unknown-fields"] = true;
+  }
   delete schema.propertyNames;
   // A server prunes or refuses unknown fields by itself, and rejects a schema that says so.
   if (schema.additionalProperties === false || schema["x-kubernetes-preserve-unknown-fields"]) {

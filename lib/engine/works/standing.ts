@@ -10,6 +10,7 @@ import { checkWork } from "@/lib/model/work-check";
 import { failed, progressing, type State, worst } from "../delivery/health";
 import { clusterOf } from "../placement/cluster";
 import type { Problem } from "../problem";
+import { manifestStatusesOf } from "./status";
 
 /** How one manifest stands on the work's cluster. */
 export interface ManifestStanding extends State {
@@ -66,10 +67,10 @@ export function feedOfStatus({
 }
 
 /** By object identity. Ordinals would mislead while the status is about an earlier spec. */
-export const reportsOf = oncePerObject(({ status }: ManifestWork) => {
-  const reports = status?.resourceStatus?.manifests ?? [];
-  return new Map(reports.map((each) => [objectIdentity(feedOfStatus(each)), each]));
-});
+export const reportsOf = oncePerObject(
+  (work: ManifestWork) =>
+    new Map(manifestStatusesOf(work).map((each) => [objectIdentity(feedOfStatus(each)), each])),
+);
 
 export function workStanding(state: HubState, work: ManifestWork): WorkStanding {
   const cluster = clusterFor(state, work);

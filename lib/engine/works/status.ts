@@ -1,5 +1,6 @@
 import { describe } from "@/lib/model/feed";
 import type { Condition } from "@/lib/model/kinds/fields";
+import { manifestConditions } from "@/lib/model/kinds/work";
 import { dig, splitApiVersion } from "@/lib/model/object";
 import type {
   AppliedResource,
@@ -65,8 +66,11 @@ function removalOf(entry: AppliedResource): WaitingRemoval {
   return { group, version, kind, resource, namespace, name, preexisting };
 }
 
-function manifestStatusesOf({ status }: ManifestWork): ManifestCondition[] {
-  return status?.resourceStatus?.manifests ?? [];
+/** Conditions that are not well formed count as not reported. */
+export function manifestStatusesOf({ status }: ManifestWork): ManifestCondition[] {
+  return (status?.resourceStatus?.manifests ?? []).map((each) =>
+    manifestConditions.safeParse(each.conditions).success ? each : { ...each, conditions: [] },
+  );
 }
 
 function unsound(manifest: unknown, flaw = ""): Outcome {
@@ -109,7 +113,7 @@ function stamped(
   const order = (condition: Condition): number =>
     [...findings, condition].findIndex(({ type }) => type === condition.type);
   return findings
-    .reduce((all, next) => withCondition(all, { ...next, observedGeneration }, now), kept ?? [])
+    .reduce((all, next) => withCondition(all, { observedGeneration, ...next }, now), kept ?? [])
     .sort((a, b) => order(a) - order(b));
 }
 
@@ -138,7 +142,8 @@ function manifestStatusOf(
           `${rules.length > 0 ? "" : "No"}StatusFeedbackSynced`,
         ),
   ];
-  const isLate = overdueAt(stamped(work, before.conditions, findings, clock), clock) <= clock.now;
+  const progress = stamped(work, before.conditions, [progressingOf(outcome)], clock);
+  const isLate = overdueAt(progress, clock) <= clock.now;
   return {
     resourceMeta: before.resourceMeta,
     conditions: stamped(work, before.conditions, [...findings, degradedOf(outcome, isLate)], clock),

@@ -20,6 +20,9 @@ export const anyFields = z
 export const quantity = z.unknown().meta({ "x-kubernetes-int-or-string": true });
 export const resourceList = z.record(z.string(), quantity);
 
+/** An API server stores such a field as it comes, so its readers must check it. */
+export const UNCHECKED = { unchecked: true };
+
 /** Makes an API server refuse any later change to the field. */
 export const immutable = {
   "x-kubernetes-validations": [{ rule: "self == oldSelf", message: "cannot be changed" }],

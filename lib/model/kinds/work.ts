@@ -1,6 +1,16 @@
 import { z } from "zod";
 import { column, defineKind, type ObjectOf, wide, WORK } from "./define";
-import { anyFields, condition, drift, flag, health, int64, refused, text } from "./fields";
+import {
+  anyFields,
+  condition,
+  drift,
+  flag,
+  health,
+  int64,
+  refused,
+  text,
+  UNCHECKED,
+} from "./fields";
 
 /** The manager that a ServerSideApply strategy writes as, and the start of any other name for it. */
 export const WORK_MANAGER = "work-agent";
@@ -101,6 +111,9 @@ const feedbackValue = z.strictObject({
 });
 export type FeedbackValue = z.output<typeof feedbackValue>;
 
+/** They are most of a status, and checking them took a third of the hub's time for each report. */
+export const manifestConditions = z.array(condition).meta(UNCHECKED);
+
 const manifestCondition = z.strictObject({
   resourceMeta: z.strictObject({
     ordinal: z.int32().describe("The manifest's place in the spec, from 0."),
@@ -111,7 +124,7 @@ const manifestCondition = z.strictObject({
     name: z.string().optional(),
     namespace: z.string().optional(),
   }),
-  conditions: z.array(condition),
+  conditions: manifestConditions,
   statusFeedback: z.strictObject({ values: z.array(feedbackValue).optional() }).optional(),
   health: health.optional().describe("Whether the live object is ready. Available says less."),
   message: text("What it waits for, or why it failed."),

@@ -52,6 +52,8 @@ export class Agent {
     );
     this.works = queueFor({ ...runtime, log }, "works", (key) => this.deliverWork(key), {
       concurrency: 8,
+      // The more writes are under way, the more of them etcd commits together.
+      urgentConcurrency: 64,
       priority: (key) => (this.isUnreported(key) ? URGENT : 0),
     });
     this.member = new Member(client, runtime.signal, (inventory) => this.wakers.get(inventory)?.());
@@ -184,8 +186,8 @@ export class Agent {
   private deliverWork(key: string): Promise<Next> {
     const { runtime, member, cluster, works } = this;
     const putOff = (): boolean => {
-      if (works.hasBacklog(URGENT)) works.add(key);
-      return works.hasBacklog(URGENT);
+      if (works.isCrowded) works.add(key);
+      return works.isCrowded;
     };
     return this.run(
       parseKey(key).name,

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Outcome, Report } from "@/lib/engine/delivery/outcome";
 import { failed, progressing, READY, type State } from "@/lib/engine/delivery/health";
 import { inStages, takesAlong } from "@/lib/engine/delivery/lifecycle";
@@ -13,6 +14,9 @@ import { prune } from "./prune";
 import { refusalOf } from "./refusal";
 import { inventoryName, type WantedObject, type Work } from "./work";
 
+/** Heartbeats and repairs share the member's connections, and must not queue behind all of a large work. */
+const PARALLEL_OBJECTS = 16;
+
 /**
  * Brings a member in line with a work. Each object enters the inventory before it is created and
  * leaves it only once it is gone, so a crash at any point loses track of nothing.
@@ -20,8 +24,9 @@ import { inventoryName, type WantedObject, type Work } from "./work";
 export function applyWork(member: Member, work: Work): Promise<Report> {
   return member.singles.during(inventoryName(work.hubHash, work.name), async (read) => {
     const run = { member, work, ledger: new Ledger(member, work), read };
+    const limit = pLimit(PARALLEL_OBJECTS);
     await member.heed([]);
-    const found = await Promise.all(work.wanted.map((wanted) => locate(run, wanted)));
+    const found = await limit.map(work.wanted, (wanted) => locate(run, wanted));
     const located = found.filter((each) => "entry" in each);
     if (!work.paused)
       for (const { entry } of located) run.ledger.entries.set(entryKey(entry), entry);
@@ -29,9 +34,7 @@ export function applyWork(member: Member, work: Work): Promise<Report> {
 
     const results = new Map<Located, Outcome>();
     for (const stage of inStages(located, ({ feed }) => feed.kind)) {
-      await Promise.all(
-        stage.map(async (each) => results.set(each, await settleObject(run, each))),
-      );
+      await limit.map(stage, async (each) => results.set(each, await settleObject(run, each)));
       await member.heed(stage.flatMap((each) => results.get(each)?.live ?? []));
     }
     const outcomes = found.map((each) => ("entry" in each ? (results.get(each) as Outcome) : each));

@@ -35,13 +35,8 @@ export function entryFor(
   { apiVersion, kind, plural, namespaced }: Resource,
   { namespace = "", name }: ObjectName,
 ): AppliedResource {
-  return {
-    ...splitApiVersion(apiVersion),
-    resource: plural,
-    kind,
-    namespace: namespaced ? namespace : "",
-    name,
-  };
+  const { group, version } = splitApiVersion(apiVersion);
+  return { group, version, resource: plural, kind, namespace: namespaced ? namespace : "", name };
 }
 
 export function feedFor({ group, version, kind = "", namespace, name }: AppliedResource): Feed {

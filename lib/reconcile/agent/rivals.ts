@@ -61,7 +61,7 @@ export function amongRivals(
   const works = (identity: string, at: Identifier): Rival[] =>
     state.works
       .by("object", `${namespace} ${identity}`)
-      .filter(({ metadata }) => !metadata.deletionTimestamp)
+      .filter(({ metadata }) => metadata.name !== name && !metadata.deletionTimestamp)
       .flatMap((work) =>
         manifestsToApply(work)
           .manifests.filter(({ feed }) => objectIdentity(feed) === identity)
