@@ -2,7 +2,7 @@ import { ANNOTATION } from "./labels";
 import type { KubeObject } from "./object";
 
 /** Rises with each release that changes the CRDs, roles or policies of a hub. */
-export const INSTALL_LEVEL = 3;
+export const INSTALL_LEVEL = 4;
 
 /** Of the Hub object. The first release recorded none. */
 export function installLevelOf({ metadata }: KubeObject): number {
