@@ -31,7 +31,8 @@ interface Contest {
 interface Rendering {
   title: string;
   revisions: OverrideRevision[];
-  contests: Contest[];
+  /** Replays the overrides, once. */
+  contests: () => Contest[];
   /** Whether the object would be the same without a revision. */
   canSpare: (revision: OverrideRevision) => boolean;
 }
@@ -41,10 +42,12 @@ export function findingsIn(state: HubState, plans: Plan[], about: OverrideName[]
   const wanted = new Set(about.map(overrideKey));
   const isWanted = (override: OverrideName): boolean => wanted.has(overrideKey(override));
   const renderings = wanted.size > 0 ? plans.flatMap((plan) => renderingsOf(state, plan)) : [];
+  const own = renderings.filter(({ revisions }) => revisions.map(nameOf).some(isWanted));
+  const neighbours = new Set(own.flatMap(({ revisions }) => revisions));
   const findings = [
-    ...shadowed(renderings),
-    ...renderings.flatMap(ties),
-    ...renderings.flatMap(overruledCounts),
+    ...shadowed(renderings, neighbours),
+    ...own.flatMap(ties),
+    ...own.flatMap(overruledCounts),
   ];
   return uniqueBy(findings, ({ message }) => message).filter(({ overrides }) =>
     overrides.some(isWanted),
@@ -61,14 +64,19 @@ function renderingsOf(state: HubState, { found, targets }: Plan): Rendering[] {
       ({ sources, replicas }) => {
         const revisions = revisionsIn(state, sources) ?? [];
         const recipe = { feed: object, revisions, replicas };
-        const trace = replay(state, recipe);
+        let replayed: Trace | undefined;
+        const trace = (): Trace => (replayed ??= replay(state, recipe));
+        let contests: Contest[] | undefined;
         return {
           title: describe(feed),
           revisions,
-          contests: contestsIn(trace, isSecret(feed)),
+          contests: () => (contests ??= contestsIn(trace(), isSecret(feed))),
           canSpare: (revision) => {
             const others = revisions.filter((each) => each !== revision);
-            return sameJson(renderRecipe(state, { ...recipe, revisions: others }), valueOf(trace));
+            return sameJson(
+              renderRecipe(state, { ...recipe, revisions: others }),
+              valueOf(trace()),
+            );
           },
         };
       },
@@ -104,10 +112,12 @@ function revisionsAmong(sources: Source[]): OverrideRevision[] {
 const nameOf = ({ spec }: OverrideRevision): OverrideName => spec.override;
 const titleOf = (revision: OverrideRevision): string => describe(nameOf(revision));
 
-/** Overrides that leave no mark on any cluster that they reach. */
-function shadowed(renderings: Rendering[]): Finding[] {
+/** Those of the `suspects` that leave no mark on any cluster that they reach. */
+function shadowed(renderings: Rendering[], suspects: Set<OverrideRevision>): Finding[] {
   const uses = renderings.flatMap((rendering) =>
-    rendering.revisions.map((revision) => ({ revision, rendering })),
+    rendering.revisions
+      .filter((each) => suspects.has(each))
+      .map((revision) => ({ revision, rendering })),
   );
   return [...groupBy(uses, ({ revision }) => revision.metadata.name).values()].flatMap(
     (all): Finding[] => {
@@ -117,12 +127,14 @@ function shadowed(renderings: Rendering[]): Finding[] {
           rendering: { title },
         },
       ] = all;
-      const contests = all.flatMap(({ rendering }) => rendering.contests);
-      if (contests.some(({ sources }) => revisionsAmong(sources.slice(0, 1)).includes(revision)))
-        return [];
+      const isWon = ({ sources }: Contest): boolean =>
+        revisionsAmong(sources.slice(0, 1)).includes(revision);
+      if (all.some(({ rendering }) => rendering.contests().some(isWon))) return [];
       // A later override may build on it: fill the map that it adds, or move the value that it sets.
       if (!all.every(({ rendering }) => rendering.canSpare(revision))) return [];
-      const lost = contests.filter(({ sources }) => revisionsAmong(sources).includes(revision));
+      const lost = all
+        .flatMap(({ rendering }) => rendering.contests())
+        .filter(({ sources }) => revisionsAmong(sources).includes(revision));
       if (lost.length > 0 && lost.every(({ sources }) => sources[0]?.type === "Placement"))
         return [];
 
@@ -154,7 +166,7 @@ function shadowed(renderings: Rendering[]): Finding[] {
 
 /** Two overrides of one kind and priority that set the same field: only their names decide. */
 function ties({ title, contests }: Rendering): Finding[] {
-  const pairs = contests.flatMap(({ path, sources }) => {
+  const pairs = contests().flatMap(({ path, sources }) => {
     const [winner, loser] = sources[0]?.type === "Override" ? revisionsAmong(sources) : [];
     if (!winner || !loser) return [];
     const isTie =
@@ -179,7 +191,7 @@ function ties({ title, contests }: Rendering): Finding[] {
 }
 
 function overruledCounts({ title, contests }: Rendering): Finding[] {
-  const counts = contests.filter(({ sources }) => sources[0]?.type === "Placement");
+  const counts = contests().filter(({ sources }) => sources[0]?.type === "Placement");
   return revisionsAmong(counts.flatMap(({ sources }) => sources)).map((revision) => ({
     code: "ReplicasOverruled",
     message: `${titleOf(revision)} sets the replicas of ${title}, which are divided. The divided count wins; change the feed or the weights instead.`,

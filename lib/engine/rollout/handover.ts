@@ -66,6 +66,7 @@ function mayServe({ feed, status }: DeliveredObject): boolean {
 }
 
 function givesUp(delivery: Delivery, target: Target | undefined): boolean {
+  if (target?.replicas.size === 0) return false;
   const workloads = [...delivery.objects.values()].filter(
     (object) => runsPods(object) && mayServe(object),
   );

@@ -24,7 +24,7 @@ import {
 import { authorOf, writtenPart } from "../authorship";
 import { holdsExactly } from "../delivery/descriptions";
 import { ownedBy, subscriptionLabels } from "../delivery/metadata";
-import type { FoundFeed } from "../feeds";
+import { findFeeds, type FoundFeed } from "../feeds";
 import { copyFor, usesSecrets } from "../helm/lookups";
 import { ridersOf } from "../overrides/release";
 import { historyOf } from "../overrides/revisions";
@@ -148,6 +148,17 @@ export function planRevision(
     restores: restored?.spec.sequence,
   });
   return { object, isNew: true, riders };
+}
+
+/** The revision that the controller's next plan will have. */
+export function upcomingRevision(
+  state: HubState,
+  subscription: Subscription,
+  now: number,
+): PlannedRevision | undefined {
+  if (subscription.metadata.deletionTimestamp) return undefined;
+  const { found, problems } = findFeeds(state, subscription, false);
+  return problems.length === 0 ? planRevision(state, subscription, found, now) : undefined;
 }
 
 export function afterRides(state: HubState, riders: OverrideRevision[]): HubState {

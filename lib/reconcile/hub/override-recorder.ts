@@ -62,12 +62,16 @@ export class OverrideRecorder {
    * was written just before it, or ship the revision that was just rejected.
    */
   async catchUp(feeds: string[]): Promise<void> {
-    const { globalizations, localizations, approvals, hubs } = this.runtime.fleet.state;
-    await Promise.all(
-      [globalizations, localizations, approvals, hubs].map((cache) => cache.catchUp()),
-    );
+    const { globalizations, localizations } = this.runtime.fleet.state;
+    await Promise.all([globalizations.catchUp(), localizations.catchUp(), this.catchUpDecisions()]);
     const names = this.names((table) => feeds.flatMap((feed) => table.by("feed", feed)));
     await Promise.all(names.map((name) => this.record(name)));
+  }
+
+  /** The same for the decisions alone, and for the policy under which they count. */
+  async catchUpDecisions(): Promise<void> {
+    const { approvals, hubs } = this.runtime.fleet.state;
+    await Promise.all([approvals.catchUp(), hubs.catchUp()]);
   }
 
   /** The overrides that exist or have a history, among those that `pick` takes from each table. */

@@ -7,6 +7,7 @@ import {
 } from "@/lib/engine/plan";
 import { staged } from "@/lib/engine/rollout/staged";
 import { subscriptionKeyOf } from "@/lib/engine/rollout/policy";
+import { upcomingRevision } from "@/lib/engine/rollout/revision";
 import { feedsInTransit } from "@/lib/engine/rollout/succession";
 import { standingOf } from "@/lib/engine/standing";
 import { statusOf } from "@/lib/engine/status";
@@ -153,40 +154,54 @@ async function reconcile(
  * Undefined while the caches are stale, since what is missing from them is then unknown; and if the
  * Subscription has been held or edited meanwhile, which brings a run of its own.
  */
-async function planAfresh(
-  subscription: Subscription,
-  { fleet, settings, overrides, holds }: Parts,
-): Promise<Plan | undefined> {
+async function planAfresh(subscription: Subscription, parts: Parts): Promise<Plan | undefined> {
+  const { fleet, settings, holds } = parts;
   const key = keyOf(subscription.metadata);
   const isOutdated = (): boolean =>
     holds.isHeld(key) ||
     fleet.state.subscriptions.get(key)?.metadata.generation !== subscription.metadata.generation;
-  let caughtUpWith: string | undefined;
+  /** The revision for which the caches have caught up, and whether that took in the overrides. */
+  let caughtUp: { name?: string; withOverrides: boolean } = { withOverrides: true };
   while (fleet.fresh && !isOutdated()) {
-    const plan = planSubscription(fleet.state, subscription, {
-      now: Date.now(),
-      graceMs: settings.graceMs,
-      floorMs: settings.floorMs,
-    });
-    const revision = plan.revision?.object.metadata.name;
-    if (revision === caughtUpWith || !mayShipWaitingRevisions(plan)) return plan;
-    const [latest] = await Promise.all([
-      fleet.hub.get(subscriptions, subscription.metadata),
-      overrides.catchUp(subscription.spec.feeds.map(feedKey)),
-      // A policy that was written just before the change must stage it.
-      fleet.state.rolloutPolicies.catchUpIn(subscription.metadata.namespace ?? ""),
-    ]);
-    if (!latest) return undefined;
-    fleet.state.subscriptions.observe(latest);
-    caughtUpWith = revision;
+    const timing = { now: Date.now(), graceMs: settings.graceMs, floorMs: settings.floorMs };
+    // This much is known without a plan, which would have to be made again after catching up.
+    const revision = upcomingRevision(fleet.state, subscription, timing.now);
+    const name = revision?.object.metadata.name;
+    const isKnown = name === caughtUp.name;
+    if (revision?.isNew && !isKnown) {
+      // A waiting override never rides with another override.
+      caughtUp = { name, withOverrides: revision.object.spec.cause !== "OverrideUpdate" };
+    } else {
+      const plan = planSubscription(fleet.state, subscription, timing);
+      if ((isKnown && caughtUp.withOverrides) || !placesAnew(plan)) return plan;
+      caughtUp = { name, withOverrides: true };
+    }
+    if (!(await catchUp(subscription, parts, caughtUp.withOverrides))) return undefined;
   }
   return undefined;
 }
 
-function mayShipWaitingRevisions({ revision, targets, deliveries }: Plan): boolean {
-  const isPlacedAnew = ({ cluster, objects }: Plan["targets"][number]): boolean =>
-    objects !== undefined && deliveries.get(cluster.key)?.removing !== false;
-  return Boolean(revision?.isNew) || targets.some(isPlacedAnew);
+/** Brings in all that was written before a change, and has a say in what it ships. False if the Subscription is gone. */
+async function catchUp(
+  { metadata, spec }: Subscription,
+  { fleet, overrides }: Parts,
+  withOverrides: boolean,
+): Promise<boolean> {
+  const [latest] = await Promise.all([
+    fleet.hub.get(subscriptions, metadata),
+    withOverrides ? overrides.catchUp(spec.feeds.map(feedKey)) : overrides.catchUpDecisions(),
+    // A policy that was written just before the change must stage it.
+    fleet.state.rolloutPolicies.catchUpIn(metadata.namespace ?? ""),
+  ]);
+  if (latest) fleet.state.subscriptions.observe(latest);
+  return latest !== undefined;
+}
+
+/** Waiting overrides ship with a newly placed object. */
+function placesAnew({ targets, deliveries }: Plan): boolean {
+  return targets.some(
+    ({ cluster, objects }) => objects && deliveries.get(cluster.key)?.removing !== false,
+  );
 }
 
 async function finishDeletion(state: Caches, subscription: Subscription): Promise<undefined> {
