@@ -19,7 +19,7 @@ import { beside, median, percentile, residentMegabytes, rounded, timed } from ".
 const WORKS = 200;
 const OBJECTS_PER_WORK = 5;
 const CONCURRENCY = 16;
-const ROUNDS = 3;
+const ROUNDS = 5;
 const DISTURBED = 10;
 const IDLE_MS = 60_000;
 
