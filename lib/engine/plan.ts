@@ -1,3 +1,4 @@
+import { listSharer } from "@/lib/model/collections";
 import { deliveriesOf, type Delivery } from "@/lib/model/description";
 import type { HubState } from "@/lib/model/hub-state";
 import { keyOf } from "@/lib/model/object";
@@ -110,13 +111,14 @@ export function planSubscription(state: HubState, stored: Subscription, timing?:
       warnings: [...waits, ...warnings],
     };
   }
+  const shared = listSharer<RenderedObject>();
   const rendered = placement.bound.map((entry) => {
     const misfit = misfits?.get(entry.cluster.key);
-    if (!misfit) return renderTarget(entry, renderers);
+    if (!misfit) return renderTarget(entry, renderers, shared);
     const problem = problemOf(entry, misfit);
     if (!misfit.isThere) return { ...entry, problems: [problem] };
     warnings.push(problem);
-    return renderTarget(entry, renderers);
+    return renderTarget(entry, renderers, shared);
   });
   const waits = rendered.flatMap(({ problems }) => problems.filter(isWait));
   const targets = rendered.map((target) =>
@@ -246,12 +248,16 @@ function problemOf({ cluster }: Bound, misfit: Misfit): Problem {
   return { code: "WrongArchitecture", cluster: cluster.name, message };
 }
 
-function renderTarget(entry: Bound, renderers: Renderer[]): Target {
+function renderTarget(
+  entry: Bound,
+  renderers: Renderer[],
+  shared: (objects: RenderedObject[]) => RenderedObject[],
+): Target {
   // Its labels may be back in a moment, so its overrides must not follow them either.
   if (entry.leaving) return { ...entry, problems: [] };
   const results = renderers.map((renderer) => renderer.render(entry));
   const problems = results.filter((result) => "code" in result);
-  const objects = problems.length > 0 ? undefined : (results as RenderedObject[]);
+  const objects = problems.length > 0 ? undefined : shared(results as RenderedObject[]);
   // In this order: V8 takes many times as long to add fields after a spread.
   return { problems, objects, ...entry };
 }

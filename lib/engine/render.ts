@@ -10,7 +10,7 @@ import { withoutServerFields } from "@/lib/model/input-strip";
 import { LIMITS } from "@/lib/model/limits";
 import { baseName } from "@/lib/model/names";
 import type { AnyObject } from "@/lib/model/object";
-import type { OverrideRevision, Subscription } from "@/lib/model/resources";
+import type { OverrideRevision } from "@/lib/model/resources";
 import { type SealedFeed, sealFeed } from "@/lib/model/sealed";
 import { checkSecret } from "@/lib/model/secret-check";
 import { withPlainData } from "@/lib/model/secret-data";
@@ -40,11 +40,20 @@ export interface RenderedObject {
 
 type Rendering = { object: AnyObject } | { problem: Problem };
 
+/** A feed under one choice of overrides. */
+interface Variant {
+  rendering: Rendering;
+  sources: ObjectSources;
+  /** By divided count. */
+  results: Map<number | undefined, RenderedObject>;
+}
+
 /** Gives one feed's final object for any cluster. Clusters with the same overrides and count share one. */
 export class Renderer {
   private readonly inForce: ReturnType<typeof overridesFor>;
   private readonly isOverridden: boolean;
-  private readonly patched = new Map<string, Rendering>();
+  private readonly variants = new Map<string, Variant>();
+  private bound?: Set<string>;
 
   constructor(
     private readonly state: HubState,
@@ -60,22 +69,25 @@ export class Renderer {
 
   /** Before its replica count is written. Where an override fails, the feed itself. */
   objectOn(cluster: Cluster): AnyObject {
-    const rendering = this.isOverridden ? this.overriddenOn(cluster).rendering : this.found;
+    const rendering = this.isOverridden ? this.variantOn(cluster).rendering : this.found;
     return "object" in rendering ? rendering.object : this.found.object;
   }
 
   render({ cluster, replicas }: Bound): RenderedObject | Problem {
-    const { feed, key, snapshot } = this.found;
-    const { rendering, overrides, passed } = this.overriddenOn(cluster);
+    const { feed, key } = this.found;
+    const { rendering, sources, results } = this.variantOn(cluster);
     if ("problem" in rendering) return { ...rendering.problem, cluster: cluster.name };
-
     const count = replicas.get(key);
+    const known = results.get(count);
+    if (known) return known;
+
     const object = count === undefined ? rendering.object : counted(rendering.object, count);
-    const sources = { snapshot: snapshot.metadata.name, overrides, passed };
     const sealed = this.sealedFor(cluster, object);
-    return "code" in sealed
-      ? { ...sealed, cluster: cluster.name }
-      : { feed, key, sources, object: sealed.object, secret: sealed.secret };
+    if ("code" in sealed) return { ...sealed, cluster: cluster.name };
+    const result = { feed, key, sources, object: sealed.object, secret: sealed.secret };
+    // Each cluster has its own sealed Secret.
+    if (!result.secret) results.set(count, result);
+    return result;
   }
 
   private sealedFor({ namespace }: Cluster, object: AnyObject): SealedFeed | Problem {
@@ -102,25 +114,24 @@ export class Renderer {
   }
 
   private wasBound(cluster: string): boolean {
-    const stored = this.state.subscriptions.get(this.subscription);
-    return stored !== undefined && boundClusters(stored).has(cluster);
+    this.bound ??= new Set(
+      this.state.subscriptions.get(this.subscription)?.status?.bindingClusters,
+    );
+    return this.bound.has(cluster);
   }
 
-  private overriddenOn(
-    cluster: Cluster,
-  ): Omit<ObjectSources, "snapshot"> & { rendering: Rendering } {
-    const { applied, passed } = this.isOverridden
+  private variantOn(cluster: Cluster): Variant {
+    const { applied, passed: others } = this.isOverridden
       ? this.inForce(cluster, this.recordedOn(cluster))
       : NO_OVERRIDES;
-    const overrides = namesOf(applied);
-    const rendering = remember(this.patched, overrides?.join() ?? "", () =>
-      patch(this.state, this.found, applied),
-    );
-    return { rendering, overrides, passed: namesOf(passed) };
+    const [overrides, passed] = [namesOf(applied), namesOf(others)];
+    return remember(this.variants, overrides || passed ? `${overrides} ${passed}` : "", () => ({
+      rendering: patch(this.state, this.found, applied),
+      sources: { snapshot: this.found.snapshot.metadata.name, overrides, passed },
+      results: new Map(),
+    }));
   }
 }
-
-const boundClusters = oncePerObject(({ status }: Subscription) => new Set(status?.bindingClusters));
 
 /*
  * What is made from an object is kept with that object. So from one plan to the next, a feed and

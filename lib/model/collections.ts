@@ -69,6 +69,22 @@ export function remember<K, V>(known: Map<K, V>, key: K, compute: () => V): V {
   return value;
 }
 
+interface Branch<T> {
+  next?: Map<T, Branch<T>>;
+  list?: T[];
+}
+
+/** Gives one array for all lists of the same items, so that `oncePerObject` works on lists too. */
+export function listSharer<T>(): (list: T[]) => T[] {
+  const root: Branch<T> = {};
+  const sprout = (): Branch<T> => ({});
+  return (list) => {
+    let branch = root;
+    for (const item of list) branch = remember((branch.next ??= new Map()), item, sprout);
+    return (branch.list ??= list);
+  };
+}
+
 /** The list without the item if it had it, and with it if not. */
 export function toggled<T>(items: T[], item: T): T[] {
   return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];

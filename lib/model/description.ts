@@ -71,7 +71,7 @@ export interface Part {
 export const readPart = oncePerObject((description: Description): Part | undefined => {
   const { namespace, annotations = {} } = description.metadata;
   const subscription = annotations[ANNOTATION.subscription];
-  const parsed = sources.safeParse(parseJson(annotations[ANNOTATION.sources] ?? "")).data;
+  const parsed = readSources(annotations[ANNOTATION.sources] ?? "");
   const raw = objectsIn(description);
   if (!subscription || parsed?.objects.length !== raw.length || !raw.every(isKubeObject))
     return undefined;
@@ -86,6 +86,20 @@ export const readPart = oncePerObject((description: Description): Part | undefin
   const cluster = keyOf({ namespace, name: parsed.cluster });
   return { description, subscription, cluster, sources: parsed, objects, reported };
 });
+
+const CLUSTER_FIELD = /^\{"cluster":"([-.\w]*)"/;
+
+/** Across a fleet, the annotation mostly differs only in the cluster's name. The rest is read once. */
+const knownSources = new LRUCache<string, { value?: Sources }>({
+  maxSize: 4 * 1024 * 1024,
+  sizeCalculation: (_, text) => text.length + 100,
+  memoMethod: (text) => ({ value: sources.safeParse(parseJson(text)).data }),
+});
+
+function readSources(text: string): Sources | undefined {
+  const { value } = knownSources.memo(text.replace(CLUSTER_FIELD, '{"cluster":""'));
+  return value && { ...value, cluster: CLUSTER_FIELD.exec(text)?.[1] ?? value.cluster };
+}
 
 const identityOf = oncePerObject((object: AnyObject) => {
   const feed = feedOf(object);

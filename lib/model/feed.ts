@@ -1,5 +1,6 @@
+import { oncePerObject } from "./collections";
 import type { Feed } from "./kinds/fields";
-import { isRecord, type KubeObject, keyOf, splitApiVersion } from "./object";
+import { isRecord, keyOf, type KubeObject, splitApiVersion } from "./object";
 import { scopeOf } from "./scope";
 
 export type { Feed };
@@ -27,6 +28,9 @@ export function objectIdentity(feed: Feed): string {
   const place = feed.namespace && scopeOf(apiVersion, kind) === "Cluster" ? name : keyOf(feed);
   return `${splitApiVersion(apiVersion).group}/${kind}/${place}`;
 }
+
+/** The same, for a feed that every cluster of a plan refers to. */
+export const identityOfShared = oncePerObject(objectIdentity);
 
 /** For messages: `Deployment shop/web`. */
 export function describe(ref: { kind: string; name: string; namespace?: string }): string {

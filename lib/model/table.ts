@@ -109,7 +109,11 @@ export class Overlay<T extends KubeObject, Name extends string = never> implemen
   }
 
   by(index: Name, value: string): T[] {
-    return [...this.visible(this.under.by(index, value)), ...this.written.by(index, value)];
+    const under = this.under.by(index, value);
+    // Drafts lie several deep, and most of their tables are not written to.
+    if (this.hidden.size === 0) return under;
+    const written = this.written.by(index, value);
+    return under.length === 0 ? written : [...this.visible(under), ...written];
   }
 
   derived<V>(compute: (all: T[]) => V): V {

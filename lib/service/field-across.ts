@@ -1,6 +1,6 @@
 import type { InputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/provenance";
-import { contentHash } from "@/lib/engine/delivery/descriptions";
+import { contentHash } from "@/lib/engine/delivery/layout";
 import { usersOf } from "@/lib/engine/intent/affected";
 import { parsePointer, PatchError } from "@/lib/engine/overrides/json-patch";
 import { tracerFor } from "@/lib/engine/provenance/delivered";

@@ -26,7 +26,7 @@ import type { Problem } from "@/lib/engine/problem";
 import { strategyOf } from "@/lib/engine/support";
 import type { WorkForecast } from "@/lib/engine/works/forecast";
 import { sum, uniqueBy } from "@/lib/model/collections";
-import { digest } from "@/lib/model/digest";
+import { digest, sha256 } from "@/lib/model/digest";
 import { feedKey } from "@/lib/model/feed";
 import { namedBy, parseKey } from "@/lib/model/object";
 import { isDivisible, replicasOf } from "@/lib/model/workload";
@@ -94,13 +94,14 @@ function idOf({ state, subscriptions, works }: Forecast): string {
       plan.rollout?.policy.spec,
       plan.problems.map(({ cluster, message }) => [cluster, message]),
       ridingAlong(state, plan).map(({ metadata }) => metadata.name),
-      clusters.map(({ key, change, objects }) => [
-        key,
-        change,
-        objects.map((object) => [object.action, hashesOf(object)]),
-      ]),
+      sha256(clusters.map(lineOf).join("\n")),
     ]),
   ]);
+}
+
+/** Plain text, since a fleet has hundreds of thousands of these. */
+function lineOf({ key, change, objects }: ClusterDiff): string {
+  return `${key} ${change} ${objects.map((object) => object.action + hashesOf(object))}`;
 }
 
 type Reached = Pick<ClusterDiff, "key" | "change">;

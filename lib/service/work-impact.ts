@@ -1,6 +1,6 @@
 import type { ObjectChange, WorkImpact } from "@/lib/contract/changes";
 import type { Problem as ProblemView } from "@/lib/contract/common";
-import { contentHash } from "@/lib/engine/delivery/descriptions";
+import { contentHash } from "@/lib/engine/delivery/layout";
 import type { Problem } from "@/lib/engine/problem";
 import type { WorkDiff } from "@/lib/engine/works/diff";
 import type { WorkForecast } from "@/lib/engine/works/forecast";

@@ -1,15 +1,13 @@
-import { isChart, splitChart } from "@/lib/model/chart";
-import { oncePerObject } from "@/lib/model/collections";
 import {
   type DeliveredObject,
   type Delivery,
   readPart,
   type Sources,
 } from "@/lib/model/description";
-import { canonicalJson, digest, sameJson, sha256 } from "@/lib/model/digest";
+import { sameJson } from "@/lib/model/digest";
 import { ANNOTATION } from "@/lib/model/labels";
 import { baseName, descriptionName } from "@/lib/model/names";
-import { type AnyObject, keyOf } from "@/lib/model/object";
+import { keyOf } from "@/lib/model/object";
 import { formatAmounts } from "@/lib/model/quantity";
 import {
   type Base,
@@ -26,19 +24,8 @@ import { podRequests, podSpecOf, replicasOf } from "@/lib/model/workload";
 import { feedsOf, type FoundFeed } from "../feeds";
 import type { Cluster } from "../placement/cluster";
 import type { RenderedObject } from "../render";
+import { contentHash, layoutOf, REMOVAL } from "./layout";
 import { deliveryLabels, ownedBy, subscriptionLabels } from "./metadata";
-
-/** An API server stores 1.5 MiB in an object, 256 KiB of it annotations. Statuses need room too. */
-const PART = { bytes: 600 * 1024, sourceBytes: 128 * 1024, objects: 100 };
-
-const encode = oncePerObject((object: AnyObject) => {
-  const json = canonicalJson(object);
-  return { raw: Buffer.from(json).toString("base64"), hash: sha256(json) };
-});
-
-export function contentHash(object: AnyObject): string {
-  return encode(object).hash;
-}
 
 export function holdsExactly(delivery: Delivery, objects: RenderedObject[]): boolean {
   const isDelivered = ({ key, object }: RenderedObject): boolean => {
@@ -108,24 +95,18 @@ export function bareDescriptionsFor(
   { revision, objects, removing }: Content,
   base = baseName(subscription, cluster.key),
 ): Description[] {
-  const charts = objects.filter(({ feed }) => isChart(feed));
-  const generic = split(objects.filter(({ feed }) => !isChart(feed)));
-  const parts = [...generic, ...(charts.length > 0 ? split(charts) : [])];
-  // Part by part: parts of two different splits could together lack an object, which would be pruned.
-  const hashes = parts.map((part) => part.map(({ object }) => contentHash(object)));
-  const content = digest([hashes, removing]);
-  return parts.map((part, index) => {
+  const { parts, content } = removing ? REMOVAL : layoutOf(objects);
+  return parts.map(({ spec, number, sources: recorded }, index) => {
+    // In sorted order, so that the text is canonical without the cost of sorting.
     const sources: Sources = {
       cluster: cluster.name,
-      revision,
+      content,
+      objects: recorded,
       part: index + 1,
       parts: parts.length,
-      content,
       removing,
-      objects: part.map((object) => object.sources),
+      revision,
     };
-    const spec = index < generic.length ? genericSpec(part) : helmSpec(part);
-    const number = index < generic.length ? index + 1 : index + 1 - generic.length;
     return {
       apiVersion: descriptions.apiVersion,
       kind: descriptions.kind,
@@ -134,48 +115,12 @@ export function bareDescriptionsFor(
         name: descriptionName(base, number, spec.deployer),
         annotations: {
           [ANNOTATION.subscription]: subscription,
-          [ANNOTATION.sources]: canonicalJson(sources),
+          [ANNOTATION.sources]: JSON.stringify(sources),
         },
       },
       spec,
     };
   });
-}
-
-function genericSpec(objects: RenderedObject[]): Description["spec"] {
-  return { deployer: "Generic", raw: objects.map(({ object }) => encode(object).raw) };
-}
-
-/** The API wants one space for a chart without values. */
-function helmSpec(charts: RenderedObject[]): Description["spec"] {
-  const halves = charts.map(({ object }) => splitChart(object));
-  const bytes = (json: string): string =>
-    Buffer.from(json === "{}" ? " " : json).toString("base64");
-  return {
-    deployer: "Helm",
-    charts: charts.map(({ feed: { namespace = "", name } }) => ({ namespace, name })),
-    chartRaw: halves.map(({ chart }) => bytes(canonicalJson(chart))),
-    raw: halves.map(({ values }) => bytes(canonicalJson(values))),
-  };
-}
-
-function split(objects: RenderedObject[]): RenderedObject[][] {
-  let part = { objects: [] as RenderedObject[], bytes: 0, sourceBytes: 0 };
-  const parts = [part.objects];
-  for (const object of objects) {
-    const bytes = encode(object.object).raw.length;
-    const sourceBytes = JSON.stringify(object.sources).length;
-    const overflows =
-      part.bytes + bytes > PART.bytes || part.sourceBytes + sourceBytes > PART.sourceBytes;
-    if (part.objects.length === PART.objects || (overflows && part.objects.length > 0)) {
-      part = { objects: [], bytes: 0, sourceBytes: 0 };
-      parts.push(part.objects);
-    }
-    part.objects.push(object);
-    part.bytes += bytes;
-    part.sourceBytes += sourceBytes;
-  }
-  return parts;
 }
 
 export function feedInventoryFor(subscription: Subscription, found: FoundFeed[]): FeedInventory {
@@ -228,3 +173,5 @@ export function asRendered({
 }: DeliveredObject): RenderedObject {
   return { feed, key, object, sources };
 }
+
+export { contentHash };

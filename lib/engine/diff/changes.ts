@@ -1,10 +1,11 @@
 import { groupBy } from "@/lib/model/collections";
-import { type DeliveredObject, type Delivery } from "@/lib/model/description";
+import type { DeliveredObject, Delivery } from "@/lib/model/description";
 import { digest, sameJson } from "@/lib/model/digest";
-import { type Feed, objectIdentity } from "@/lib/model/feed";
+import { type Feed, identityOfShared, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { type AnyObject, compareText, isRecord, parseKey } from "@/lib/model/object";
-import { contentHash, holdsExactly } from "../delivery/descriptions";
+import { holdsExactly } from "../delivery/descriptions";
+import { contentHash } from "../delivery/layout";
 import { stageOf } from "../delivery/lifecycle";
 import { byClusterName } from "../placement/cluster";
 import { type Plan, removalsOf, type Target } from "../plan";
@@ -52,12 +53,15 @@ function diffCluster(plan: Plan, settled: HubState, key: string, target?: Target
     return { change: "Unchanged", objects: [], ...common };
 
   const old = new Map(
-    [...(delivery?.objects.values() ?? [])].map((object) => [objectIdentity(object.feed), object]),
+    [...(delivery?.objects.values() ?? [])].map((object) => [
+      identityOfShared(object.feed),
+      object,
+    ]),
   );
   const objects: ObjectDiff[] = [];
   for (const after of target?.objects ?? []) {
-    const before = old.get(objectIdentity(after.feed));
-    old.delete(objectIdentity(after.feed));
+    const before = old.get(identityOfShared(after.feed));
+    old.delete(identityOfShared(after.feed));
     if (before && contentHash(before.object) === contentHash(after.object)) continue;
     objects.push({
       cluster: key,

@@ -6,7 +6,7 @@ import { ANNOTATION } from "@/lib/model/labels";
 import { type AnyObject, byText, keyOf, parseKey } from "@/lib/model/object";
 import type { Description, ManifestWork } from "@/lib/model/resources";
 import { manifestsOf } from "@/lib/model/work";
-import { contentHash } from "../delivery/descriptions";
+import { contentHash } from "../delivery/layout";
 import { holdsMore, isLeftBehind, takesAlong } from "../delivery/lifecycle";
 import { areSameSecret } from "../delivery/same-secret";
 import { goSideBySide, type Strategy, UPDATE } from "../delivery/strategy";

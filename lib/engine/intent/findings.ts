@@ -29,7 +29,9 @@ export function conflictsOf(settled: HubState, { key: own, found, targets }: Pla
   );
   const title = `Subscription ${own}`;
   return targets.flatMap(({ cluster, objects = [] }) => {
+    const hasWorks = settled.works.by("namespace", cluster.namespace).length > 0;
     const isInWork = (feed: Feed): boolean =>
+      hasWorks &&
       settled.works.by("object", `${cluster.namespace} ${objectIdentity(feed)}`).length > 0;
     return objects
       .filter(({ key, feed }) => shared.has(key) || isInWork(feed))
@@ -65,14 +67,12 @@ export function overCapacity(state: HubState, plan: Plan): Problem[] {
   if (goesByRoom(plan.subscription) && isOwnScheduler(plan.subscription.spec)) return [];
   const capacity = capacityFor(state, plan);
   const gaps = plan.targets.flatMap(({ cluster, objects = [] }) => {
+    if (capacity.holdsAllPromised(cluster)) return [];
     const own = replicasIn(plan.deliveries.get(cluster.key)?.objects.values() ?? []);
     return [...replicasIn(objects)].flatMap(([feed, count]) => {
       const gain = count - (own.get(feed) ?? 0);
       const isShort =
-        gain > 0 &&
-        !capacity.hasSpareRoom(cluster, feed, gain) &&
-        capacity.room(cluster, feed, own) < gain &&
-        capacity.outlook(cluster, own);
+        gain > 0 && capacity.room(cluster, feed, own) < gain && capacity.outlook(cluster, own);
       const gap = isShort ? [{ feed, gain, cluster, own: new Map(own) }] : [];
       own.set(feed, count);
       return gap;

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, remember } from "@/lib/model/collections";
 import { type HubState, reserved } from "@/lib/model/hub-state";
 import type { OverrideRevision } from "@/lib/model/resources";
 import { timestamp } from "@/lib/model/time";
@@ -12,12 +12,20 @@ export function unreleasedIn(
   state: HubState,
   { key, targets, deliveries }: Plan,
 ): { revision: OverrideRevision; clusters: string[] }[] {
+  // Most are released for every cluster, which spares a look at each.
+  const open = new Map<string, OverrideRevision[]>();
+  const unlessReleased = (name: string): OverrideRevision[] =>
+    remember(open, name, () => {
+      const revision = state.overrideRevisions.get(reserved(name));
+      return revision && !isReleased(state, revision, { subscription: key }) ? [revision] : [];
+    });
   const shipped = targets.flatMap(({ cluster, objects = [] }) =>
-    objects.flatMap(({ key: feed, sources: { overrides = [] } }) => {
+    objects.flatMap(({ key: feed, sources: { overrides } }) => {
+      if (!overrides) return [];
       const running = deliveries.get(cluster.key)?.objects.get(feed)?.overrides ?? [];
       return overrides
         .filter((name) => !running.includes(name))
-        .flatMap((name) => state.overrideRevisions.get(reserved(name)) ?? [])
+        .flatMap(unlessReleased)
         .filter(
           (revision) => !isReleased(state, revision, { subscription: key, cluster: cluster.key }),
         )

@@ -1,4 +1,4 @@
-import { groupBy, oncePerObject, uniqueBy } from "@/lib/model/collections";
+import { groupBy, memoized, oncePerObject, uniqueBy } from "@/lib/model/collections";
 import type { ObjectSources } from "@/lib/model/description";
 import { editTimesOf } from "@/lib/model/edit-times";
 import { feedKey } from "@/lib/model/feed";
@@ -7,7 +7,7 @@ import { ANNOTATION, RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { overrideKey } from "@/lib/model/names";
 import { byWriteOrder, compareText, type KubeObject, writeOrder } from "@/lib/model/object";
 import type { Approval, OverrideRevision } from "@/lib/model/resources";
-import { matches } from "@/lib/model/selector";
+import { firstMiss } from "@/lib/model/selector";
 import type { Cluster } from "../placement/cluster";
 import { counts, needsApproval } from "./policy";
 import { historyOf, liveOverride } from "./revisions";
@@ -65,6 +65,10 @@ const targetOf = oncePerObject(
   ({ spec: { content } }: OverrideRevision) => content.feed && feedKey(content.feed),
 );
 
+const affinityMissOf = oncePerObject(({ spec }: OverrideRevision) =>
+  firstMiss(spec.content.clusterAffinity),
+);
+
 export function targets(revision: OverrideRevision, feed: string): boolean {
   return targetOf(revision) === feed;
 }
@@ -110,6 +114,7 @@ export function overridesFor(
     ([first]) => first?.spec.override.namespace ?? "",
   );
 
+  const rides = memoized((revision: OverrideRevision) => mayRide(state, revision));
   return (cluster, recorded) => {
     const to = { subscription, cluster: cluster.key };
     const histories = [
@@ -119,7 +124,7 @@ export function overridesFor(
     const applies = (revision: OverrideRevision): boolean =>
       !revision.spec.deleted &&
       targets(revision, feed) &&
-      matches(revision.spec.content.clusterAffinity, cluster.labels);
+      !affinityMissOf(revision)(cluster.labels);
     // What is running stays. A revision that was only passed has never run here, so it may not start to.
     const isRunning = (revision: OverrideRevision): boolean =>
       Boolean(
@@ -129,7 +134,7 @@ export function overridesFor(
     const inForce: InForce = { applied: [], passed: [] };
     for (const history of histories) {
       const comesWithPlacement = (revision: OverrideRevision): boolean =>
-        !recorded && revision === history.at(-1) && mayRide(state, revision);
+        !recorded && revision === history.at(-1) && rides(revision);
       const place = history.findLastIndex(
         (each) => comesWithPlacement(each) || isRunning(each) || isReleased(state, each, to),
       );

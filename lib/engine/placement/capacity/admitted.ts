@@ -76,9 +76,10 @@ export class Admission {
     this.ownGroups = feeds.filter(({ feed }) => nodeKindOf(feed) === nodeAssignmentGroups);
   }
 
-  /** The Subscription has rules or node groups among its feeds. */
-  get bringsPolicies(): boolean {
-    return this.ownRules.length + this.ownGroups.length > 0;
+  /** The Subscription's own rules, node groups or images may take room away that others would count. */
+  mayNarrow({ key }: Cluster): boolean {
+    const inspects = this.images && this.state.inventories.get(key)?.spec.architectures?.scope;
+    return this.ownRules.length + this.ownGroups.length > 0 || Boolean(inspects);
   }
 
   /** With the labels and taints of the groups that come with the workload. */

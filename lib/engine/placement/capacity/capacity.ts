@@ -1,6 +1,6 @@
 import { memoized, oncePerObject, sum } from "@/lib/model/collections";
 import { readPart } from "@/lib/model/description";
-import { describe, feedKey, objectIdentity } from "@/lib/model/feed";
+import { describe, feedKey, identityOfShared, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { type AnyObject, byText } from "@/lib/model/object";
 import type { Description } from "@/lib/model/resources";
@@ -16,6 +16,8 @@ import { afterDraining, afterScheduling, type Node, roomOn, standInFor } from ".
 export interface Outlook {
   nodes: Node[];
   promised: number;
+  /** Each of those has found a node, and none depends on where its workload runs already. */
+  allFit: boolean;
 }
 
 interface Claim {
@@ -29,7 +31,7 @@ const claimsIn = oncePerObject((description: Description): Claim[] => {
   const { subscription, objects = [] } = readPart(description) ?? {};
   return objects.flatMap(({ feed, object }) => {
     const replicas = replicasOf(object);
-    return replicas ? [{ subscription, identity: objectIdentity(feed), object, replicas }] : [];
+    return replicas ? [{ subscription, identity: identityOfShared(feed), object, replicas }] : [];
   });
 });
 
@@ -73,13 +75,11 @@ export class Capacity {
   }
 
   /**
-   * Whether so many more replicas of a feed would fit on top of all that a settled hub promises,
-   * this Subscription's own included. All plans share that sum, so this is quicker than `room`.
+   * Whether all that a settled hub promises surely fits a cluster, this Subscription's own replicas
+   * included. All plans share the answer, so this is quicker than `room`.
    */
-  hasSpareRoom(cluster: Cluster, feed: string, count: number): boolean {
-    const needs = this.needs(cluster, feed);
-    if (!needs || needs.onePer !== undefined || this.admission.bringsPolicies) return false;
-    return roomOn(spareNodes(this.state)(cluster), needs, 0) >= count;
+  holdsAllPromised(cluster: Cluster): boolean {
+    return !this.admission.mayNarrow(cluster) && holdsAll(this.state)(cluster);
   }
 
   titleOf(feed: string): string {
@@ -98,7 +98,7 @@ export class Capacity {
     const reported = inventory ? this.admission.nodesOn(cluster, inventory) : standInFor(cluster);
     if (!reported) return undefined;
     const descriptions = this.state.descriptions.by("load", cluster.key);
-    if (descriptions.length + own.size === 0) return { nodes: reported, promised: 0 };
+    if (descriptions.length + own.size === 0) return { nodes: reported, promised: 0, allFit: true };
     return this.afterClaims(cluster, reported, this.claims(cluster, descriptions, own));
   }
 
@@ -111,15 +111,17 @@ export class Capacity {
         return { needs, pending, alone: roomOn(reported, needs, 0) };
       });
     let nodes = reported;
+    let allFit = true;
     // Those with the fewest places go first. One that others have crowded out was promised its
     // resources all the same, under some other packing.
     for (const { needs, pending, alone } of promises.sort((a, b) => a.alone - b.alone)) {
-      const crowdedOut =
-        nodes === reported ? 0 : Math.min(pending, alone) - roomOn(nodes, needs, 0);
+      const room = nodes === reported ? alone : roomOn(nodes, needs, 0);
+      const crowdedOut = Math.min(pending, alone) - room;
+      allFit &&= room >= pending && needs.onePer === undefined;
       nodes = afterScheduling(nodes, needs, pending);
       if (crowdedOut > 0) nodes = afterDraining(nodes, needs, crowdedOut);
     }
-    return { nodes, promised: sum(promises.map(({ pending }) => pending)) };
+    return { nodes, promised: sum(promises.map(({ pending }) => pending)), allFit };
   }
 
   private scheduled({ key }: Cluster, identity: string): number {
@@ -143,7 +145,7 @@ export class Capacity {
   }
 }
 
-const spareNodes = memoized((settled: HubState) => {
+const holdsAll = memoized((settled: HubState) => {
   const nobodys = new Capacity(settled, "", []);
-  return memoized((cluster: Cluster) => nobodys.outlook(cluster, NO_REPLICAS)?.nodes ?? []);
+  return memoized((cluster: Cluster) => nobodys.outlook(cluster, NO_REPLICAS)?.allFit ?? false);
 });
