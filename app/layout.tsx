@@ -1,5 +1,4 @@
-import "@fontsource-variable/inter/wght.css";
-import "@fontsource/jetbrains-mono/400.css";
+import "./fonts.css";
 import "./globals.css";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";

@@ -27,6 +27,7 @@ const PAGES = [
   [`${STOREFRONT}?tab=revisions`, "Latest"],
   [`${STOREFRONT}?tab=graph`, "prices-in-euros"],
   [`${STOREFRONT}/edit`, "It would run on"],
+  ["/rollouts?bulk=pause&of=all", "What would follow"],
   ["/rollouts/payments/checkout", "updated and healthy"],
   [`${RANKER}&step=1`, "env=staging"],
   [`${RANKER}&panel=rebalance`, "Everything would fit"],

@@ -10,7 +10,11 @@ test("all clusters that match a selector are labelled in one preview, beyond the
   expectFailure(/409/);
   const key = uniqueName("batch");
   await fleet.awaitDepartures();
-  await page.goto("/clusters?size=1&sort=name");
+  await page.goto("/clusters?size=1&sort=name&health=Faild&regoin=eu&bulk=drain&of=all");
+  await expect(page.getByRole("main").getByRole("alert")).toContainText(/health=Faild.*regoin=eu/);
+  await expect(page.getByRole("dialog").or(page.getByRole("table"))).toHaveCount(0);
+  await page.getByRole("button", { name: "List without it" }).click();
+  await expect(page).toHaveURL("/clusters?size=1&sort=name");
   await page.getByRole("searchbox").fill("env in (prod");
   await expect(page.getByRole("searchbox")).toHaveAccessibleDescription(/Close the list/);
   await page.getByRole("searchbox").fill("env in (prod,test),!canary");

@@ -45,6 +45,18 @@ test("a list keeps its filter, order and page across a reload", async ({ page })
   await expect(page.getByText("Page 2 of 2")).toBeVisible();
 });
 
+test("a table that came whole is filtered and sorted by its link too", async ({ page }) => {
+  await page.goto("/subscriptions/shop/storefront?panel=delete&replicas.q=MEMBER-2");
+  const table = page.getByRole("table", { name: "Clusters and replicas" });
+  await expect(table.getByRole("rowheader")).toHaveText(["member-2"]);
+  await page.getByRole("searchbox", { name: "Filter clusters" }).fill("");
+  await expect(table.getByRole("rowheader")).toHaveCount(2);
+  await table.getByRole("link", { name: "Cluster" }).click();
+  await expect(page).toHaveURL(/replicas\.sort=cluster/);
+  await page.goto(`${page.url()}&replicas.order=desc`);
+  await expect(table.getByRole("rowheader")).toHaveText(["member-2", "member-1"]);
+});
+
 test("a cluster's page shows its nodes, labels and apps", async ({ page }) => {
   await page.goto("/clusters");
   await page.getByRole("link", { name: "member-3" }).click();

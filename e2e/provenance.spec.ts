@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { feedOf, subscription, uniqueName } from "./support/documents";
-import { cell, changedField as field, row } from "./support/locators";
+import { cell, changedField as field, reloadOnceKept, row } from "./support/locators";
 import { expect, test } from "./support/test";
 
 const IMAGE = "/spec/template/spec/containers/0/image";
@@ -162,6 +162,7 @@ for (const [reach, kind, images] of [
     await page.getByLabel("Make this edit on").selectOption(reach);
     if (reach === "group") await page.getByRole("checkbox", { name: "member-1" }).check();
     await page.getByLabel("Policy").selectOption("ApplyNow");
+    if (reach === "group") await reloadOnceKept(page);
     await page.getByRole("button", { name: "Draft the override" }).click();
     await expect(page.getByRole("figure", { name: "Drafted override" })).toContainText(
       `kind: ${kind}`,

@@ -38,6 +38,28 @@ test("a gated rollout is followed, paused and approved, and then rolled back", a
   await palette.getByRole("combobox").fill("resume");
   await palette.getByRole("option", { name: "Resume", exact: true }).click();
   await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
+
+  // In bulk, an order goes only to those that can take it.
+  await page.goto(`/rollouts?q=${app.name}&bulk=resume&of=all`);
+  await expect(page.getByRole("table", { name: "Left as they are" })).toContainText(
+    "It is awaiting approval.",
+  );
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.getByRole("checkbox", { name: app.name }).check();
+
+  await page.getByRole("button", { name: "Pause…" }).click();
+  const joint = page.getByRole("dialog", { name: "Pause rollouts" });
+  await expect(row(joint, app.name)).toContainText("Revision 2 stops at the stage rest");
+
+  await joint.getByRole("button", { name: "Pause 1 rollout" }).click();
+  await joint.getByRole("button", { name: "Done" }).click();
+  await expect(row(page.getByRole("table", { name: "Rollouts" }), app.name)).toContainText(
+    "Paused",
+  );
+  await page.goto(`/rollouts?phase=Paused&q=${app.name}&bulk=resume&of=all`);
+  await page.getByRole("button", { name: "Resume 1 rollout" }).click();
+  await page.getByRole("button", { name: "Done" }).click();
+
   await navigate(page, "Approvals");
   await row(page, app.name).getByRole("link", { name: "Review" }).click();
   await page.getByRole("button", { name: "Approve revision 2 for rest" }).click();

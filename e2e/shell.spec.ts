@@ -61,6 +61,23 @@ test("a lost connection shows, keeps the data, and heals", async ({
     relay.mend();
     await expect(row(page, app.name)).toContainText("Ready");
     await expect(page.getByText("The connection to Berth is lost")).toBeHidden();
+
+    // A link waits for the connection. So do a tab and a panel, whose code has not been fetched yet.
+    relay.cut();
+    await expect(page.getByText("The connection to Berth is lost")).toBeVisible();
+    await row(page, app.name).getByRole("rowheader").getByRole("link").click();
+    relay.mend();
+    await expect(page.getByRole("button", { name: "Pause…" })).toBeVisible();
+    await expect(page.getByText("The connection to Berth is lost")).toBeHidden();
+    relay.cut();
+    await page.getByRole("link", { name: "Graph", exact: true }).click();
+    await expect(page.getByText("Waiting for the connection")).toBeVisible();
+    await page.getByRole("button", { name: "Pause…" }).click();
+    await expect(page.getByRole("dialog")).toContainText("Waiting for the connection");
+    relay.mend();
+    await expect(page.getByRole("button", { name: "Pause", exact: true })).toBeEnabled();
+    await page.getByRole("button", { name: "Cancel" }).click();
+    await expect(page.getByRole("list", { name: "Feeds", exact: true })).toContainText(app.name);
   } finally {
     relay.close();
   }

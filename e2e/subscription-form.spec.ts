@@ -1,17 +1,12 @@
 import type { Page } from "@playwright/test";
 import { feedOf, newApp, uniqueName, yaml } from "./support/documents";
-import { pageStatus, row } from "./support/locators";
+import { pageStatus, reloadOnceKept, row } from "./support/locators";
 import { expect, test } from "./support/test";
 
 const result = (page: Page) => page.getByRole("region", { name: "Result" });
 const subscriber = (page: Page, number: number) =>
   page.getByRole("group", { name: `Subscriber ${number}`, exact: true });
 const stored = (page: Page) => page.evaluate(() => sessionStorage.getItem("berth-drafts"));
-
-async function reloadOnceKept(page: Page) {
-  await expect(page.getByText("Draft kept in this tab")).toHaveAttribute("aria-busy", "false");
-  await page.reload();
-}
 
 test("the form builds a Subscription, in step with its YAML, and the graph shows it", async ({
   page,
@@ -47,10 +42,16 @@ test("the form builds a Subscription, in step with its YAML, and the graph shows
   await page.evaluate((text) => navigator.clipboard.writeText(text), `${typed}  priority: 7\n`);
   await input.press("ControlOrMeta+v");
   await expect(subscriber(page, 1).getByLabel("Weight")).toHaveValue("5");
+  await expect(page.getByLabel(/^Priority/)).toHaveValue("7");
+  await page.getByRole("button", { name: "Add a toleration" }).click();
+  await page.getByLabel("Taint's key").fill("gpu");
+  await page.getByLabel(/^With/).selectOption("Any value");
   await reloadOnceKept(page);
   await page.getByRole("textbox", { name: "Name", exact: true }).fill(app.name);
   await expect.poll(() => editor.text(input)).toContain(`metadata:\n  name: ${app.name}`);
-  expect(await editor.text(input)).toMatch(/weight: 5 # Most users[^]*priority: 7/);
+  expect(await editor.text(input)).toMatch(
+    /weight: 5 # Most users[^]*priority: 7[^]*Exists\s+key: gpu/,
+  );
 
   await page.getByRole("button", { name: "Preview…" }).click();
   await page.getByRole("button", { name: "Apply to 2 clusters" }).click();

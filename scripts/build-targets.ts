@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { execaNode } from "execa";
 import { compressFiles } from "@/lib/http/compressed-files";
+import { buildFonts, FONTS_FOLDER } from "./fonts";
 import { buildWorkers } from "./monaco-workers";
 import { buildOpenApi, OPENAPI_FOLDER } from "./openapi";
 
@@ -107,6 +108,14 @@ export const TARGETS: Target[] = [
     build: buildWorkers,
   },
   {
+    name: "fonts",
+    description: "the fonts",
+    inputs: [...COMMON, "scripts/fonts.ts"],
+    skips: [],
+    output: FONTS_FOLDER,
+    build: () => buildFonts(ROOT),
+  },
+  {
     name: "openapi",
     description: "the OpenAPI document",
     inputs: [...COMMON, "package.json", "scripts/openapi.ts", "lib/contract", "lib/model"],
@@ -117,7 +126,15 @@ export const TARGETS: Target[] = [
   {
     name: "pages",
     description: "the console, which takes a minute or two",
-    inputs: [...COMMON, "next.config.js", "postcss.config.js", "app", "components", "lib"],
+    inputs: [
+      ...COMMON,
+      "next.config.js",
+      "postcss.config.js",
+      "scripts/fonts.ts",
+      "app",
+      "components",
+      "lib",
+    ],
     skips: ["lib/cli", "lib/reconcile", "lib/sandbox"],
     output: ".next",
     build: buildPages,

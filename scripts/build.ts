@@ -1,4 +1,4 @@
-// Builds what `berth` needs to run: build.ts [--if-stale] [--only cli|workers|openapi|pages]
+// Builds what `berth` needs to run: build.ts [--if-stale] [--only cli|workers|fonts|openapi|pages]
 import { existsSync } from "node:fs";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";

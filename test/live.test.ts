@@ -29,6 +29,12 @@ test("objects are listed by page, with kubectl's columns and their events", asyn
   const two = await listLiveObjects(as(), { ...pods, after: one.next });
   expect(one.columns).toEqual(["Ready", "Status", "Restarts"]);
   expect([one.rows.length, two.rows.length, two.next]).toEqual([2, 1, undefined]);
+  const backwards = { ...pods, sort: "name", order: "desc" };
+  const last = await listLiveObjects(as(), backwards);
+  const rest = await listLiveObjects(as(), { ...backwards, after: last.next });
+  const namesIn = (...pages) => pages.flatMap(({ rows }) => rows.map(({ name }) => name));
+  const names = namesIn(one, two).sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
+  expect([namesIn(last, rest), rest.next, rest.partial]).toEqual([names, undefined, false]);
 
   const web = { ...scope, apiVersion: "apps/v1", kind: "Deployment", object: "web" };
   await expect

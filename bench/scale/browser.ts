@@ -1,4 +1,4 @@
-import { type Browser, type CDPSession, chromium, type Page } from "@playwright/test";
+import { type Browser, type CDPSession, chromium, type Page, type Request } from "@playwright/test";
 import { urls } from "@/lib/client/urls";
 import { groupBy } from "@/lib/model/collections";
 import { feedOf } from "@/lib/model/feed";
@@ -92,14 +92,31 @@ export async function firstScreens(browser: Browser, rig: Rig): Promise<FirstScr
   const loads: FirstScreen[] = [];
   for (const path of times(LOADS, () => PAGES).flat())
     await inTab(browser, rig, async (page) => {
+      const requests = requestsOf(page);
       const ms = await open(page, path);
-      loads.push({ path, ms, bytes: await page.evaluate(bytesBy, ms) });
+      // The text that has just appeared may need a font, which the browser asks for at its next layout.
+      await page.evaluate(async () => {
+        document.body.getBoundingClientRect();
+        await document.fonts.ready;
+      });
+      const begunBy = await page.evaluate(() => performance.now());
+      await Promise.all(requests.map((request) => request.response().then((it) => it?.finished())));
+      loads.push({ path, ms, bytes: await page.evaluate(bytesBy, begunBy) });
     });
   return [...groupBy(loads, ({ path }) => path)].map(([path, own]) => ({
     path,
     ms: median(own.map(({ ms }) => ms)),
     bytes: Math.max(...own.map(({ bytes }) => bytes)),
   }));
+}
+
+/** A page times a request only once it has ended. The event stream never does, and is left out. */
+function requestsOf(page: Page): Request[] {
+  const requests: Request[] = [];
+  page.on("request", (request) => {
+    if (request.resourceType() !== "eventsource") requests.push(request);
+  });
+  return requests;
 }
 
 /** Runs in the page. What has come over the wire for the requests that had begun by then. */

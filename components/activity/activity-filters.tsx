@@ -7,8 +7,6 @@ import {
   activityRow,
 } from "@/lib/contract/activity";
 
-export const FILTERS = ["user", "action", "from", "to"] as const;
-
 export function wordFor(action: ActivityRow["action"]): string {
   return action === "RolledBack" ? "Rolled back" : action;
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Name, NameLink } from "@/components/objects/links";
@@ -14,12 +14,12 @@ import { Notice } from "@/components/ui/notice";
 import type { Column } from "@/components/ui/table";
 import { call, failureOf } from "@/lib/client/call";
 import { save } from "@/lib/client/download";
+import { useList } from "@/lib/client/list";
 import { queries } from "@/lib/client/queries";
-import { useUrlQuery } from "@/lib/client/url-state";
 import { pageOfObject } from "@/lib/client/urls";
 import { type ActivityRow, exportActivity, listActivity } from "@/lib/contract/activity";
 import { describe } from "@/lib/model/feed";
-import { ActivityFilters, FILTERS, wordFor } from "./activity-filters";
+import { ActivityFilters, wordFor } from "./activity-filters";
 
 const TONES: Partial<Record<ActivityRow["action"], Tone>> = {
   Approved: "ok",
@@ -75,8 +75,8 @@ const COLUMNS: Column<ActivityRow>[] = [
 
 /** Who applied, approved, rejected or rolled back what. */
 export function ActivityPage(): ReactNode {
-  const input = useUrlQuery(listActivity.input);
-  const query = useQuery(queries.activity(input));
+  const list = useList(listActivity.input, queries.activity);
+  const { input, query } = list;
   const download = useMutation({
     mutationFn: (format: "csv" | "json") => call(exportActivity, { ...input, format }),
     onSuccess: save,
@@ -86,12 +86,10 @@ export function ActivityPage(): ReactNode {
       title="Activity"
       noun="action"
       wordsOnly
-      query={query}
-      input={input}
+      {...list}
       columns={COLUMNS}
       keyOf={({ id }) => id}
       filters={<ActivityFilters input={input} users={query.data?.users ?? []} />}
-      filterParams={FILTERS}
       empty={
         <Empty title="Nothing has been done yet">
           Each change, deletion, approval and rollback shows here, with who made it.
@@ -100,7 +98,7 @@ export function ActivityPage(): ReactNode {
       actions={
         <Menu
           trigger={
-            <Button disabled={download.isPending}>
+            <Button disabled={download.isPending || list.mistakes.length > 0}>
               <Download /> Export
             </Button>
           }

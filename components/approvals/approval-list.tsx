@@ -1,8 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { RestartTag } from "@/components/impact/action-tag";
 import { FeedLink, NameLink } from "@/components/objects/links";
-import { GateList } from "@/components/rollouts/gate-list";
+import { GateList, useGates } from "@/components/rollouts/gate-list";
 import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -10,12 +9,13 @@ import { Empty, None } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
 import { Kbd } from "@/components/ui/kbd";
 import { useKeys } from "@/components/ui/keys";
-import { type ListFrame, ListPage } from "@/components/ui/list-page";
+import { type ListFrame, ListPage, shownPage } from "@/components/ui/list-page";
 import { ActionBar } from "@/components/ui/page";
 import { type Selection, useSelection } from "@/components/ui/selection";
 import type { Column } from "@/components/ui/table";
+import { useList } from "@/lib/client/list";
 import { queries } from "@/lib/client/queries";
-import { useUrlQuery, useUrlState } from "@/lib/client/url-state";
+import { useUrlState } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";
 import { type InboxRow, listApprovals } from "@/lib/contract/overrides";
 import { describe } from "@/lib/model/feed";
@@ -82,11 +82,10 @@ function NoRevisions({ title }: { title: string }): ReactNode {
 
 export function ApprovalList(frame: ListFrame): ReactNode {
   const url = useUrlState();
-  const input = useUrlQuery(listApprovals.input);
-  const query = useQuery(queries.approvals(input));
-  const gates = useQuery(queries.rollouts({ phase: "AwaitingApproval", size: 5 })).data;
+  const list = useList(listApprovals.input, queries.approvals);
+  const gates = useGates();
   const [result, setResult] = useState("");
-  const rows = query.data?.items ?? [];
+  const rows = shownPage(list)?.items ?? [];
   const open = (intent: Intent, revisions: string[]): void =>
     url.push({ [intent]: revisions.join(",") });
   const close = (): void => url.push({ approve: "", reject: "" });
@@ -110,14 +109,17 @@ export function ApprovalList(frame: ListFrame): ReactNode {
           </>
         }
         noun="waiting revision"
-        query={query}
-        input={input}
+        {...list}
         columns={COLUMNS}
         selection={selection}
         keyOf={idOf}
         empty={
           <NoRevisions
-            title={gates?.total ? "No override waits for approval" : "Nothing waits for approval"}
+            title={
+              gates.page?.total || gates.input.q
+                ? "No override waits for approval"
+                : "Nothing waits for approval"
+            }
           />
         }
         footer={

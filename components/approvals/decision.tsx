@@ -92,10 +92,12 @@ export function Decision(props: DecisionProps): ReactNode {
       </ActionBar>
       {rejecting && (
         <Rejection
-          count={revisions.length}
+          revisions={revisions}
           busy={busy}
           failure={failure}
-          onReject={(reason) => decision.mutate({ decision: "Rejected", reason })}
+          onReject={(reason, onSent) =>
+            void decision.mutateAsync({ decision: "Rejected", reason }).then(onSent, () => {})
+          }
           onClose={() => setRejecting(false)}
         />
       )}

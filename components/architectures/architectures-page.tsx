@@ -7,8 +7,9 @@ import { ButtonLink } from "@/components/ui/button";
 import { Empty, EmptyLine } from "@/components/ui/empty";
 import { Filter } from "@/components/ui/filter";
 import { Loaded } from "@/components/ui/loaded";
+import { LocalTable } from "@/components/ui/local-table";
 import { Page, Section } from "@/components/ui/page";
-import { More, Pager } from "@/components/ui/pager";
+import { Pager } from "@/components/ui/pager";
 import { RowsSkeleton } from "@/components/ui/skeleton";
 import { type Column, Table } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
@@ -62,17 +63,15 @@ function Sections(props: Architectures & { q: string }): ReactNode {
       />
       <ConfigPanel among={clusters.items} />
       <Section title="Gated pods" hint="They wait for their images to be inspected.">
-        {gated.items.length === 0 ? (
-          <EmptyLine>{none("No pod is waiting.")}</EmptyLine>
-        ) : (
-          <Table
-            label="Gated pods"
-            rows={gated.items}
-            columns={GATED_COLUMNS}
-            keyOf={(pod) => `${keyOf(pod.cluster)} ${keyOf(pod)}`}
-          />
-        )}
-        <More of={gated} />
+        <LocalTable
+          label="Gated pods"
+          noun="gated pod"
+          scope="gated"
+          columns={GATED_COLUMNS}
+          of={gated}
+          keyOf={(pod) => `${keyOf(pod.cluster)} ${keyOf(pod)}`}
+          empty={none("No pod is waiting.")}
+        />
       </Section>
       <List
         title="Not inspected"

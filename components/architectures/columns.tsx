@@ -29,10 +29,14 @@ const imageColumn: Column<{ image: string }> = {
 };
 
 export const GATED_COLUMNS: Column<GatedRow>[] = [
-  { title: "Pod", cell: (pod) => <Name>{keyOf(pod)}</Name> },
-  { title: "Cluster", cell: ({ cluster }) => <ClusterLink of={cluster} /> },
-  { title: "Created", cell: ({ since }) => <Age time={since} /> },
-  { title: "Why", type: "story", cell: ({ why }) => why },
+  { title: "Pod", rank: keyOf, cell: (pod) => <Name>{keyOf(pod)}</Name> },
+  {
+    title: "Cluster",
+    rank: ({ cluster }) => cluster.name,
+    cell: ({ cluster }) => <ClusterLink of={cluster} />,
+  },
+  { title: "Created", rank: ({ since }) => since ?? "", cell: ({ since }) => <Age time={since} /> },
+  { title: "Why", rank: ({ why }) => why, type: "story", cell: ({ why }) => why },
 ];
 
 export const FAILURE_COLUMNS: Column<FailureRow>[] = [

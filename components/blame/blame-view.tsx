@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import dynamic from "next/dynamic";
 import { type ReactNode, useMemo, useRef, useState } from "react";
+import { lazyEditor } from "@/components/ui/lazy";
 import { Loaded } from "@/components/ui/loaded";
-import { Bone, RowsSkeleton } from "@/components/ui/skeleton";
+import { RowsSkeleton } from "@/components/ui/skeleton";
 import type { ArgumentsOf } from "@/lib/client/call";
 import { queries } from "@/lib/client/queries";
 import {
@@ -16,10 +16,7 @@ import type { Blame, getBlame } from "@/lib/contract/provenance";
 import type { BlameHandle } from "./blame-editor";
 import { ChangedFields } from "./changed-fields";
 
-const BlameEditor = dynamic(() => import("./blame-editor").then((module) => module.BlameEditor), {
-  ssr: false,
-  loading: () => <Bone className="mt-4 ml-14 w-56" />,
-});
+const BlameEditor = lazyEditor(async () => (await import("./blame-editor")).BlameEditor);
 
 interface BlameViewProps {
   of: ArgumentsOf<typeof getBlame>;

@@ -8,6 +8,7 @@ export const BULK_LABELS = {
   uncordon: "Uncordon…",
   pause: "Pause…",
   resume: "Resume…",
+  abort: "Abort…",
   delete: "Delete…",
 };
 export type BulkAction = keyof typeof BULK_LABELS;
@@ -21,5 +22,6 @@ export const BULK: Record<Matching["list"], { rule: Rule; actions: BulkAction[] 
   subscriptions: { rule: "edit", actions: ["pause", "resume", "delete"] },
   works: { rule: "editWorks", actions: ["pause", "resume", "delete"] },
   feeds: { rule: "edit", actions: ["delete"] },
+  rollouts: { rule: "edit", actions: ["pause", "resume", "abort", "delete"] },
   overrides: { rule: "edit", actions: ["delete"] },
 };

@@ -1,35 +1,35 @@
-import dynamic from "next/dynamic";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { ListPage, type ListPageProps } from "@/components/ui/list-page";
-import { dataOf } from "@/components/ui/loaded";
+import { ListPage, type ListPageProps, shownPage } from "@/components/ui/list-page";
 import { useSelection } from "@/components/ui/selection";
 import { targetsIn } from "@/lib/client/bulk";
+import { strayParams } from "@/lib/client/url-query";
 import { useUrlState } from "@/lib/client/url-state";
-import { matching, type Matching } from "@/lib/contract/changes";
+import type { Matching } from "@/lib/contract/changes";
 import type { Feed } from "@/lib/contract/common";
 import { describe } from "@/lib/model/feed";
 import { BULK } from "./actions";
 import { BulkBar } from "./bulk-bar";
+import { BulkPanel } from "./bulk-panel";
 
-// The preview is most of the code, and no part of a list's first screen.
-const BulkPanel = dynamic(() => import("./bulk-panel").then((module) => module.BulkPanel), {
-  ssr: false,
-});
+const OWN_PARAMS = ["bulk", "of", "marks", "panel"];
 
 interface BulkListProps<Row> extends ListPageProps<Row> {
-  list: Matching["list"];
+  name: Matching["list"];
   /** The stored object that a row stands for, if there is one. */
   objectOf: (row: Row) => Feed | undefined;
 }
 
 /** A list of stored objects, of which several can be changed at once. */
-export function BulkList<Row>({ list, objectOf, ...props }: BulkListProps<Row>): ReactNode {
-  const { noun, query, input, keyOf } = props;
+export function BulkList<Row>({ name: list, objectOf, ...props }: BulkListProps<Row>): ReactNode {
+  const { noun, query, input, filterParams, keyOf } = props;
   const url = useUrlState();
-  const named = useSearchParams().getAll("of");
-  const filters = matching.parse({ ...input, list });
-  const page = dataOf(query);
+  const search = useSearchParams();
+  const mistakes = [...props.mistakes, ...strayParams(search, filterParams, OWN_PARAMS)];
+  // Every filter of the list is passed on. The server refuses one that it would not heed.
+  const given = Object.entries(input).filter(([name]) => filterParams.includes(name));
+  const filters = { ...Object.fromEntries(given), q: input.q, list };
+  const page = shownPage({ query, mistakes });
   const nameOf = (row: Row): string | undefined => {
     const object = objectOf(row);
     return object && describe(object);
@@ -46,12 +46,12 @@ export function BulkList<Row>({ list, objectOf, ...props }: BulkListProps<Row>):
   );
   return (
     <>
-      <ListPage {...props} selection={selection} footer={bar} />
-      {action && (
+      <ListPage {...props} mistakes={mistakes} selection={selection} footer={bar} />
+      {action && mistakes.length === 0 && (
         <BulkPanel
           key={action}
-          {...{ action, noun }}
-          targets={targetsIn(named, filters)}
+          {...{ list, action, noun }}
+          targets={targetsIn(search.getAll("of"), filters)}
           onDone={selection.clear}
           onClose={() => url.push({ bulk: "", of: "", marks: "" })}
         />

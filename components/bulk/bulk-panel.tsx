@@ -3,14 +3,22 @@ import { JointChange } from "@/components/impact/change-panel";
 import { Button } from "@/components/ui/button";
 import { Modal } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
+import { lazyPanel } from "@/components/ui/lazy";
 import { ActionBar } from "@/components/ui/page";
 import type { Targets } from "@/lib/client/bulk";
 import { useUrlState } from "@/lib/client/url-state";
+import type { Matching } from "@/lib/contract/changes";
 import { parseMarks } from "@/lib/model/marks";
 import { counted } from "@/lib/model/wording";
 import type { BulkAction } from "./actions";
 
+const OrdersPanel = lazyPanel(
+  async () => (await import("@/components/rollouts/orders-panel")).OrdersPanel,
+);
+const ORDERS = { pause: "Pause", resume: "Resume", abort: "Abort" } as const;
+
 interface BulkPanelProps {
+  list: Matching["list"];
   action: BulkAction;
   noun: string;
   targets: Targets;
@@ -18,13 +26,17 @@ interface BulkPanelProps {
   onClose: () => void;
 }
 
-export function BulkPanel({ action, noun, targets, onDone, onClose }: BulkPanelProps): ReactNode {
+export function BulkPanel(props: BulkPanelProps): ReactNode {
+  const { list, action, noun, targets, onDone, onClose } = props;
   const url = useUrlState();
   const marks = action === "mark" ? url.get("marks") : undefined;
   const [draft, setDraft] = useState(marks ?? "");
   const subject = (count = "objects" in targets ? targets.objects.length : undefined): string =>
     count === undefined ? `all ${noun}s that match` : counted(count, noun);
 
+  // To pause a rollout is an order about one revision, and no edit of the stored object.
+  if (action === "abort" || (list === "rollouts" && (action === "pause" || action === "resume")))
+    return <OrdersPanel action={ORDERS[action]} {...{ targets, onDone, onClose }} />;
   if (action === "mark" && !marks)
     return <MarksDialog subject={subject()} text={draft} onChange={setDraft} onClose={onClose} />;
   const lead = marks && (

@@ -1,6 +1,5 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { Grid3x3, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { BulkList } from "@/components/bulk/bulk-list";
@@ -12,16 +11,19 @@ import { Age } from "@/components/ui/age";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { None } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
+import { lazyPanel } from "@/components/ui/lazy";
 import { TextLink } from "@/components/ui/link";
 import type { Column } from "@/components/ui/table";
+import { useList } from "@/lib/client/list";
 import { queries } from "@/lib/client/queries";
-import { useUrlQuery, useUrlState } from "@/lib/client/url-state";
-import { objects, urls, withParams } from "@/lib/client/urls";
+import { useUrlState } from "@/lib/client/url-state";
+import { JOIN_PANEL, objects, urls, withParams } from "@/lib/client/urls";
 import { type ClusterRow, listClusters } from "@/lib/contract/clusters";
 import { keyOf } from "@/lib/model/object";
-import { JOIN_PANEL, JoinPanel } from "./join-panel";
 import { NoClusters } from "./no-clusters";
 import { NodeCount, Taints, usageColumn } from "./usage";
+
+const JoinPanel = lazyPanel(async () => (await import("./join-panel")).JoinPanel);
 
 const COLUMNS: Column<ClusterRow>[] = [
   { title: "Name", sort: "name", cell: (row) => <ClusterLink of={row} /> },
@@ -50,8 +52,8 @@ const COLUMNS: Column<ClusterRow>[] = [
 ];
 
 export function ClusterList(): ReactNode {
-  const input = useUrlQuery(listClusters.input);
-  const query = useQuery(queries.clusters(input));
+  const list = useList(listClusters.input, queries.clusters);
+  const { input } = list;
   const url = useUrlState();
   const actions = (
     <>
@@ -70,12 +72,11 @@ export function ClusterList(): ReactNode {
   );
   return (
     <BulkList
-      list="clusters"
+      name="clusters"
       objectOf={objects.cluster}
       title="Clusters"
       noun="cluster"
-      query={query}
-      input={input}
+      {...list}
       columns={COLUMNS}
       keyOf={keyOf}
       actions={actions}
@@ -85,7 +86,6 @@ export function ClusterList(): ReactNode {
           <ShadeFilter {...input} />
         </>
       }
-      filterParams={["health", "shade", "colour", "app"]}
       empty={<NoClusters />}
     />
   );

@@ -4,10 +4,7 @@ import { messageColumn, replicasColumn, statusColumn } from "@/components/object
 import { SubscriptionLink } from "@/components/objects/links";
 import { None, Unknown } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
-import { ListControls, ListTable } from "@/components/ui/list-section";
-import { Loaded } from "@/components/ui/loaded";
-import { Section } from "@/components/ui/page";
-import { RowsSkeleton } from "@/components/ui/skeleton";
+import { ListSection } from "@/components/ui/list-section";
 import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
 import { useDenied } from "@/lib/client/rights";
@@ -49,22 +46,17 @@ function placementColumns(cluster: Named): Column<PlacementRow>[] {
 export function Placements({ cluster }: { cluster: Named }): ReactNode {
   const input = useTableQuery(listPlacements, "apps");
   const query = useQuery(queries.placements({ ...cluster, ...input }));
-  const list = { noun: "Subscription", scope: "apps", input, page: query.data };
+
   const whose = useDenied("readFleet") ? "None of your Subscriptions" : "No Subscription";
   return (
-    <Section title="Placed here" aside={<ListControls of={list} />}>
-      <Loaded query={query} what="what is placed here" skeleton={<RowsSkeleton />}>
-        {() => (
-          <ListTable
-            of={list}
-            label="Placed here"
-            columns={placementColumns(cluster)}
-            keyOf={keyOf}
-            empty={`${whose} places anything on this cluster.`}
-          />
-        )}
-      </Loaded>
-    </Section>
+    <ListSection
+      title="Placed here"
+      of={{ noun: "Subscription", scope: "apps", input }}
+      query={query}
+      columns={placementColumns(cluster)}
+      keyOf={keyOf}
+      empty={`${whose} places anything on this cluster.`}
+    />
   );
 }
 
@@ -90,24 +82,15 @@ const NODE_COLUMNS: Column<NodeRow>[] = [
 export function Nodes({ cluster, simulated }: { cluster: Named; simulated: boolean }): ReactNode {
   const input = useTableQuery(listNodes, "nodes");
   const query = useQuery(queries.nodes({ ...cluster, ...input }));
-  const list = { noun: "node", scope: "nodes", input, page: query.data };
   return (
-    <Section
+    <ListSection
       title="Nodes"
       hint={simulated && "Simulated: pods turn ready, but no container runs."}
-      aside={<ListControls of={list} />}
-    >
-      <Loaded query={query} what="the nodes" skeleton={<RowsSkeleton />}>
-        {() => (
-          <ListTable
-            of={list}
-            label="Nodes"
-            columns={NODE_COLUMNS}
-            keyOf={keyOf}
-            empty="This cluster has not reported any nodes."
-          />
-        )}
-      </Loaded>
-    </Section>
+      of={{ noun: "node", scope: "nodes", input }}
+      query={query}
+      columns={NODE_COLUMNS}
+      keyOf={keyOf}
+      empty="This cluster has not reported any nodes."
+    />
   );
 }

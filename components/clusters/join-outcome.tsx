@@ -4,12 +4,8 @@ import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
+import { save } from "@/lib/client/download";
 import type { Joined } from "@/lib/contract/membership";
-
-function download(file: string, text: string): void {
-  const href = `data:application/octet-stream,${encodeURIComponent(text)}`;
-  Object.assign(document.createElement("a"), { href, download: file }).click();
-}
 
 export function JoinOutcome({ joined }: { joined: Joined }): ReactNode {
   const { cluster, agentKubeconfig, notes } = joined;
@@ -30,7 +26,7 @@ export function JoinOutcome({ joined }: { joined: Joined }): ReactNode {
             Secrets that are delivered to this cluster. Keep it private.
           </p>
           <div className="flex items-center gap-2">
-            <Button onClick={() => download(file, agentKubeconfig)}>
+            <Button onClick={() => save({ name: file, text: agentKubeconfig })}>
               <Download /> Download the credential
             </Button>
             <CopyButton text={agentKubeconfig} what="the credential" />

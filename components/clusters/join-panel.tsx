@@ -16,8 +16,6 @@ import {
 import { type JoinDraft, JoinFields, missingIn, toJoining } from "./join-fields";
 import { JoinOutcome } from "./join-outcome";
 
-export const JOIN_PANEL = { panel: "join" };
-
 interface JoinPanelProps {
   /** A cluster that joins again, to change its mode or to get its agent's credential. */
   again?: Pick<JoinDraft, "name" | "mode">;

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { Outcome } from "@/components/impact/outcome";
 import { canCommit, commitLabel, PreviewView } from "@/components/impact/preview-view";
 import { Button } from "@/components/ui/button";
@@ -20,17 +20,26 @@ import {
   startEdit,
 } from "@/lib/client/cluster-edit";
 import { queries } from "@/lib/client/queries";
+import { useDraftedText } from "@/lib/client/text-drafts";
 import { objects } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
+import { keyOf } from "@/lib/model/object";
 import { MarkRows } from "./mark-rows";
 
 /** Edits a cluster's labels and taints, and shows what would move before it saves. */
 export function LabelsPanel(props: { cluster: Named; onClose: () => void }): ReactNode {
-  const { cluster, onClose } = props;
+  const { cluster } = props;
   const source = useQuery(queries.sourceToEdit(objects.cluster(cluster)));
-  const [changed, setEdit] = useState<ClusterEdit>();
-  const edit = changed ?? (source.data && startEdit(source.data.yaml));
-  const flow = useChangeFlow();
+  const draft = useDraftedText(`labels ${keyOf(cluster)}`, "", { slight: true });
+  const setEdit = (next: ClusterEdit): void => draft.setText(JSON.stringify(next));
+  const edit = draft.isEdited
+    ? (JSON.parse(draft.text) as ClusterEdit)
+    : source.data && startEdit(source.data.yaml);
+  const flow = useChangeFlow(draft.discard);
+  function onClose(): void {
+    draft.discard();
+    props.onClose();
+  }
   const stage = useStage(flow, edit);
 
   const footer = flow.committed ? (

@@ -5,13 +5,12 @@ import { Few, Name } from "@/components/objects/links";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Choice } from "@/components/ui/choice";
 import { Panel } from "@/components/ui/dialog";
-import { EmptyLine } from "@/components/ui/empty";
 import { Failure, Loaded } from "@/components/ui/loaded";
+import { LocalTable } from "@/components/ui/local-table";
 import { Notice } from "@/components/ui/notice";
 import { ActionBar, Section } from "@/components/ui/page";
-import { More } from "@/components/ui/pager";
 import { RowsSkeleton } from "@/components/ui/skeleton";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { call, failureOf } from "@/lib/client/call";
 import { queries } from "@/lib/client/queries";
 import { useUrlState } from "@/lib/client/url-state";
@@ -24,7 +23,7 @@ import {
   type Left,
   type Resident,
 } from "@/lib/contract/membership";
-import { feedKey } from "@/lib/model/feed";
+import { describe, feedKey } from "@/lib/model/feed";
 
 const CHOICES: { value: Leaving["workloads"]; title: string; detail: string }[] = [
   {
@@ -173,24 +172,31 @@ function Farewell({ name, left }: { name: string; left: Left }): ReactNode {
 }
 
 const COLUMNS: Column<Resident>[] = [
-  { title: "Object", cell: ({ object }) => <Name of={object} /> },
-  { title: "Delivered by", type: "wrapping", cell: ({ owner }) => owner },
+  {
+    title: "Object",
+    rank: ({ object }) => describe(object),
+    cell: ({ object }) => <Name of={object} />,
+  },
+  {
+    title: "Delivered by",
+    rank: ({ owner }) => owner,
+    type: "wrapping",
+    cell: ({ owner }) => owner,
+  },
 ];
 
 function Residents({ title, of }: { title: string; of: Some<Resident> }): ReactNode {
   return (
     <Section title={title}>
-      {of.total === 0 ? (
-        <EmptyLine>Nothing that Berth still delivered.</EmptyLine>
-      ) : (
-        <Table
-          label={title}
-          columns={COLUMNS}
-          rows={of.items}
-          keyOf={({ object, owner }) => `${owner} ${feedKey(object)}`}
-        />
-      )}
-      <More of={of} />
+      <LocalTable
+        label={title}
+        noun="object"
+        scope="residents"
+        columns={COLUMNS}
+        of={of}
+        keyOf={({ object, owner }) => `${owner} ${feedKey(object)}`}
+        empty="Nothing that Berth still delivered."
+      />
     </Section>
   );
 }

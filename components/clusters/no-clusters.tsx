@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty } from "@/components/ui/empty";
-import { urls, withParams } from "@/lib/client/urls";
-import { JOIN_PANEL } from "./join-panel";
+import { JOIN_PANEL, urls, withParams } from "@/lib/client/urls";
 
 export function NoClusters(): ReactNode {
   return (

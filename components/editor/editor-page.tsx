@@ -1,12 +1,11 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import dynamic from "next/dynamic";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { DraftsKept } from "@/components/shell/kept-drafts";
+import { lazyEditor } from "@/components/ui/lazy";
 import { Failure } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
-import { Bone } from "@/components/ui/skeleton";
 import { failureOf } from "@/lib/client/call";
 import { useChangeFlow } from "@/lib/client/change-flow";
 import { queries } from "@/lib/client/queries";
@@ -21,10 +20,7 @@ import { useOvertaken } from "./overtaken";
 import { issuesOf, PreviewPane } from "./preview-pane";
 import { TemplateMenu } from "./template-menu";
 
-const CodeEditor = dynamic(() => import("./code-editor").then((module) => module.CodeEditor), {
-  ssr: false,
-  loading: () => <Bone className="mt-4 ml-14 w-56" />,
-});
+const CodeEditor = lazyEditor(async () => (await import("./code-editor")).CodeEditor);
 
 /** The draft's files as the server gets them. */
 function sources(files: SourceFile[]): SourceFile[] {

@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
+import { DraftActions } from "@/components/editor/draft-actions";
 import { Tag } from "@/components/ui/facts";
 import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
@@ -23,11 +24,13 @@ export function ExamplePage(): ReactNode {
   const feed = url.get("feed") ?? notFound();
   const query = useQuery(queries.delivered({ ...app, cluster, feed }));
   const { data } = query;
+  const draftKey = `example ${keyOf(app)} ${cluster} ${feed}`;
   return (
     <Page
       title="Override by example"
       parent={{ label: keyOf(app), href: urls.subscription(app) }}
       badge={data && <Tag>{`${describe(data.feed)} on ${data.cluster.name}`}</Tag>}
+      actions={<DraftActions of={draftKey} />}
       flush
     >
       <Loaded
@@ -36,7 +39,7 @@ export function ExamplePage(): ReactNode {
         skeleton={<RowsSkeleton rows={8} flush />}
         banner
       >
-        {(object) => <Example key={`${cluster} ${feed}`} app={app} object={object} />}
+        {(object) => <Example key={draftKey} {...{ app, object, draftKey }} />}
       </Loaded>
     </Page>
   );

@@ -1,19 +1,38 @@
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { useSearchParams } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { z } from "zod";
 import { ClusterPicker } from "@/components/clusters/cluster-picker";
 import { Field, Select } from "@/components/ui/field";
 import { Loaded } from "@/components/ui/loaded";
+import { More } from "@/components/ui/pager";
 import { Bone } from "@/components/ui/skeleton";
 import { queries } from "@/lib/client/queries";
+import { useUrlQuery, useUrlState } from "@/lib/client/url-state";
 import type { Feed } from "@/lib/contract/common";
 import type { Place } from "@/lib/contract/provenance";
 import { keyOf } from "@/lib/model/object";
 
-export interface Scope {
-  reach: "one" | "group" | "all";
+const CHOICES = z.object({
+  reach: z.enum(["one", "group", "all"]).default("one"),
+  policy: z.enum(["ApplyNow", "ApplyLater"]).default("ApplyLater"),
+});
+
+export interface Scope extends z.output<typeof CHOICES> {
   /** The rest of the group, as `namespace/name`. */
   others: string[];
-  policy: "ApplyNow" | "ApplyLater";
+}
+
+/** The URL keeps it for a reload. The controls cannot wait for the URL, which lags behind a click. */
+export function useScope(): [Scope, (scope: Scope) => void] {
+  const url = useUrlState();
+  const linked = { ...useUrlQuery(CHOICES), others: useSearchParams().getAll("others") };
+  const [scope, setScope] = useState(linked);
+  function change(next: Scope): void {
+    setScope(next);
+    url.replace({ ...next });
+  }
+  return [scope, change];
 }
 
 interface ScopeProps {
@@ -63,12 +82,15 @@ function Group({ place, feed, scope, onChange }: ScopeProps): ReactNode {
   return (
     <Loaded query={query} what="the other clusters" skeleton={<Bone className="w-56" />}>
       {({ places }) => (
-        <ClusterPicker
-          label={`Besides ${place.cluster.name}`}
-          clusters={places.items.filter(isOther).map(({ cluster }) => cluster)}
-          chosen={scope.others}
-          onChange={(others) => onChange({ ...scope, others })}
-        />
+        <>
+          <ClusterPicker
+            label={`Besides ${place.cluster.name}`}
+            clusters={places.items.filter(isOther).map(({ cluster }) => cluster)}
+            chosen={scope.others}
+            onChange={(others) => onChange({ ...scope, others })}
+          />
+          <More of={places} />
+        </>
       )}
     </Loaded>
   );

@@ -9,28 +9,31 @@ import { Notice } from "@/components/ui/notice";
 import { PageSkeleton, RowsSkeleton } from "@/components/ui/skeleton";
 import { queries } from "@/lib/client/queries";
 import { useUrlState } from "@/lib/client/url-state";
-import { placeParam, urls } from "@/lib/client/urls";
-import type { Feed } from "@/lib/contract/common";
+import { placeIn, placeParam, urls } from "@/lib/client/urls";
+import type { Feed, Some } from "@/lib/contract/common";
 import type { Place } from "@/lib/contract/provenance";
+import { uniqueBy } from "@/lib/model/collections";
 import { feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
+import { counted } from "@/lib/model/wording";
 
 /** A feed as two clusters get it. */
 export function CompareTab({ feed }: { feed: Feed }): ReactNode {
   const query = useQuery(queries.fieldAcross(feed));
   return (
     <Loaded query={query} what="where it is delivered" skeleton={<PageSkeleton />}>
-      {({ places }) => <Comparison feed={feed} places={places.items} />}
+      {({ places }) => <Comparison feed={feed} known={places} />}
     </Loaded>
   );
 }
 
-function Comparison({ feed, places }: { feed: Feed; places: Place[] }): ReactNode {
+function Comparison({ feed, known }: { feed: Feed; known: Some<Place> }): ReactNode {
   const url = useUrlState();
-  const asked = (param: string): Place | undefined =>
-    places.find((place) => placeParam(place) === url.get(param));
-  const from = asked("from") ?? places[0];
-  const to = asked("to") ?? places.find((place) => place !== from);
+  const [askedFrom, askedTo] = [placeIn(url.get("from")), placeIn(url.get("to"))];
+  // On a large fleet, a link may name a cluster that is not among the first.
+  const places = uniqueBy([...known.items, askedFrom ?? [], askedTo ?? []].flat(), placeParam);
+  const from = askedFrom ?? places[0];
+  const to = askedTo ?? places.find((place) => from && placeParam(place) !== placeParam(from));
   if (!from || !to) return <EmptyLine>It takes two clusters with this feed to compare.</EmptyLine>;
 
   const isShared = new Set(places.map(({ subscription }) => keyOf(subscription))).size > 1;
@@ -62,6 +65,12 @@ function Comparison({ feed, places }: { feed: Feed; places: Place[] }): ReactNod
         {choice("From cluster", "from", from)}
         {choice("To cluster", "to", to)}
       </div>
+      {known.total > known.items.length && (
+        <p className="text-muted">
+          The lists have the first {known.items.length} of {counted(known.total, "cluster")}. For
+          another, open its cell on the Subscription&apos;s page, and press Compare.
+        </p>
+      )}
       <Difference feed={feed} from={from} to={to} sides={[nameOf(from), nameOf(to)]} />
     </>
   );

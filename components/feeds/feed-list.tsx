@@ -1,6 +1,5 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { BulkList } from "@/components/bulk/bulk-list";
 import { actionsColumn } from "@/components/objects/columns";
@@ -10,8 +9,8 @@ import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty, None } from "@/components/ui/empty";
 import type { Column } from "@/components/ui/table";
+import { useList } from "@/lib/client/list";
 import { queries } from "@/lib/client/queries";
-import { useUrlQuery } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";
 import { type FeedRow, listFeeds } from "@/lib/contract/feeds";
 import { type Feed, feedKey } from "@/lib/model/feed";
@@ -57,8 +56,7 @@ const COLUMNS: Column<FeedRow>[] = [
 ];
 
 export function FeedList(): ReactNode {
-  const input = useUrlQuery(listFeeds.input);
-  const query = useQuery(queries.feeds(input));
+  const list = useList(listFeeds.input, queries.feeds);
   const empty = (
     <Empty
       title="No feeds yet"
@@ -70,12 +68,11 @@ export function FeedList(): ReactNode {
   );
   return (
     <BulkList
-      list="feeds"
+      name="feeds"
       objectOf={objectOf}
       title="Feeds"
       noun="feed"
-      query={query}
-      input={input}
+      {...list}
       columns={COLUMNS}
       keyOf={(row) => feedKey(row.feed)}
       empty={empty}

@@ -7,14 +7,16 @@ import { EmptyLine, None } from "@/components/ui/empty";
 import { Input } from "@/components/ui/field";
 import { ParamLink } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
+import { LocalTable } from "@/components/ui/local-table";
 import { Section } from "@/components/ui/page";
 import { More } from "@/components/ui/pager";
 import { Rows } from "@/components/ui/rows";
 import { PageSkeleton, RowsSkeleton } from "@/components/ui/skeleton";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
 import { useUrlState } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";
+import { sourceName } from "@/lib/contract/blame";
 import type { Feed } from "@/lib/contract/common";
 import type { FieldAcross } from "@/lib/contract/provenance";
 import { counted } from "@/lib/model/wording";
@@ -97,10 +99,21 @@ function FieldForm({ path }: { path?: string }): ReactNode {
 
 function columnsFor(feed: Feed): Column<Group>[] {
   return [
-    { title: "Value", type: "prose", cell: ({ value }) => <Value of={value} absent="Not set" /> },
-    { title: "Count", type: "number", cell: ({ places }) => places.total },
+    {
+      title: "Value",
+      rank: ({ value = "" }) => value,
+      type: "prose",
+      cell: ({ value }) => <Value of={value} absent="Not set" />,
+    },
+    {
+      title: "Count",
+      rank: ({ places }) => places.total,
+      type: "number",
+      cell: ({ places }) => places.total,
+    },
     {
       title: "Clusters",
+      rank: ({ places }) => places.items.map(({ cluster }) => cluster.name).join(),
       type: "wrapping",
       cell: ({ places }) => (
         <Few of={places} limit={12}>
@@ -112,6 +125,7 @@ function columnsFor(feed: Feed): Column<Group>[] {
     },
     {
       title: "Set by",
+      rank: ({ sources }) => sources.items.map(sourceName).join(),
       type: "wrapping",
       cell: ({ sources }) => (
         <>
@@ -133,16 +147,15 @@ function Groups({ feed, path }: { feed: Feed; path: string }): ReactNode {
   return (
     <Loaded query={query} what="this field" skeleton={<RowsSkeleton rows={2} />}>
       {({ groups }) => (
-        <>
-          <Table
-            label={`Values of ${path}`}
-            columns={columnsFor(feed)}
-            rows={groups.items}
-            // Masked values look alike, so the value is no key.
-            keyOf={({ places }) => JSON.stringify(places.items[0])}
-          />
-          <More of={groups} />
-        </>
+        <LocalTable
+          noun="value"
+          scope="values"
+          label={`Values of ${path}`}
+          columns={columnsFor(feed)}
+          of={groups}
+          // Masked values look alike, so the value is no key.
+          keyOf={({ places }) => JSON.stringify(places.items[0])}
+        />
       )}
     </Loaded>
   );

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { PartlySorted, ServedPager, useServedPage } from "@/components/live/served-pager";
 import { messageColumn } from "@/components/objects/columns";
 import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
@@ -21,21 +22,27 @@ import { keyOf, parseKey } from "@/lib/model/object";
 const COLUMNS: (Column<ForeignRow> & { needs?: keyof ForeignRow })[] = [
   {
     title: "Name",
+    sort: "name",
     cell: (row) => (
       <ParamLink params={{ open: keyOf(row) }} className="font-strong hover:text-accent">
         {row.name}
       </ParamLink>
     ),
   },
-  { title: "Namespace", needs: "namespace", cell: (row) => row.namespace },
-  { title: "Status", needs: "health", cell: ({ health }) => health && <Status state={health} /> },
-  { ...messageColumn, title: "Details" },
+  { title: "Namespace", sort: "namespace", needs: "namespace", cell: (row) => row.namespace },
+  {
+    title: "Status",
+    sort: "health",
+    needs: "health",
+    cell: ({ health }) => health && <Status state={health} />,
+  },
+  { ...messageColumn, title: "Details", sort: "message" },
   {
     title: "Deliveries",
     needs: "related",
     cell: ({ related }) => related && <Related {...related} />,
   },
-  { title: "Created", type: "number", cell: (row) => <Age time={row.created} /> },
+  { title: "Created", sort: "created", type: "number", cell: (row) => <Age time={row.created} /> },
 ];
 
 function Related({ title, ...scope }: NonNullable<ForeignRow["related"]>): ReactNode {
@@ -44,19 +51,17 @@ function Related({ title, ...scope }: NonNullable<ForeignRow["related"]>): React
 
 export function ForeignObjects({ kind }: { kind: ForeignKindView }): ReactNode {
   const url = useUrlState();
-  const [after, open] = [url.get("after"), url.get("open")];
+  const open = url.get("open");
+  const page = useServedPage();
   const scope = { kind: kind.id, in: url.get("in"), selector: url.get("selector") };
-  const query = useQuery(foreignQueries.objects({ ...scope, after }));
-  const next = query.data?.next;
+  const query = useQuery(foreignQueries.objects({ ...scope, ...page }));
   return (
     <>
       <div className="flex shrink-0 flex-wrap items-end gap-3 border-b gutter py-2">
         <Filters key={JSON.stringify(scope)} namespaced={kind.namespaced} />
-        <div className="ml-auto flex gap-2">
-          {after && <Button onClick={() => url.push({ after: "" })}>First page</Button>}
-          {next && <Button onClick={() => url.push({ after: next })}>Next page</Button>}
-        </div>
+        <ServedPager next={query.data?.next} />
       </div>
+      {query.data?.partial && <PartlySorted banner />}
       <Loaded
         query={query}
         what={`the ${kind.kind} objects`}
@@ -72,9 +77,10 @@ export function ForeignObjects({ kind }: { kind: ForeignKindView }): ReactNode {
             <Table
               key={kind.id}
               label={`${kind.kind} objects`}
-              columns={COLUMNS.filter(({ needs }) => !needs || rows[0]?.[needs])}
+              columns={COLUMNS.filter(({ needs }) => !needs || rows.some((row) => row[needs]))}
               rows={rows}
               keyOf={keyOf}
+              sorting={page}
               flush
             />
           )
@@ -92,7 +98,7 @@ function Filters({ namespaced }: { namespaced?: boolean }): ReactNode {
       className="flex flex-wrap items-end gap-3"
       onSubmit={(event) => {
         event.preventDefault();
-        url.push({ ...Object.fromEntries(new FormData(event.currentTarget)), after: "" });
+        url.push({ ...Object.fromEntries(new FormData(event.currentTarget)), page: "" });
       }}
     >
       {namespaced && (

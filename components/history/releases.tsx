@@ -11,11 +11,9 @@ import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { Empty, None } from "@/components/ui/empty";
 import { type ListFrame, ListPage } from "@/components/ui/list-page";
-import { ListControls, ListTable } from "@/components/ui/list-section";
-import { Loaded } from "@/components/ui/loaded";
-import { Section } from "@/components/ui/page";
-import { RowsSkeleton } from "@/components/ui/skeleton";
+import { ListSection } from "@/components/ui/list-section";
 import type { Column } from "@/components/ui/table";
+import { useList } from "@/lib/client/list";
 import { queries } from "@/lib/client/queries";
 import { useTableQuery } from "@/lib/client/url-state";
 import type { OverrideName } from "@/lib/contract/common";
@@ -53,10 +51,11 @@ function Where({ release: { clusters, subscription } }: { release: Release }): R
   );
 }
 
+const OF_ALL = listReleases.input.pick({ q: true, sort: true, order: true, page: true });
+
 /** Who released what, when and why, for every override. */
 export function ReleaseList(frame: ListFrame): ReactNode {
-  const input = useTableQuery(listReleases);
-  const query = useQuery(queries.releases(input));
+  const list = useList(OF_ALL, queries.releases);
   const empty = (
     <Empty title="Nothing has been released">
       Each approval and rejection shows here, and each revision that shipped without one.
@@ -69,7 +68,7 @@ export function ReleaseList(frame: ListFrame): ReactNode {
         noun="release"
         wordsOnly
         columns={FLEET_COLUMNS}
-        {...{ query, input, keyOf, empty }}
+        {...{ ...list, keyOf, empty }}
       />
       <RestorePanel />
     </>
@@ -80,24 +79,15 @@ export function ReleaseList(frame: ListFrame): ReactNode {
 export function Releases({ override }: { override: OverrideName }): ReactNode {
   const input = useTableQuery(listReleases);
   const query = useQuery(queries.releases({ ...override, ...input, size: 20 }));
-  const list = { noun: "release", input, page: query.data, wordsOnly: true };
   return (
-    <Section
+    <ListSection
       title="History"
       hint="Who released what, when and why."
-      aside={<ListControls of={list} />}
-    >
-      <Loaded query={query} what="the history" skeleton={<RowsSkeleton rows={2} />}>
-        {() => (
-          <ListTable
-            of={list}
-            label="History"
-            columns={COLUMNS}
-            keyOf={keyOf}
-            empty="No revision has been released or rejected."
-          />
-        )}
-      </Loaded>
-    </Section>
+      of={{ noun: "release", input, wordsOnly: true }}
+      query={query}
+      columns={COLUMNS}
+      keyOf={keyOf}
+      empty="No revision has been released or rejected."
+    />
   );
 }

@@ -8,6 +8,7 @@ import { STRATEGY_NAMES } from "@/components/subscriptions/strategy";
 import { Notice } from "@/components/ui/notice";
 import { More } from "@/components/ui/pager";
 import type { Impact, ObjectChange, SubscriptionImpact, WorkImpact } from "@/lib/contract/changes";
+import type { Some } from "@/lib/contract/common";
 import { keyOf } from "@/lib/model/object";
 import { ObjectChanges } from "./object-changes";
 import { Reach } from "./reach";
@@ -34,22 +35,31 @@ export function ImpactView({ impact }: { impact: Impact }): ReactNode {
   );
 }
 
-function goes({ action }: ObjectChange): boolean {
-  return action === "Delete" || action === "Leave";
+/** What goes is listed apart from the rest, and before it. */
+function Changes({
+  title,
+  of,
+}: {
+  title: "Deletions" | "Objects";
+  of: Some<ObjectChange>;
+}): ReactNode {
+  const goes = ({ action }: ObjectChange): boolean => action === "Delete" || action === "Leave";
+  const changes = of.items.filter((change) => goes(change) === (title === "Deletions"));
+  return (
+    changes.length > 0 && (
+      <Part title={title}>
+        <ObjectChanges changes={changes} />
+      </Part>
+    )
+  );
 }
 
 function AppImpact({ app }: { app: SubscriptionImpact }): ReactNode {
-  const going = app.changes.items.filter(goes);
-  const coming = app.changes.items.filter((change) => !goes(change));
   return (
     <AppArticle app={app}>
       <Problems of={app.problems} />
       <Warnings of={app.warnings} />
-      {going.length > 0 && (
-        <Part title="Deletions">
-          <ObjectChanges changes={going} />
-        </Part>
-      )}
+      <Changes title="Deletions" of={app.changes} />
       <RidingAlong of={app.ridingAlong} />
       {app.rollout && (
         <Part title="In stages">
@@ -57,11 +67,7 @@ function AppImpact({ app }: { app: SubscriptionImpact }): ReactNode {
         </Part>
       )}
       <ReplicaMoves of={app.clusters} />
-      {coming.length > 0 && (
-        <Part title="Objects">
-          <ObjectChanges changes={coming} />
-        </Part>
-      )}
+      <Changes title="Objects" of={app.changes} />
       <More of={app.changes} />
       {app.excluded.total > 0 && (
         <Part title="Excluded clusters">
@@ -74,8 +80,7 @@ function AppImpact({ app }: { app: SubscriptionImpact }): ReactNode {
 
 function WorkArticle({ work }: { work: WorkImpact }): ReactNode {
   const { namespace, name, cluster, changes } = work;
-  const going = changes.items.filter(goes);
-  const coming = changes.items.filter((change) => !goes(change));
+
   return (
     <article aria-label={`ManifestWork ${keyOf(work)}`} className="space-y-3 border-t pt-3">
       <h3 className="flex flex-wrap justify-between gap-x-4">
@@ -84,16 +89,8 @@ function WorkArticle({ work }: { work: WorkImpact }): ReactNode {
       </h3>
       <Problems of={work.problems} />
       <Warnings of={work.warnings} />
-      {going.length > 0 && (
-        <Part title="Deletions">
-          <ObjectChanges changes={going} />
-        </Part>
-      )}
-      {coming.length > 0 && (
-        <Part title="Objects">
-          <ObjectChanges changes={coming} />
-        </Part>
-      )}
+      <Changes title="Deletions" of={changes} />
+      <Changes title="Objects" of={changes} />
       <More of={changes} />
     </article>
   );

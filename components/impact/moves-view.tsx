@@ -6,7 +6,7 @@ import { More } from "@/components/ui/pager";
 import { urls } from "@/lib/client/urls";
 import type { Impact, SubscriptionImpact } from "@/lib/contract/changes";
 import type { Outlook } from "@/lib/contract/placement";
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, sum } from "@/lib/model/collections";
 import { keyOf } from "@/lib/model/object";
 import { ActionTag } from "./action-tag";
 import { AppArticle, RidingAlong } from "./impact-view";
@@ -36,7 +36,7 @@ export function MovesView({ impact, shortfalls }: MovesViewProps): ReactNode {
         />
       ) : (
         <Troubles
-          of={troublesIn(items)}
+          of={troublesIn(impact)}
           title="What would not fit, or be held"
           none="Everything would fit"
         />
@@ -62,14 +62,18 @@ function withoutUnchanged(app: SubscriptionImpact): SubscriptionImpact {
   return { ...app, clusters: { items, total: items.length } };
 }
 
-function troublesIn(apps: SubscriptionImpact[]): Shortfalls {
+/** Problems that a long preview leaves out still count, or it would say that everything fits. */
+function troublesIn({ subscriptions, works, problems: all }: Impact): Shortfalls {
+  const apps = subscriptions.items;
+  const listed = sum(apps.map(({ problems }) => problems.items.length));
+  const ofWorks = sum(works.items.map(({ problems }) => problems.total));
   const items = apps.flatMap(({ namespace, name, problems, warnings }) =>
     [
       ...problems.items,
       ...warnings.items.filter(({ code }) => ["OverCapacity", "Unbalanced"].includes(code)),
     ].map((problem) => ({ namespace, name, problem })),
   );
-  return { items, total: items.length };
+  return { items, total: items.length + Math.max(0, all - ofWorks - listed) };
 }
 
 function Troubles({ of, title, none }: { of: Shortfalls; title: string; none: string }): ReactNode {
@@ -101,10 +105,10 @@ function FoldedObjects({ of }: { of: SubscriptionImpact["changes"] }): ReactNode
   if (of.total === 0) return null;
   const tags = [...groupBy(of.items, ({ action }) => action).values()].map((changes) => {
     const [{ action }] = changes;
-    const count = changes.reduce((sum, { clusters }) => sum + clusters.total, 0);
+    const count = sum(changes.map(({ clusters }) => clusters.total));
     return (
       <ActionTag key={action} action={action}>
-        {`${count} ${PAST[action]}`}
+        {`${count}${of.total > of.items.length ? "+" : ""} ${PAST[action]}`}
       </ActionTag>
     );
   });

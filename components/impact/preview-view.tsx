@@ -117,7 +117,11 @@ export function HubChanges({ hub }: Pick<Preview, "hub">): ReactNode {
             {before || after ? (
               <Diff before={before} after={after} sides={["Stored now", "After this change"]} />
             ) : (
-              <p className="px-3 py-2 text-muted">Nothing is written for this object.</p>
+              <p className="px-3 py-2 text-muted">
+                {action === "Unchanged" || action === "Absent"
+                  ? "Nothing is written for this object."
+                  : "This preview is too large to show every diff. Choose fewer objects to see this one."}
+              </p>
             )}
           </Disclosure>
         ))}

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { None } from "@/components/ui/empty";
-import { More } from "@/components/ui/pager";
-import { type Column, Table } from "@/components/ui/table";
+import { LocalTable } from "@/components/ui/local-table";
+import type { Column } from "@/components/ui/table";
 import type { ClusterImpact } from "@/lib/contract/changes";
 import type { Feed, Some } from "@/lib/contract/common";
 import { describe, feedKey } from "@/lib/model/feed";
@@ -18,9 +18,14 @@ export function ReplicaMoves({ of }: { of: Some<ClusterImpact> }): ReactNode {
   const workloads = new Map(moves.map(({ feed }) => [feedKey(feed), feed]));
   const most = Math.max(1, ...moves.flatMap(({ before = 0, after = 0 }) => [before, after]));
   const columns: Column<ClusterImpact>[] = [
-    { title: "Cluster", cell: (row) => <span className="font-strong">{row.name}</span> },
+    {
+      title: "Cluster",
+      rank: (row) => row.name,
+      cell: (row) => <span className="font-strong">{row.name}</span>,
+    },
     {
       title: "Change",
+      rank: (row) => `${row.change} ${row.note ?? ""}`,
       type: "wrapping",
       cell: (row) => (
         <span className="flex flex-wrap items-center gap-x-2 text-muted">
@@ -32,20 +37,30 @@ export function ReplicaMoves({ of }: { of: Some<ClusterImpact> }): ReactNode {
     ...[...workloads.values()].map((feed) => workloadColumn(feed, most, workloads.size)),
   ];
   return (
-    <>
-      <Table label="Clusters and replicas" columns={columns} rows={of.items} keyOf={keyOf} />
-      <More of={of} />
-    </>
+    <LocalTable
+      label="Clusters and replicas"
+      noun="cluster"
+      scope="replicas"
+      columns={columns}
+      of={of}
+      keyOf={keyOf}
+    />
   );
 }
 
 function workloadColumn(feed: Feed, most: number, columns: number): Column<ClusterImpact> {
+  const moveIn = (moves: Move[]): Move | undefined =>
+    moves.find((move) => feedKey(move.feed) === feedKey(feed));
   return {
     title: `Replicas of ${describe(feed)}`,
+    rank: ({ replicas }) => {
+      const { before = 0, after = 0 } = moveIn(replicas) ?? {};
+      return after - before;
+    },
     // Alone, it keeps its width against a long note.
     type: columns === 1 ? "bar" : "wrapping",
     cell: ({ replicas }) => {
-      const move = replicas.find((entry) => feedKey(entry.feed) === feedKey(feed));
+      const move = moveIn(replicas);
       return move ? <ReplicaMove move={move} most={most} /> : <None />;
     },
   };

@@ -9,7 +9,7 @@ import { liveQueries } from "@/lib/client/live";
 import { useUrlQuery } from "@/lib/client/url-state";
 import type { Named } from "@/lib/contract/common";
 import { listLiveEvents } from "@/lib/contract/live";
-import { EventTable } from "./event-table";
+import { ClusterEvents } from "./event-table";
 import { NamespaceSelect } from "./namespace-select";
 import { isReached, Reached } from "./reached";
 
@@ -46,7 +46,7 @@ export function LiveEvents({ cluster }: { cluster: Named }): ReactNode {
                 No events. A cluster keeps them for about an hour.
               </NoneListed>
             ) : (
-              <EventTable events={events.items} cluster={cluster} sorting={input} />
+              <ClusterEvents of={events.items} cluster={cluster} sorting={input} />
             )}
           </>
         )}

@@ -6,7 +6,7 @@ import { Yaml } from "@/components/ui/yaml";
 import { liveQueries } from "@/lib/client/live";
 import type { Feed, Named } from "@/lib/contract/common";
 import { describe } from "@/lib/model/feed";
-import { EventTable } from "./event-table";
+import { ObjectEvents } from "./event-table";
 import { Reached } from "./reached";
 
 /** One object as a member has it now, and its events. */
@@ -26,14 +26,10 @@ export function LiveObject({ cluster, object }: { cluster: Named; object: Feed }
       {({ yaml, events }) => (
         <>
           <Section title="Events">
-            {events?.length ? (
-              <EventTable events={events} />
+            {events ? (
+              <ObjectEvents of={events} />
             ) : (
-              <EmptyLine>
-                {events
-                  ? "None. A cluster keeps events for about an hour."
-                  : "Berth's credential may not read events on this cluster."}
-              </EmptyLine>
+              <EmptyLine>Berth&apos;s credential may not read events on this cluster.</EmptyLine>
             )}
           </Section>
           <Section title="Live object" hint="Read-only. Secret values are hidden.">

@@ -2,7 +2,6 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { PodTrail } from "@/components/rules/pod-trail";
 import { Age } from "@/components/ui/age";
-import { Button } from "@/components/ui/button";
 import { Panel } from "@/components/ui/dialog";
 import { EmptyLine } from "@/components/ui/empty";
 import { Tag } from "@/components/ui/facts";
@@ -21,8 +20,11 @@ import { LiveObject } from "./live-object";
 import { NamespaceSelect } from "./namespace-select";
 import { isReached, Reached } from "./reached";
 import { SelectorField } from "./selector-field";
+import { PartlySorted, ServedPager, useServedPage } from "./served-pager";
 
 const PODS = { apiVersion: "v1", kind: "Pod" };
+
+const SCOPE = "objects";
 
 const kindParam = ({ apiVersion, kind }: LiveKind): string => `${apiVersion}/${kind}`;
 
@@ -34,6 +36,7 @@ function kindIn(param = ""): LiveKind {
 function columnsFor(titles: string[], namespaced: boolean): Column<LiveRow>[] {
   const name: Column<LiveRow> = {
     title: "Name",
+    sort: "name",
     cell: (row) => (
       <>
         <ParamLink params={{ open: keyOf(row) }} className="font-strong hover:text-accent">
@@ -45,9 +48,15 @@ function columnsFor(titles: string[], namespaced: boolean): Column<LiveRow>[] {
   };
   return [
     name,
-    ...(namespaced ? [{ title: "Namespace", cell: (row: LiveRow) => row.namespace }] : []),
-    ...titles.map((title, index) => ({ title, cell: (row: LiveRow) => row.cells[index] })),
-    { title: "Created", cell: (row) => <Age time={row.created} /> },
+    ...(namespaced
+      ? [{ title: "Namespace", sort: "namespace", cell: (row: LiveRow) => row.namespace }]
+      : []),
+    ...titles.map((title, index) => ({
+      title,
+      sort: title,
+      cell: (row: LiveRow) => row.cells[index],
+    })),
+    { title: "Created", sort: "created", cell: (row) => <Age time={row.created} /> },
   ];
 }
 
@@ -55,10 +64,11 @@ function columnsFor(titles: string[], namespaced: boolean): Column<LiveRow>[] {
 export function LiveObjects({ cluster }: { cluster: Named }): ReactNode {
   const url = useUrlState();
   const kind = kindIn(url.get("kind"));
-  const [after, open] = [url.get("after"), url.get("open")];
+  const open = url.get("open");
+  const page = useServedPage(SCOPE);
   const selector = url.get("selector");
   const query = useQuery(
-    liveQueries.objects({ ...cluster, ...kind, in: url.get("in"), selector, after }),
+    liveQueries.objects({ ...cluster, ...kind, in: url.get("in"), selector, ...page }),
   );
   const { data } = query;
   const object = open && { ...kind, ...parseKey(open) };
@@ -69,14 +79,10 @@ export function LiveObjects({ cluster }: { cluster: Named }): ReactNode {
           <KindSelect cluster={cluster} chosen={kind} />
           <NamespaceSelect cluster={cluster} disabled={data?.namespaced === false} />
           <SelectorField key={selector} value={selector} />
-          <div className="ml-auto flex gap-2">
-            {after && <Button onClick={() => url.push({ after: "" })}>First page</Button>}
-            {data?.next && (
-              <Button onClick={() => url.push({ after: data.next })}>Next page</Button>
-            )}
-          </div>
+          <ServedPager next={data?.next} scope={SCOPE} />
         </div>
       )}
+      {isReached(data) && data.partial && <PartlySorted scope={SCOPE} />}
       <Reached query={query} what={`the objects of ${cluster.name}`}>
         {({ rows, columns, namespaced }) =>
           rows.length === 0 ? (
@@ -90,6 +96,8 @@ export function LiveObjects({ cluster }: { cluster: Named }): ReactNode {
               columns={columnsFor(columns, namespaced)}
               rows={rows}
               keyOf={keyOf}
+              sorting={page}
+              scope={SCOPE}
             />
           )
         }
@@ -127,7 +135,7 @@ function KindSelect({ cluster, chosen }: { cluster: Named; chosen: LiveKind }): 
       <Field label="Kind">
         <Select
           value={kindParam(chosen)}
-          onChange={({ target }) => url.push({ kind: target.value, after: "" })}
+          onChange={({ target }) => url.push({ kind: target.value, [SCOPE]: "" })}
         >
           {groups.map(([group, members]) => (
             <optgroup key={group} label={group || "core"}>

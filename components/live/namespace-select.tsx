@@ -18,7 +18,7 @@ export function NamespaceSelect(props: { cluster: Named; disabled?: boolean }): 
         <Select
           value={chosen}
           disabled={props.disabled}
-          onChange={({ target }) => url.push({ in: target.value, after: "", page: "" })}
+          onChange={({ target }) => url.push({ in: target.value, objects: "", page: "" })}
         >
           <option value="">{props.disabled ? "This kind has none" : "All namespaces"}</option>
           {[...names].sort().map((name) => (

@@ -14,7 +14,7 @@ export function SelectorField({ value }: { value?: string }): ReactNode {
     const selector = String(new FormData(event.currentTarget).get("selector")).trim();
     const { mistake } = parseFilter(selector);
     setMistake(mistake);
-    if (!mistake) url.push({ selector, after: "" });
+    if (!mistake) url.push({ selector, objects: "" });
   }
 
   return (

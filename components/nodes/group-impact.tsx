@@ -1,21 +1,31 @@
 import type { ReactNode } from "react";
 import { Status } from "@/components/status/status";
-import { EmptyLine } from "@/components/ui/empty";
+import { LocalTable } from "@/components/ui/local-table";
 import { Notice } from "@/components/ui/notice";
 import { More } from "@/components/ui/pager";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import type { GroupImpact } from "@/lib/contract/node-groups";
 import { keyOf } from "@/lib/model/object";
 import { counted } from "@/lib/model/wording";
 
 const COLUMNS: Column<GroupImpact["nodes"]["items"][number]>[] = [
-  { title: "Node", cell: ({ name }) => <code className="text-xs">{name}</code> },
+  {
+    title: "Node",
+    rank: ({ name }) => name,
+    cell: ({ name }) => <code className="text-xs">{name}</code>,
+  },
   {
     title: "Now",
+    rank: ({ before }) => before,
     type: "wrapping",
     cell: ({ before }) => <span className="text-muted">{before}</span>,
   },
-  { title: "After this change", type: "wrapping", cell: ({ after }) => after },
+  {
+    title: "After this change",
+    rank: ({ after }) => after,
+    type: "wrapping",
+    cell: ({ after }) => after,
+  },
 ];
 
 /** Evictions first, then the nodes. */
@@ -58,17 +68,15 @@ export function GroupImpactView({ impact }: { impact: GroupImpact }): ReactNode 
           {unknown}
         </Notice>
       )}
-      {nodes.total === 0 ? (
-        <EmptyLine>No node changes.</EmptyLine>
-      ) : (
-        <Table
-          label={`Nodes that change on ${cluster}`}
-          columns={COLUMNS}
-          rows={nodes.items}
-          keyOf={({ name }) => name}
-        />
-      )}
-      <More of={nodes} />
+      <LocalTable
+        label={`Nodes that change on ${cluster}`}
+        noun="node"
+        scope="assigned"
+        columns={COLUMNS}
+        of={nodes}
+        keyOf={({ name }) => name}
+        empty="No node changes."
+      />
     </article>
   );
 }

@@ -1,6 +1,5 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { BulkList } from "@/components/bulk/bulk-list";
@@ -11,8 +10,8 @@ import { ButtonLink } from "@/components/ui/button";
 import { Empty, Unknown } from "@/components/ui/empty";
 import { Link } from "@/components/ui/link";
 import type { Column } from "@/components/ui/table";
+import { useList } from "@/lib/client/list";
 import { queries } from "@/lib/client/queries";
-import { useUrlQuery } from "@/lib/client/url-state";
 import { objects, urls } from "@/lib/client/urls";
 import { listOverrides, type OverrideRow } from "@/lib/contract/overrides";
 import { describe, type Feed } from "@/lib/model/feed";
@@ -58,8 +57,7 @@ const COLUMNS: Column<OverrideRow>[] = [
 ];
 
 export function OverrideList(): ReactNode {
-  const input = useUrlQuery(listOverrides.input);
-  const query = useQuery(queries.overrides(input));
+  const list = useList(listOverrides.input, queries.overrides);
   const template = urls.template("globalization");
   const empty = (
     <Empty
@@ -75,12 +73,11 @@ export function OverrideList(): ReactNode {
   );
   return (
     <BulkList
-      list="overrides"
+      name="overrides"
       objectOf={objectOf}
       title="Overrides"
       noun="override"
-      query={query}
-      input={input}
+      {...list}
       columns={COLUMNS}
       keyOf={(row) => describe(row.override)}
       empty={empty}

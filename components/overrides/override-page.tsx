@@ -13,13 +13,14 @@ import { PAGES } from "@/components/shell/pages";
 import { Problems, Warnings } from "@/components/status/problems";
 import { Status } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
-import { EmptyLine, None } from "@/components/ui/empty";
+import { None } from "@/components/ui/empty";
 import { Fact, Facts, Tag } from "@/components/ui/facts";
+import { LocalTable } from "@/components/ui/local-table";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
-import { usePathParams, useSorting } from "@/lib/client/url-state";
+import { usePathParams } from "@/lib/client/url-state";
 import { objects } from "@/lib/client/urls";
 import { overrideName } from "@/lib/contract/common";
 import type { OverrideDetail, RevisionRow } from "@/lib/contract/overrides";
@@ -96,20 +97,17 @@ function Vitals({ detail }: { detail: OverrideDetail }): ReactNode {
 const COLUMNS: Column<RevisionRow>[] = [
   {
     title: "Revision",
-    sort: "number",
     rank: (row) => row.sequence,
     cell: (row) => <RevisionLink of={row} />,
   },
   {
     title: "State",
-    sort: "state",
     rank: (row) => row.state,
     cell: (row) => <Status state={row.state} />,
   },
-  { title: "Outcome", type: "wrapping", cell: (row) => row.outcome },
+  { title: "Outcome", rank: (row) => row.outcome, type: "wrapping", cell: (row) => row.outcome },
   {
     title: "Author",
-    sort: "author",
     rank: (row) => row.author ?? "",
     cell: (row) => row.author ?? <None label="Not recorded" />,
   },
@@ -118,20 +116,17 @@ const COLUMNS: Column<RevisionRow>[] = [
 ];
 
 function Revisions({ rows }: { rows: RevisionRow[] }): ReactNode {
-  const order = useSorting("revisions");
   return (
     <Section title="Revisions">
-      {rows.length === 0 ? (
-        <EmptyLine>Berth has not recorded a revision yet.</EmptyLine>
-      ) : (
-        <Table
-          label="Revisions"
-          columns={COLUMNS}
-          rows={rows}
-          {...order}
-          keyOf={(row) => row.revision}
-        />
-      )}
+      <LocalTable
+        label="Revisions"
+        noun="revision"
+        scope="revisions"
+        columns={COLUMNS}
+        of={rows}
+        keyOf={(row) => row.revision}
+        empty="Berth has not recorded a revision yet."
+      />
     </Section>
   );
 }

@@ -1,6 +1,7 @@
 import { Cpu, Grid3x3, History, Keyboard, Link2, Plus } from "lucide-react";
 import { chooseTheme, THEMES } from "@/components/shell/theme";
-import { urls, withParams } from "@/lib/client/urls";
+import { testerUrl } from "@/lib/client/pod-rules";
+import { JOIN_PANEL, urls, withParams } from "@/lib/client/urls";
 import type { Rights, Rule } from "@/lib/contract/access";
 import type { Target } from "./target";
 
@@ -37,10 +38,10 @@ const ACTIONS: Command[] = [
     label: "Join a cluster",
     aliases: "new add",
     icon: Plus,
-    href: withParams(urls.clusters, { panel: "join" }),
+    href: withParams(urls.clusters, JOIN_PANEL),
     needs: "manageClusters",
   },
-  { label: "Test a pod", icon: Cpu, href: `${urls.nodeRules}/test`, needs: "readFleet" },
+  { label: "Test a pod", icon: Cpu, href: testerUrl(), needs: "readFleet" },
   {
     label: "Copy the link to this view",
     aliases: "share url",

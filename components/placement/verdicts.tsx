@@ -57,13 +57,15 @@ export function Verdicts({ of, filters }: VerdictsProps): ReactNode {
           {isFiltered ? "No cluster fits these filters." : "The fleet has no clusters."}
         </EmptyLine>
       ) : (
-        <Table
-          label="Verdicts"
-          columns={[...NAME_AND_OUTCOME, ...(workloads.length > 0 ? NUMBERS : []), WHY]}
-          rows={verdicts.items}
-          keyOf={keyOf}
-          sorting={filters}
-        />
+        <div className="@container">
+          <Table
+            label="Verdicts"
+            columns={[...NAME_AND_OUTCOME, ...(workloads.length > 0 ? NUMBERS : []), WHY]}
+            rows={verdicts.items}
+            keyOf={keyOf}
+            sorting={filters}
+          />
+        </div>
       )}
     </Section>
   );

@@ -8,14 +8,16 @@ import { Tag } from "@/components/ui/facts";
 import { Select } from "@/components/ui/field";
 import { ParamLink } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
+import { LocalTable } from "@/components/ui/local-table";
 import { Section } from "@/components/ui/page";
 import { RowsSkeleton } from "@/components/ui/skeleton";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { queries } from "@/lib/client/queries";
-import { useSorting, useUrlState } from "@/lib/client/url-state";
+import { useUrlState } from "@/lib/client/url-state";
 import { objects } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
 import { type AppRevision, causeInWords } from "@/lib/contract/revisions";
+import { describe } from "@/lib/model/feed";
 import { counted } from "@/lib/model/wording";
 import { RevisionDiff } from "./revision-diff";
 import { RollbackPanel } from "./rollback-panel";
@@ -48,7 +50,7 @@ function Revisions({
   revisions: [AppRevision, ...AppRevision[]];
 }): ReactNode {
   const url = useUrlState();
-  const order = useSorting("revisions");
+
   const [latest] = revisions;
   const chosen = (param: string): AppRevision | undefined =>
     revisions.find(({ sequence }) => `${sequence}` === url.get(param));
@@ -57,6 +59,7 @@ function Revisions({
   const columns: Column<AppRevision>[] = [
     {
       title: "Revision",
+      rank: (row) => row.sequence,
       cell: ({ sequence }) => (
         <span className="flex items-center gap-2">
           <ParamLink
@@ -70,27 +73,25 @@ function Revisions({
         </span>
       ),
     },
-    { title: "Cause", cell: causeInWords },
+    { title: "Cause", rank: causeInWords, cell: causeInWords },
     {
       title: "Changed",
+      rank: (row) => row.changed.items.map(describe).join(),
       type: "story",
       cell: (row) => <Few of={row.changed}>{(object) => <Name of={object} />}</Few>,
     },
     {
       title: "Author",
-      sort: "author",
       rank: (row) => row.author ?? "",
       cell: (row) => row.author ?? <None label="Not recorded" />,
     },
     {
       title: "Runs on",
-      sort: "clusters",
       rank: (row) => -row.clusters,
       cell: (row) => (row.clusters > 0 ? counted(row.clusters, "cluster") : <None />),
     },
     {
       title: "Created",
-      sort: "created",
       rank: (row) => row.sequence,
       type: "number",
       cell: (row) => <Age time={row.created} />,
@@ -130,11 +131,12 @@ function Revisions({
   );
   return (
     <>
-      <Table
+      <LocalTable
         label="Revisions"
+        noun="revision"
+        scope="revisions"
         columns={columns}
-        rows={revisions}
-        {...order}
+        of={revisions}
         keyOf={(row) => `${row.sequence}`}
       />
       <Section

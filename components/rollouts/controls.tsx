@@ -6,7 +6,7 @@ import { ReasonDialog } from "@/components/ui/reason-dialog";
 import { useUrlState } from "@/lib/client/url-state";
 import { objects } from "@/lib/client/urls";
 import { hasStopped, type RolloutDetail } from "@/lib/contract/rollouts";
-import { parseKey } from "@/lib/model/object";
+import { keyOf, parseKey } from "@/lib/model/object";
 import type { Orders } from "./orders";
 
 interface ControlProps {
@@ -121,7 +121,8 @@ function OrderDialog(
       optional={verb === "Abort"}
       busy={orders.busy}
       failure={orders.failure}
-      onConfirm={(reason) => orders.give({ verb, rollout, cluster, reason })}
+      about={`${verb} ${keyOf(rollout)} ${revision} ${cluster}`}
+      onConfirm={(reason, onSent) => orders.give({ verb, rollout, cluster, reason, onSent })}
       onClose={orders.close}
     >
       {effect}

@@ -15,6 +15,7 @@ export interface Order {
   rollout: Pick<RolloutDetail, "namespace" | "name" | "revision" | "stage">;
   cluster?: string;
   reason?: string;
+  onSent?: () => void;
 }
 
 export interface Orders {
@@ -41,9 +42,10 @@ export function useOrders(): Orders {
       verb === "Approved" || verb === "Rejected"
         ? call(decideGate, { namespace, name, revision, stage, decision: verb, reason })
         : call(actOnRollout, { namespace, name, revision, action: verb, cluster, reason }),
-    onSuccess: async () => {
+    onSuccess: async (_, { onSent }) => {
       await client.invalidateQueries({ queryKey: ["subscriptions"] });
       leave();
+      onSent?.();
     },
   });
   return {

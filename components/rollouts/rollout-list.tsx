@@ -1,17 +1,19 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { BulkList } from "@/components/bulk/bulk-list";
+import { actionsColumn } from "@/components/objects/columns";
 import { NameLink, SubscriptionLink } from "@/components/objects/links";
 import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty, None } from "@/components/ui/empty";
-import { ListPage } from "@/components/ui/list-page";
+import { Select } from "@/components/ui/field";
 import type { Column } from "@/components/ui/table";
+import { useList } from "@/lib/client/list";
 import { queries } from "@/lib/client/queries";
-import { useUrlQuery } from "@/lib/client/url-state";
-import { urls } from "@/lib/client/urls";
-import { listRollouts, type RolloutRow } from "@/lib/contract/rollouts";
+import { useUrlState } from "@/lib/client/url-state";
+import { objects, urls } from "@/lib/client/urls";
+import { listRollouts, PHASE_WORDS, type RolloutRow } from "@/lib/contract/rollouts";
 import { keyOf } from "@/lib/model/object";
 import { Phase } from "./phase";
 
@@ -37,6 +39,7 @@ const COLUMNS: Column<RolloutRow>[] = [
     type: "number",
     cell: (row) => (row.since ? <Age time={row.since} /> : <None />),
   },
+  actionsColumn<RolloutRow>(objects.rollout),
 ];
 
 const CREATE = (
@@ -46,13 +49,15 @@ const CREATE = (
 );
 
 export function RolloutList(): ReactNode {
-  const input = useUrlQuery(listRollouts.input);
+  const list = useList(listRollouts.input, queries.rollouts);
   return (
-    <ListPage
+    <BulkList
+      name="rollouts"
+      objectOf={objects.rollout}
       title="Rollouts"
       noun="rollout"
-      query={useQuery(queries.rollouts(input))}
-      input={input}
+      {...list}
+      filters={<PhaseFilter phase={list.input.phase} />}
       columns={COLUMNS}
       keyOf={keyOf}
       actions={CREATE}
@@ -62,5 +67,25 @@ export function RolloutList(): ReactNode {
         </Empty>
       }
     />
+  );
+}
+
+function PhaseFilter({ phase = "" }: { phase?: string }): ReactNode {
+  const url = useUrlState();
+  return (
+    <div className="w-44">
+      <Select
+        aria-label="State"
+        value={phase}
+        onChange={({ target }) => url.push({ phase: target.value, page: "" })}
+      >
+        <option value="">Any state</option>
+        {Object.entries(PHASE_WORDS).map(([value, words]) => (
+          <option key={value} value={value}>
+            {words}
+          </option>
+        ))}
+      </Select>
+    </div>
   );
 }

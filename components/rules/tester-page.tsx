@@ -1,8 +1,9 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { NoClusters } from "@/components/clusters/no-clusters";
+import { DraftActions } from "@/components/editor/draft-actions";
 import { Refused, YamlField } from "@/components/nodes/yaml-field";
 import { Field, Select } from "@/components/ui/field";
 import { Loaded } from "@/components/ui/loaded";
@@ -10,11 +11,12 @@ import { Page, Section } from "@/components/ui/page";
 import { PageSkeleton, RowsSkeleton } from "@/components/ui/skeleton";
 import { usePaused } from "@/components/ui/typing-pause";
 import { queries } from "@/lib/client/queries";
+import { useDraftedText } from "@/lib/client/text-drafts";
 import { useUrlState } from "@/lib/client/url-state";
 import { urls } from "@/lib/client/urls";
 import type { Named } from "@/lib/contract/common";
 import { uniqueBy } from "@/lib/model/collections";
-import { keyOf, parseKey } from "@/lib/model/object";
+import { keyOf, namedBy } from "@/lib/model/object";
 import { OutlookSteps, Steps } from "./steps";
 
 /** Both come from a link, so they are quoted. */
@@ -39,16 +41,31 @@ spec:
 `;
 }
 
+/** A link that names another pod does not bring back the draft of this one. */
+function useDraftKey(): string {
+  const url = useUrlState();
+  return `pod ${url.get("in")} ${url.get("labels")}`;
+}
+
 export function TesterPage(): ReactNode {
   const asked = useUrlState().get("cluster");
+  const draftKey = useDraftKey();
   const query = useQuery(queries.clusters({ size: 200, sort: "name" }));
   return (
-    <Page title="Test a pod" parent={{ label: "Pod rules", href: urls.nodeRules }}>
+    <Page
+      title="Test a pod"
+      parent={{ label: "Pod rules", href: urls.nodeRules }}
+      actions={<DraftActions of={draftKey} />}
+    >
       <Loaded query={query} what="the clusters" skeleton={<PageSkeleton />}>
-        {({ items }) => {
-          const chosen = asked ? { namespace: "", ...parseKey(asked) } : items[0];
+        {({ items, total }) => {
+          const chosen = asked ? namedBy(asked) : items[0];
           return chosen ? (
-            <Tester cluster={chosen} clusters={uniqueBy([...items, chosen], keyOf)} />
+            <Tester
+              cluster={chosen}
+              clusters={uniqueBy([...items, chosen], keyOf)}
+              isCut={total > items.length}
+            />
           ) : (
             <NoClusters />
           );
@@ -58,9 +75,11 @@ export function TesterPage(): ReactNode {
   );
 }
 
-function Tester({ cluster, clusters }: { cluster: Named; clusters: Named[] }): ReactNode {
+function Tester(props: { cluster: Named; clusters: Named[]; isCut: boolean }): ReactNode {
+  const { cluster, clusters, isCut } = props;
   const url = useUrlState();
-  const [typed, setTyped] = useState(() => startingPod(url.get("in"), url.get("labels")));
+  const start = startingPod(url.get("in"), url.get("labels"));
+  const { text: typed, setText } = useDraftedText(useDraftKey(), start, { slight: true });
   const { namespace, name } = cluster;
   const test = useQuery({
     ...queries.podTest({ namespace, name, yaml: usePaused(typed) }),
@@ -81,10 +100,15 @@ function Tester({ cluster, clusters }: { cluster: Named; clusters: Named[] }): R
             ))}
           </Select>
         </Field>
+        {isCut && (
+          <p className="text-xs text-muted">
+            For a cluster that is not listed, press Test a pod on its page.
+          </p>
+        )}
         <YamlField
           label="A pod or a workload, and any rules to try"
           value={typed}
-          onChange={setTyped}
+          onChange={setText}
           mostRows={30}
         />
       </div>

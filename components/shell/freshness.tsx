@@ -6,6 +6,7 @@ import { Notice } from "@/components/ui/notice";
 import { useConnection } from "@/lib/client/events";
 import { listed } from "@/lib/client/wording";
 import type { Session } from "@/lib/contract/session";
+import { counted } from "@/lib/model/wording";
 
 const STATES = {
   connecting: { word: "Connecting", dot: "ring ring-muted" },
@@ -29,14 +30,21 @@ export function ConnectionState(): ReactNode {
   );
 }
 
-export function SimulationNote(): ReactNode {
+export function SimulationNote({ agents }: { agents: number }): ReactNode {
+  const standIns = counted(agents, "agent");
+  const others =
+    agents > 0
+      ? "Clusters with a simulated agent have no API server, and report whatever is delivered as running. The hub and the other members are real."
+      : "The API servers, controllers and schedulers are real.";
   return (
     <p
-      title="Pods turn ready, but no container runs. The API servers, controllers and schedulers are real, except where a cluster's page says otherwise."
-      className="flex h-7 items-center gap-2 text-xs text-muted lg:px-2"
+      title={`Pods turn ready, but no container runs. ${others}`}
+      className="flex min-h-7 items-center gap-2 text-xs text-muted lg:px-2"
     >
-      <FlaskConical className="size-4" />
-      <span className="max-sm:sr-only">Kubelets are simulated</span>
+      <FlaskConical className="size-4 shrink-0" />
+      <span className="max-md:sr-only">
+        Kubelets {agents > 0 && `and ${standIns} `}are simulated
+      </span>
     </p>
   );
 }
@@ -48,7 +56,7 @@ export function StaleBanners({ stale }: { stale: Session["stale"] }): ReactNode 
     return (
       <Notice banner tone="warn" title="The connection to Berth is lost">
         This page shows what was last seen, <Age time={connection.since} />. It will catch up by
-        itself.
+        itself, and open any link that you follow meanwhile.
       </Notice>
     );
   }

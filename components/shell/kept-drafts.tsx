@@ -2,11 +2,10 @@ import { type ReactNode, useEffect } from "react";
 import { z } from "zod";
 import { create } from "zustand";
 import { isEdited, keepFiles, restoreFiles, useDraft } from "@/components/editor/draft";
-import { useFormDrafts } from "@/components/subscription-form/drafts";
-import { useLeaveWarning } from "@/components/ui/leave-warning";
 import { call, failureOf } from "@/lib/client/call";
 import { markSignedOut, onSignOut } from "@/lib/client/login";
 import { SealedStorage } from "@/lib/client/sealed-storage";
+import { useTextDrafts } from "@/lib/client/text-drafts";
 import { isRefusal } from "@/lib/contract/errors";
 import { getDraftKey } from "@/lib/contract/session";
 
@@ -21,7 +20,10 @@ const kept = z.object({
       stored: z.string().optional(),
     }),
   ),
-  forms: z.record(z.string(), z.object({ text: z.string(), base: z.string() })),
+  forms: z.record(
+    z.string(),
+    z.object({ text: z.string(), base: z.string(), slight: z.boolean().optional() }),
+  ),
 });
 
 const RETRY_MS = 3000;
@@ -46,7 +48,7 @@ function mayPass(error: unknown): boolean {
 async function save(): Promise<void> {
   const own = ++turn;
   const files = useDraft.getState().files.filter(isEdited);
-  const forms = useFormDrafts.getState();
+  const forms = useTextDrafts.getState();
   clearTimeout(retry);
   useKeeping.setState("saving", true);
   try {
@@ -64,14 +66,15 @@ async function restore(): Promise<void> {
   try {
     const { files, forms } = kept.parse(JSON.parse((await storage.read()) ?? ""));
     restoreFiles(files);
-    useFormDrafts.setState(forms);
+    // What has been typed meanwhile is newer.
+    useTextDrafts.setState((typed) => ({ ...forms, ...typed }));
   } catch (error) {
     // While the key cannot be had, nothing may be written over the drafts. Otherwise there are none.
     if (mayPass(error)) return void setTimeout(() => void restore(), RETRY_MS);
     if (failureOf(error).code === "Unauthorized") return markSignedOut();
   }
   useDraft.subscribe(() => void save());
-  useFormDrafts.subscribe(() => void save());
+  useTextDrafts.subscribe(() => void save());
   // The editor takes text while the drafts are still being read.
   await save();
 }
@@ -79,13 +82,13 @@ async function restore(): Promise<void> {
 function forget(): void {
   markSignedOut();
   keepFiles(() => false);
-  useFormDrafts.setState({}, true);
+  useTextDrafts.setState({}, true);
   storage.clear();
 }
 
 let isStarted = false;
 
-/** Keeps the drafts of the editor and the forms, encrypted, for as long as the tab lives. */
+/** Keeps the drafts of the editor and of every other text, encrypted, for as long as the tab lives. */
 export function useKeptDrafts(): void {
   useEffect(() => {
     if (isStarted) return;
@@ -94,9 +97,19 @@ export function useKeptDrafts(): void {
     void restore();
   }, []);
   const hasFiles = useDraft(({ files }) => files.some(isEdited));
-  const hasForms = useFormDrafts((drafts) => Object.keys(drafts).length > 0);
+  const hasTexts = useTextDrafts((drafts) => Object.values(drafts).some((each) => !each?.slight));
   // A page cannot tell a reload from the closing of its tab, which does lose them.
-  useLeaveWarning(hasFiles || hasForms);
+  useLeaveWarning(hasFiles || hasTexts);
+}
+
+/** Has the browser ask before a reload or a closed tab takes typed text with it. */
+function useLeaveWarning(edited: boolean): void {
+  useEffect(() => {
+    if (!edited) return;
+    const ask = (event: Event): void => event.preventDefault();
+    window.addEventListener("beforeunload", ask);
+    return () => window.removeEventListener("beforeunload", ask);
+  }, [edited]);
 }
 
 export function useDraftsRestored(): boolean {

@@ -53,7 +53,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
             <Navigation waiting={session?.waiting} />
           </>
         )}
-        {session?.simulated && <SimulationNote />}
+        {session?.simulated && <SimulationNote agents={session.simulatedAgents} />}
         <ConnectionState />
         <UserMenu session={session} onHelp={() => setOverlay("help")} />
       </aside>

@@ -9,11 +9,14 @@ export function useShortcuts(open: (overlay: "palette" | "help") => void): void 
       if (event.ctrlKey || event.metaKey) {
         return event.key === "k" ? () => open("palette") : undefined;
       }
-      if (takesText(event.target) || layerOf(event.target)) return undefined;
-      if (event.key === "?") return () => open("help");
+      if (takesText(event.target)) return undefined;
+      const layer = layerOf(event.target);
+      if (event.key === "?" && !layer) return () => open("help");
       if (event.key !== "/") return undefined;
-      const filter = document.querySelector<HTMLInputElement>("main input[type=search]");
-      return () => (filter ? filter.select() : open("palette"));
+      const within = layer ?? document.querySelector("main");
+      const filter = within?.querySelector<HTMLInputElement>("input[type=search]");
+      if (filter) return () => filter.select();
+      return layer ? undefined : () => open("palette");
     }
 
     function onKeyDown(event: KeyboardEvent): void {

@@ -1,51 +1,51 @@
 import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
 import { Unknown } from "@/components/ui/empty";
+import { LocalTable } from "@/components/ui/local-table";
 import { Section } from "@/components/ui/page";
-import { type Column, Table } from "@/components/ui/table";
-import { useSorting } from "@/lib/client/url-state";
+import type { Column } from "@/components/ui/table";
 import type { Drift } from "@/lib/contract/common";
 import { Status } from "./status";
 
 export interface DriftedObject {
+  /** It names the object, and the filter looks there. */
   key: string;
-  /** Names the object. Absent where the page is about one object. */
+  /** Absent where the page is about one object. */
   label?: ReactNode;
   drift: Drift[];
 }
 
 type Row = Drift & Omit<DriftedObject, "drift">;
 
-const OBJECT: Column<Row> = { title: "Object", cell: ({ label }) => label };
+const OBJECT: Column<Row> = { title: "Object", rank: ({ key }) => key, cell: ({ label }) => label };
 const COLUMNS: Column<Row>[] = [
   {
     title: "What changed",
+    rank: ({ deleted, fields = [] }) => (deleted ? "deleted" : fields.join()),
     type: "story",
     cell: ({ deleted, fields = [] }) =>
       deleted ? "The object was deleted" : <code className="text-xs">{fields.join(", ")}</code>,
   },
   {
     title: "By",
-    sort: "by",
     rank: ({ manager }) => manager ?? "",
     cell: ({ manager }) => manager ?? <Unknown />,
   },
   {
     title: "Times",
-    sort: "times",
     rank: ({ count = 1 }) => -count,
     type: "number",
     cell: ({ count = 1 }) => count,
   },
   {
     title: "Last",
-    sort: "last",
     rank: ({ time }) => -Date.parse(time),
     type: "number",
     cell: ({ time }) => <Age time={time} />,
   },
   {
     title: "State",
+    rank: ({ repaired }) => Number(repaired),
     cell: ({ repaired }) => (
       <Status state={repaired ? "Ready" : "Drifted"}>
         {repaired ? "Repaired" : "Not repaired"}
@@ -55,8 +55,13 @@ const COLUMNS: Column<Row>[] = [
 ];
 
 /** Changes that others made on the cluster: what lasts first, then the latest. Nothing if there are none. */
-export function DriftSection({ of }: { of: DriftedObject[] }): ReactNode {
-  const order = useSorting("drift");
+export function DriftSection({
+  of,
+  scope = "drift",
+}: {
+  of: DriftedObject[];
+  scope?: string;
+}): ReactNode {
   const rows = of
     .flatMap(({ key, label, drift }) =>
       drift.map((each, index): Row => ({ ...each, key: `${key} ${index}`, label })),
@@ -67,11 +72,12 @@ export function DriftSection({ of }: { of: DriftedObject[] }): ReactNode {
   if (rows.length === 0) return null;
   return (
     <Section title="Drift" hint="Changes that others made on the cluster.">
-      <Table
+      <LocalTable
         label="Drift"
+        noun="change"
+        scope={scope}
         columns={rows[0]?.label ? [OBJECT, ...COLUMNS] : COLUMNS}
-        rows={rows}
-        {...order}
+        of={rows}
         keyOf={({ key }) => key}
       />
     </Section>

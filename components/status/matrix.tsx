@@ -42,7 +42,6 @@ export function Matrix({ label, corner, columns, rows: given, footer }: MatrixPr
                 {columns.length > COLUMNS_IN_VIEW && (
                   <span className="flex items-center gap-1">
                     {columns.length} clusters
-                    {/* The character would fetch a further 100 kB of the font. */}
                     <ArrowRight aria-hidden className="size-3" />
                   </span>
                 )}

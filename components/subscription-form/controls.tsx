@@ -65,20 +65,30 @@ export function ParsedField<T>(props: ParsedFieldProps<T>): ReactNode {
   );
 }
 
-function parseCount(text: string): { value: number | undefined } | { mistake: string } {
-  if (!/^\s*\d{0,9}\s*$/.test(text)) return { mistake: "Use a whole number." };
+function parseCount(
+  text: string,
+  signed?: boolean,
+): { value: number | undefined } | { mistake: string } {
+  const digits = signed ? text.replace(/^\s*-(?=\d)/, "") : text;
+  if (!/^\s*\d{0,9}\s*$/.test(digits)) return { mistake: "Use a whole number." };
   return { value: text.trim() === "" ? undefined : Number(text) };
 }
 
-export function CountField(
-  props: Pick<ParsedFieldProps<number | undefined>, "label" | "placeholder" | "value" | "onChange">,
-): ReactNode {
+type CountFieldProps = Pick<
+  ParsedFieldProps<number | undefined>,
+  "label" | "placeholder" | "value" | "onChange"
+>;
+
+export function CountField({
+  signed,
+  ...props
+}: CountFieldProps & { signed?: boolean }): ReactNode {
   return (
     <ParsedField
       {...props}
-      inputMode="numeric"
+      inputMode={signed ? undefined : "numeric"}
       format={(value) => String(value ?? "")}
-      parse={parseCount}
+      parse={(text) => parseCount(text, signed)}
     />
   );
 }

@@ -7,6 +7,7 @@ import type { FieldsProps } from "./controls";
 import { FeedFields } from "./feed-fields";
 import { NameFields } from "./name-fields";
 import { StrategyFields } from "./strategy-fields";
+import { TolerationFields } from "./toleration-fields";
 
 interface Props extends FieldsProps {
   /** Absent for a Subscription that has its name already. */
@@ -22,6 +23,7 @@ export function Fields({ naming, ...props }: Props): ReactNode {
       {naming && <NameFields {...props} {...naming} />}
       <FeedFields {...props} />
       <ClusterFields {...props} labels={labels} />
+      <TolerationFields {...props} />
       <StrategyFields {...props} labelKeys={labels.map(({ key }) => key)} />
       {others.length > 0 && (
         <p className="text-muted">

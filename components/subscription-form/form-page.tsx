@@ -1,22 +1,21 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
-import { DiscardDialog } from "@/components/editor/discard-dialog";
-import { DraftsKept, useDraftsRestored } from "@/components/shell/kept-drafts";
+import type { ReactNode } from "react";
+import { DraftActions } from "@/components/editor/draft-actions";
+import { useDraftsRestored } from "@/components/shell/kept-drafts";
 import { PAGES } from "@/components/shell/pages";
-import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/loaded";
 import { Page } from "@/components/ui/page";
 import { PageSkeleton } from "@/components/ui/skeleton";
 import { failureOf } from "@/lib/client/call";
 import { queries } from "@/lib/client/queries";
 import { blankSubscription } from "@/lib/client/subscription-form";
+import { useTextDrafts } from "@/lib/client/text-drafts";
 import { usePathParams } from "@/lib/client/url-state";
 import { objects, urls } from "@/lib/client/urls";
 import { named } from "@/lib/contract/common";
 import { keyOf } from "@/lib/model/object";
-import { setFormDraft, useFormDrafts } from "./drafts";
 import { SubscriptionForm } from "./subscription-form";
 
 const SKELETON = (
@@ -29,7 +28,12 @@ export function NewSubscriptionPage(): ReactNode {
   const session = useQuery(queries.session);
   const isRestored = useDraftsRestored();
   return (
-    <Page title="New Subscription" parent={PAGES.subscriptions} actions={<Actions of="" />} flush>
+    <Page
+      title="New Subscription"
+      parent={PAGES.subscriptions}
+      actions={<DraftActions of="" />}
+      flush
+    >
       <Loaded query={session} what="your rights" skeleton={SKELETON} banner>
         {({ rights }) => {
           const teams = rights.teams.filter(({ edits }) => edits).map(({ team }) => team);
@@ -46,12 +50,12 @@ export function EditSubscriptionPage(): ReactNode {
   const key = keyOf(app);
   const source = useQuery(queries.source(objects.subscription(app)));
   const isRestored = useDraftsRestored();
-  const hasDraft = useFormDrafts((drafts) => key in drafts);
+  const hasDraft = useTextDrafts((drafts) => key in drafts);
   // A draft outlives its Subscription, and can bring it back.
   const isOrphan = hasDraft && source.error && failureOf(source.error).code === "NotFound";
   const parent = { label: key, href: urls.subscription(app) };
   return (
-    <Page title={`Edit ${app.name}`} parent={parent} actions={<Actions of={key} />} flush>
+    <Page title={`Edit ${app.name}`} parent={parent} actions={<DraftActions of={key} />} flush>
       {isOrphan ? (
         <SubscriptionForm app={app} start="" />
       ) : (
@@ -60,25 +64,5 @@ export function EditSubscriptionPage(): ReactNode {
         </Loaded>
       )}
     </Page>
-  );
-}
-
-function Actions({ of: key }: { of: string }): ReactNode {
-  const hasDraft = useFormDrafts((drafts) => key in drafts);
-  const [isAsking, setAsking] = useState(false);
-  return (
-    <>
-      {hasDraft && <DraftsKept />}
-      <Button disabled={!hasDraft} onClick={() => setAsking(true)}>
-        Discard…
-      </Button>
-      {isAsking && (
-        <DiscardDialog
-          title="Discard the draft?"
-          onDiscard={() => setFormDraft(key, undefined)}
-          onClose={() => setAsking(false)}
-        />
-      )}
-    </>
   );
 }

@@ -38,6 +38,15 @@ export function StrategyFields(props: Props): ReactNode {
         onChange={(chosen) => edit(...toStrategy(form, chosen))}
       />
       {strategyIn(form) === "Dynamic" && <DynamicFields {...props} />}
+      <div className="pt-1">
+        <CountField
+          label="Priority: of Subscriptions that change together, the higher is placed first"
+          placeholder="0"
+          signed
+          value={form.spec.priority}
+          onChange={(count) => edit([["spec", "priority"], count])}
+        />
+      </div>
     </Section>
   );
 }

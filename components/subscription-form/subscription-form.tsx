@@ -1,32 +1,26 @@
-import dynamic from "next/dynamic";
 import { type ReactNode, useId, useMemo, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
+import { lazyEditor, lazyView } from "@/components/ui/lazy";
 import { Notice } from "@/components/ui/notice";
 import { ActionBar } from "@/components/ui/page";
-import { Bone } from "@/components/ui/skeleton";
 import { Tabs } from "@/components/ui/tabs";
 import { type Form, nameMistakes, nameOf, readForm } from "@/lib/client/subscription-form";
+import { setDraft, useDraftedText } from "@/lib/client/text-drafts";
 import { useUrlState } from "@/lib/client/url-state";
 import type { Named } from "@/lib/contract/common";
 import { keyOf } from "@/lib/model/object";
 import { editYaml } from "@/lib/model/yaml-edit";
-import type { Applying } from "./apply-panel";
-import { setFormDraft, useFormDrafts } from "./drafts";
+import { type Applying, ApplyPanel } from "./apply-panel";
 import { Fields } from "./fields";
 import { PlacementPane, summaryOf, useLivePlacement } from "./placement-pane";
 
-const YamlPane = dynamic(() => import("./yaml-pane").then((module) => module.YamlPane), {
-  ssr: false,
-  loading: () => <Bone className="mt-4 ml-14 w-56" />,
-});
+const TextEditor = lazyEditor(
+  async () => (await import("@/components/editor/text-editor")).TextEditor,
+);
 
-// These two bring the diffs, which the first screen does not need either.
-const ApplyPanel = dynamic(() => import("./apply-panel").then((module) => module.ApplyPanel), {
-  ssr: false,
-});
-const ChangedSince = dynamic(
-  () => import("@/components/editor/changed-since").then((module) => module.ChangedSince),
-  { ssr: false },
+// It brings the diffs, which the first screen does not need either.
+const ChangedSince = lazyView(
+  async () => (await import("@/components/editor/changed-since")).ChangedSince,
 );
 
 const VIEWS = [
@@ -45,8 +39,7 @@ interface SubscriptionFormProps {
 /** The text is the only state. The fields show it, and each of their edits is an edit of it. */
 export function SubscriptionForm({ app, start, namespaces }: SubscriptionFormProps): ReactNode {
   const key = app ? keyOf(app) : "";
-  const { text, base } = useFormDrafts((drafts) => drafts[key]) ?? { text: start, base: start };
-  const setText = (typed: string): void => setFormDraft(key, { text: typed, base });
+  const { text, base, setText, discard } = useDraftedText(key, start);
   const { form, obstacle } = useMemo(() => readForm(text), [text]);
   const shown = useLastReadable(form);
   const placement = useLivePlacement(text);
@@ -85,7 +78,7 @@ export function SubscriptionForm({ app, start, namespaces }: SubscriptionFormPro
               what={`Subscription ${key}`}
               base={base}
               now={start}
-              onAccept={() => setFormDraft(key, { text, base: start })}
+              onAccept={() => setDraft(key, { text, base: start })}
             />
           )}
           {obstacle && (
@@ -110,7 +103,9 @@ export function SubscriptionForm({ app, start, namespaces }: SubscriptionFormPro
           <Tabs label="Views" param="view" options={VIEWS} />
           {view === "yaml" ? (
             <div className="relative max-lg:h-[60dvh] lg:flex-1">
-              <YamlPane
+              <TextEditor
+                label="The Subscription as YAML"
+                isStorable
                 text={text}
                 onChange={setText}
                 onPreview={() => submit.current?.click()}
@@ -141,11 +136,7 @@ export function SubscriptionForm({ app, start, namespaces }: SubscriptionFormPro
         </Button>
       </ActionBar>
       {applying && (
-        <ApplyPanel
-          of={applying}
-          onApplied={() => setFormDraft(key, undefined)}
-          onClose={() => setApplying(undefined)}
-        />
+        <ApplyPanel of={applying} onApplied={discard} onClose={() => setApplying(undefined)} />
       )}
     </>
   );

@@ -57,7 +57,7 @@ export function DeliveredPanel({ app, cluster, feed, onClose }: DeliveredPanelPr
             {object.release ? (
               <ReleaseSections release={object.release} />
             ) : (
-              <DriftSection of={[{ key: "", drift: object.drift }]} />
+              <DriftSection scope="changes" of={[{ key: "", drift: object.drift }]} />
             )}
             <Texts app={{ namespace, name }} object={object} />
             <Overrides object={object} />

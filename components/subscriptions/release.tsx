@@ -4,23 +4,26 @@ import { DriftSection } from "@/components/status/drift";
 import { Standing } from "@/components/status/status";
 import { Age } from "@/components/ui/age";
 import { CopyButton } from "@/components/ui/copy";
-import { EmptyLine, None } from "@/components/ui/empty";
+import { None } from "@/components/ui/empty";
 import { Fact, Facts } from "@/components/ui/facts";
+import { LocalTable } from "@/components/ui/local-table";
 import { Section } from "@/components/ui/page";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import type { Release } from "@/lib/contract/subscriptions";
 import { isDrifted } from "@/lib/model/drift";
-import { feedKey } from "@/lib/model/feed";
+import { describe, feedKey } from "@/lib/model/feed";
 import { keyOf } from "@/lib/model/object";
 
 const COLUMNS: Column<Release["objects"]["items"][number]>[] = [
-  { title: "Object", cell: ({ feed }) => <Name of={feed} /> },
+  { title: "Object", rank: ({ feed }) => describe(feed), cell: ({ feed }) => <Name of={feed} /> },
   {
     title: "Status",
+    rank: (row) => `${row.health} ${isDrifted(row) ? "Drifted" : ""}`,
     cell: (row) => <Standing of={{ health: row.health, drifted: isDrifted(row) }} />,
   },
   {
     title: "Message",
+    rank: ({ message }) => message,
     type: "story",
     cell: ({ message, autoscaler }) =>
       message || (autoscaler && `Its count is left to HorizontalPodAutoscaler ${autoscaler}.`),
@@ -40,18 +43,18 @@ export function ReleaseSections({ release }: { release: Release }): ReactNode {
         title="Objects"
         hint={isCut && `The ${objects.items.length} least healthy of ${objects.total}.`}
       >
-        {objects.total === 0 ? (
-          <EmptyLine>Helm has made no objects for it.</EmptyLine>
-        ) : (
-          <Table
-            label="Objects of the release"
-            columns={COLUMNS}
-            rows={objects.items}
-            keyOf={({ feed }) => feedKey(feed)}
-          />
-        )}
+        <LocalTable
+          label="Objects of the release"
+          noun="object"
+          scope="release"
+          columns={COLUMNS}
+          of={objects}
+          keyOf={({ feed }) => feedKey(feed)}
+          empty="Helm has made no objects for it."
+        />
       </Section>
       <DriftSection
+        scope="changes"
         of={objects.items.map(({ feed, drift }) => ({
           key: feedKey(feed),
           label: <Name of={feed} />,

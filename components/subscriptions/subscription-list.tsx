@@ -1,6 +1,5 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { BulkList } from "@/components/bulk/bulk-list";
@@ -16,8 +15,8 @@ import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
 import { Tag } from "@/components/ui/facts";
 import type { Column } from "@/components/ui/table";
+import { useList } from "@/lib/client/list";
 import { queries } from "@/lib/client/queries";
-import { useUrlQuery } from "@/lib/client/url-state";
 import { objects, urls } from "@/lib/client/urls";
 import { listSubscriptions, type SubscriptionRow } from "@/lib/contract/subscriptions";
 import { keyOf } from "@/lib/model/object";
@@ -45,16 +44,14 @@ const COLUMNS: Column<SubscriptionRow>[] = [
 ];
 
 export function SubscriptionList(): ReactNode {
-  const input = useUrlQuery(listSubscriptions.input);
-  const query = useQuery(queries.subscriptions(input));
+  const list = useList(listSubscriptions.input, queries.subscriptions);
   return (
     <BulkList
-      list="subscriptions"
+      name="subscriptions"
       objectOf={objects.subscription}
       title="Subscriptions"
       noun="Subscription"
-      query={query}
-      input={input}
+      {...list}
       columns={COLUMNS}
       keyOf={keyOf}
       filters={<HealthFilter />}

@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { ListChecks } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { ReviewNotice } from "@/components/approvals/review-notice";
 import { ObjectPage } from "@/components/objects/object-page";
@@ -17,6 +16,7 @@ import { Age } from "@/components/ui/age";
 import { ButtonLink } from "@/components/ui/button";
 import { None } from "@/components/ui/empty";
 import { Fact, Facts } from "@/components/ui/facts";
+import { lazyPanel, lazyView } from "@/components/ui/lazy";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/page";
@@ -34,17 +34,10 @@ import { ReplicaSplit } from "./replica-split";
 import { STRATEGY_NAMES } from "./strategy";
 
 // The first screen needs none of these.
-const DeliveredPanel = dynamic(
-  () => import("./delivered-panel").then((module) => module.DeliveredPanel),
-  { ssr: false },
-);
-const GraphTab = dynamic(
-  () => import("@/components/graph/graph-tab").then((module) => module.GraphTab),
-  { ssr: false },
-);
-const RevisionsTab = dynamic(
-  () => import("@/components/revisions/revisions-tab").then((module) => module.RevisionsTab),
-  { ssr: false },
+const DeliveredPanel = lazyPanel(async () => (await import("./delivered-panel")).DeliveredPanel);
+const GraphTab = lazyView(async () => (await import("@/components/graph/graph-tab")).GraphTab);
+const RevisionsTab = lazyView(
+  async () => (await import("@/components/revisions/revisions-tab")).RevisionsTab,
 );
 
 export function SubscriptionPage(): ReactNode {

@@ -3,15 +3,16 @@ import { Few } from "@/components/objects/links";
 import { Replicas, TallyCounts } from "@/components/status/counts";
 import { None } from "@/components/ui/empty";
 import { ParamLink } from "@/components/ui/link";
+import { LocalTable } from "@/components/ui/local-table";
 import { Section } from "@/components/ui/page";
-import { More } from "@/components/ui/pager";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { shortImage } from "@/lib/client/wording";
 import type { SubscriptionDetail, Version } from "@/lib/contract/subscriptions";
 
 const COLUMNS: Column<Version>[] = [
   {
     title: "Images",
+    rank: ({ images }) => images.join(),
     type: "prose",
     cell: ({ images }) =>
       images.length === 0 ? (
@@ -22,9 +23,15 @@ const COLUMNS: Column<Version>[] = [
         </code>
       ),
   },
-  { title: "Revision", type: "number", cell: ({ revision }) => revision ?? <None /> },
+  {
+    title: "Revision",
+    rank: ({ revision = 0 }) => revision,
+    type: "number",
+    cell: ({ revision }) => revision ?? <None />,
+  },
   {
     title: "Where",
+    rank: ({ where }) => where.items.map(({ name }) => name).join(),
     type: "prose",
     cell: ({ id, where }) => (
       <ParamLink
@@ -37,16 +44,31 @@ const COLUMNS: Column<Version>[] = [
       </ParamLink>
     ),
   },
-  { title: "Clusters", cell: ({ clusters }) => <TallyCounts tally={clusters} /> },
-  { title: "Replicas ready", type: "number", cell: (row) => <Replicas count={row.replicas} /> },
+  {
+    title: "Clusters",
+    rank: ({ where }) => -where.total,
+    cell: ({ clusters }) => <TallyCounts tally={clusters} />,
+  },
+  {
+    title: "Replicas ready",
+    rank: ({ replicas }) => replicas?.ready ?? -1,
+    type: "number",
+    cell: (row) => <Replicas count={row.replicas} />,
+  },
 ];
 
 /** Which version runs where, for an app on more clusters than its matrix shows at a glance. */
 export function Versions({ of }: { of: SubscriptionDetail["versions"] }): ReactNode {
   return (
     <Section title="Versions">
-      <Table label="Versions" columns={COLUMNS} rows={of.items} keyOf={({ id }) => id} />
-      <More of={of} />
+      <LocalTable
+        label="Versions"
+        noun="version"
+        scope="versions"
+        columns={COLUMNS}
+        of={of}
+        keyOf={({ id }) => id}
+      />
     </Section>
   );
 }

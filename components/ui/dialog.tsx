@@ -13,6 +13,9 @@ interface OverlayProps {
 
 export const CENTERED = "inset-x-4 top-[14vh] mx-auto max-h-[76vh] animate-appear floating";
 
+/** A table's filter may be far down, and is not what a dialog asks for. */
+const FIRST_FIELD = "input:not([type=checkbox], [type=search]), textarea";
+
 /** Open for as long as it is rendered. Escape closes it, and the focus returns to where it was. */
 export function Overlay({ onClose, className, children }: OverlayProps): ReactNode {
   const opener = useRef<Element>(null);
@@ -21,10 +24,7 @@ export function Overlay({ onClose, className, children }: OverlayProps): ReactNo
   function enter(event: Event): void {
     event.preventDefault();
     opener.current = document.activeElement;
-    (
-      content.current?.querySelector<HTMLElement>("input:not([type=checkbox]), textarea") ??
-      content.current
-    )?.focus();
+    (content.current?.querySelector<HTMLElement>(FIRST_FIELD) ?? content.current)?.focus();
   }
 
   function leave(event: Event): void {

@@ -1,8 +1,9 @@
 import clsx from "clsx";
-import { Search } from "lucide-react";
+import { Search, X } from "lucide-react";
 import { type FocusEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { paramIn, useUrlState } from "@/lib/client/url-state";
 import { parseFilter } from "@/lib/model/filter";
+import { Button } from "./button";
 import { Kbd } from "./kbd";
 
 interface FilterProps {
@@ -82,5 +83,24 @@ export function Filter({ label, value, scope, wordsOnly }: FilterProps): ReactNo
         </p>
       )}
     </div>
+  );
+}
+
+/** A filter that a link has set, and that the page has no other control for. */
+export function FilterChip({
+  params,
+  children,
+}: {
+  params: string[];
+  children: ReactNode;
+}): ReactNode {
+  const url = useUrlState();
+  const remove = (): void =>
+    url.push(Object.fromEntries([...params, "page"].map((name) => [name, ""])));
+  return (
+    <Button className="max-w-full" onClick={remove}>
+      <span className="truncate">{children}</span>
+      <X aria-label="Remove this filter" />
+    </Button>
   );
 }

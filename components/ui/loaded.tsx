@@ -1,7 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { failureOf } from "@/lib/client/call";
-import { useConnection } from "@/lib/client/events";
+import { useIsOffline } from "@/lib/client/events";
 import type { ApiError } from "@/lib/contract/errors";
 import { Button } from "./button";
 import { Empty } from "./empty";
@@ -25,7 +25,7 @@ export function dataOf<T>(query: UseQueryResult<T>): T | undefined {
 
 /** Every state of a read. A failed refresh keeps the last data, and says so. */
 export function Loaded<T>({ query, what, skeleton, banner, children }: LoadedProps<T>): ReactNode {
-  const lost = useConnection((connection) => connection.state === "lost");
+  const lost = useIsOffline();
   const data = dataOf(query);
   const failure = query.error ? failureOf(query.error) : undefined;
   const retry = (): void => void query.refetch();
@@ -40,9 +40,19 @@ export function Loaded<T>({ query, what, skeleton, banner, children }: LoadedPro
     );
   }
   if (!failure) return skeleton;
+  if (lost && failure.code === "Unavailable") return <Offline {...{ what, banner }} />;
   if (failure.code === "NotFound") return <Empty title="Not found">{failure.message}</Empty>;
   const title = failure.code === "Forbidden" ? `You may not read ${what}` : `Cannot read ${what}`;
   return <Failure {...{ title, failure, retry, banner }} />;
+}
+
+/** In place of something that was never seen. The event stream asks for it again. */
+export function Offline({ what, banner }: { what: string; banner?: boolean }): ReactNode {
+  return (
+    <Notice tone="offline" title="Waiting for the connection" banner={banner}>
+      Once it is back, Berth shows {what} by itself.
+    </Notice>
+  );
 }
 
 interface FailureProps {

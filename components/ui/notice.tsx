@@ -1,11 +1,12 @@
 import clsx from "clsx";
-import { Check, CircleAlert, Clock, Info, TriangleAlert } from "lucide-react";
+import { Check, CircleAlert, Clock, CloudOff, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 
 const AMBER = { box: "border-warn/25 bg-warn-soft", ink: "text-warn" };
 const TONES = {
   info: { icon: Info, box: "bg-subtle", ink: "text-muted" },
   ok: { icon: Check, box: "border-ok/25 bg-ok-soft", ink: "text-ok" },
+  offline: { icon: CloudOff, box: "bg-subtle", ink: "text-muted" },
   waiting: { icon: Clock, ...AMBER },
   warn: { icon: TriangleAlert, ...AMBER },
   bad: { icon: CircleAlert, box: "border-bad/25 bg-bad-soft", ink: "text-bad" },
@@ -31,7 +32,7 @@ export function Notice({ tone, title, action, banner, children }: NoticeProps): 
         box,
       )}
     >
-      <div className="flex min-w-48 flex-1 gap-2">
+      <div className="flex min-w-[min(15rem,100%)] flex-1 gap-2">
         <Icon className={clsx("mt-0.5 size-4 shrink-0", ink)} />
         <div className="min-w-0 flex-1 space-y-0.5 wrap-anywhere">
           <p className="font-strong">{title}</p>

@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import { useDraftedText } from "@/lib/client/text-drafts";
 import type { ApiError } from "@/lib/contract/errors";
 import { Button } from "./button";
 import { Modal } from "./dialog";
@@ -9,10 +10,13 @@ interface ReasonDialogProps {
   /** Of the dialog, and of the button that confirms it. */
   title: string;
   label: string;
+  /** What the reason is for. Its draft survives a reload, until it is sent or the dialog is closed. */
+  about: string;
   optional?: boolean;
   busy: boolean;
   failure?: ApiError;
-  onConfirm: (reason: string) => void;
+  /** It calls `onSent` once the server has the reason. */
+  onConfirm: (reason: string, onSent: () => void) => void;
   onClose: () => void;
   /** What confirming does. */
   children: ReactNode;
@@ -20,8 +24,13 @@ interface ReasonDialogProps {
 
 /** Confirms a drastic step, and takes the reason for it. */
 export function ReasonDialog(props: ReasonDialogProps): ReactNode {
-  const { title, label, optional, busy, failure, onConfirm, onClose, children } = props;
-  const [text, setText] = useState("");
+  const { title, label, optional, busy, failure, children } = props;
+  const { text, setText, discard } = useDraftedText(`reason ${props.about}`, "", { slight: true });
+  const onConfirm = (reason: string): void => props.onConfirm(reason, discard);
+  function onClose(): void {
+    discard();
+    props.onClose();
+  }
   const reason = text.trim();
   const lacksReason = !optional && reason === "";
   const ready = !busy && !lacksReason;

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { paramIn } from "@/lib/client/url-state";
+import type { Rank } from "@/lib/model/ranking";
 import { ParamLink } from "./link";
 import { PageBox, RowBox, type Selection } from "./selection";
 import { useSteadyRows } from "./steady-rows";
@@ -11,11 +12,11 @@ export interface Column<Row> {
   cell: (row: Row) => ReactNode;
   /** The value of the `sort` parameter that orders by this column. */
   sort?: string;
-  /** For a table that has all its rows, and so sorts them itself: what `sort` compares. */
-  rank?: (row: Row) => string | number;
+  /** In a `LocalTable`: what the column is sorted by. If it is a text, the filter looks there too. */
+  rank?: (row: Row) => Rank;
   /** Numbers align right, prose takes some spare width and a story all of it, and a menu has no visible title. */
   type?: keyof typeof TYPES;
-  /** Another column says it too, so a phone leaves it out. */
+  /** Another column says it too, so a phone leaves it out, and so does a narrow `@container`. */
   spare?: boolean;
 }
 
@@ -52,10 +53,10 @@ const TYPES = {
 
 export function Table<Row>(props: TableProps<Row>): ReactNode {
   const { label, columns, keyOf, sorting, scope, selection, flush } = props;
-  const { rows, holdProps } = useSteadyRows(ranked(props), keyOf);
+  const { rows, holdProps } = useSteadyRows(props.rows, keyOf);
   const styleOf = (column: Column<Row>): string =>
     clsx("border-b px-3 md:first:sticky md:first:left-0", TYPES[column.type ?? "text"], {
-      "max-sm:hidden": column.spare,
+      "max-sm:hidden @max-3xl:hidden": column.spare,
       "first:pl-4 last:pr-4 md:first:pl-6": flush,
     });
 
@@ -112,13 +113,6 @@ export function Table<Row>(props: TableProps<Row>): ReactNode {
       </table>
     </div>
   );
-}
-
-function ranked<Row>({ rows, columns, sorting }: TableProps<Row>): Row[] {
-  const rank = sorting?.sort && columns.find(({ sort }) => sort === sorting.sort)?.rank;
-  if (!rank) return rows;
-  const sorted = rows.toSorted((a, b) => Number(rank(a) > rank(b)) - Number(rank(a) < rank(b)));
-  return sorting.order === "desc" ? sorted.reverse() : sorted;
 }
 
 function Header<Row>(props: {

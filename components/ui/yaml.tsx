@@ -1,5 +1,5 @@
 import { type CSSProperties, type ReactNode, useState } from "react";
-import { linesOf } from "@/lib/client/diff-rows";
+import { linesOf } from "@/lib/client/wording";
 import { counted } from "@/lib/model/wording";
 import { CopyButton } from "./copy";
 

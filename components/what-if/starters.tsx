@@ -11,8 +11,7 @@ import { queries } from "@/lib/client/queries";
 import { urls } from "@/lib/client/urls";
 import type { ClusterRow } from "@/lib/contract/clusters";
 import type { Supposition } from "@/lib/contract/placement";
-import { REGION } from "@/lib/model/labels";
-import { TAINT } from "@/lib/model/labels";
+import { REGION, TAINT } from "@/lib/model/labels";
 
 const MOST_REGIONS = 4;
 

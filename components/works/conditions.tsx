@@ -1,9 +1,11 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Age } from "@/components/ui/age";
-import { EmptyLine, None } from "@/components/ui/empty";
+import { None } from "@/components/ui/empty";
+import { LocalTable } from "@/components/ui/local-table";
 import { Section } from "@/components/ui/page";
-import { type Column, Table } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
+import { useArrangement } from "@/lib/client/url-state";
 import type { Condition } from "@/lib/model/kinds/fields";
 
 /** Only what is amiss has a colour. A green Available would read as health, and it says less. */
@@ -34,34 +36,60 @@ export function conditionColumn(type: string): Column<{ conditions: Condition[] 
 }
 
 const COLUMNS: Column<Condition & { repeats: boolean }>[] = [
-  { title: "Type", cell: ({ type }) => type },
-  { title: "Status", cell: (row) => <Value of={row} /> },
-  { title: "Reason", cell: ({ reason }) => <code className="text-xs">{reason}</code> },
+  { title: "Type", rank: ({ type }) => type, cell: ({ type }) => type },
+  { title: "Status", rank: ({ status }) => status, cell: (row) => <Value of={row} /> },
+  {
+    title: "Reason",
+    rank: ({ reason = "" }) => reason,
+    cell: ({ reason }) => <code className="text-xs">{reason}</code>,
+  },
   {
     title: "Message",
+    rank: ({ message = "" }) => message,
     type: "story",
     cell: ({ message, repeats }) =>
       repeats ? <span className="text-muted">As above</span> : message || <None />,
   },
-  { title: "Since", type: "number", cell: (row) => <Age time={row.lastTransitionTime} /> },
+  {
+    title: "Since",
+    rank: ({ lastTransitionTime }) => -Date.parse(lastTransitionTime ?? "") || 0,
+    type: "number",
+    cell: (row) => <Age time={row.lastTransitionTime} />,
+  },
 ];
 
-/** One cause decides several conditions, and is spelt out once. `said` is on the page already. */
-export function Conditions(props: { of: Condition[]; said?: string; hint?: string }): ReactNode {
-  const { of, said, hint = "Available means that it exists, not that it is ready." } = props;
+interface ConditionsProps {
+  of: Condition[];
+  /** A message that is on the page already. */
+  said?: string;
+  hint?: string;
+  scope?: string;
+}
+
+/** One cause decides several conditions, and is spelt out once, unless the rows are rearranged. */
+export function Conditions(props: ConditionsProps): ReactNode {
+  const { of, said, scope = "conditions" } = props;
+  const { hint = "Available means that it exists, not that it is ready." } = props;
+  const { q, sort } = useArrangement(scope);
   const rows = of.map((row, index) => ({
     ...row,
     repeats:
+      !q &&
+      !sort &&
       row.message !== "" &&
       (row.message === said || of.findIndex(({ message }) => message === row.message) < index),
   }));
   return (
     <Section title="Conditions" hint={hint}>
-      {of.length === 0 ? (
-        <EmptyLine>The cluster has not reported on the present spec.</EmptyLine>
-      ) : (
-        <Table label="Conditions" columns={COLUMNS} rows={rows} keyOf={({ type }) => type} />
-      )}
+      <LocalTable
+        label="Conditions"
+        noun="condition"
+        scope={scope}
+        columns={COLUMNS}
+        of={rows}
+        keyOf={({ type }) => type}
+        empty="The cluster has not reported on the present spec."
+      />
     </Section>
   );
 }

@@ -78,8 +78,8 @@ export function ManifestPanel(props: {
                 <Feedback of={manifest.feedback} />
               </Fact>
             </Facts>
-            <DriftSection of={[{ key: "", drift: manifest.drift }]} />
-            <Conditions of={manifest.conditions} said={manifest.message} />
+            <DriftSection scope="changes" of={[{ key: "", drift: manifest.drift }]} />
+            <Conditions of={manifest.conditions} said={manifest.message} scope="reported" />
             {cluster && <Tabs label="Object views" param="view" options={VIEWS} inset />}
             {showsManifest ? (
               <Yaml text={manifest.yaml} label={`Manifest of ${describe(feed)}`} />

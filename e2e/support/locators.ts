@@ -60,3 +60,8 @@ export async function review(page: Page, name: string) {
   await row(page, name).getByRole("link", { name: "Review" }).click();
   await expect(page.getByRole("button", { name: "Approve for 2 clusters" })).toBeEnabled();
 }
+
+export async function reloadOnceKept(page: Page) {
+  await expect(page.getByText("Draft kept in this tab")).toHaveAttribute("aria-busy", "false");
+  await page.reload();
+}

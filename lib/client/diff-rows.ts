@@ -1,4 +1,5 @@
 import { diffArrays, diffWordsWithSpace } from "diff";
+import { linesOf } from "./wording";
 
 export interface DiffLine {
   mark: "+" | "−" | " ";
@@ -20,10 +21,6 @@ const CONTEXT = 3;
 /** Past these, a finer diff would freeze the page and help nobody. */
 const MOST_EDITS = 2000;
 const LONGEST_EDITED_LINE = 400;
-
-export function linesOf(text: string | undefined): string[] {
-  return text ? text.replace(/\n$/, "").split("\n") : [];
-}
 
 export function diffBlocks(before: string | undefined, after: string | undefined): DiffBlock[] {
   const lines = diffLines(linesOf(before), linesOf(after));

@@ -12,6 +12,17 @@ export type Connection = { state: "connecting" | "live" } | { state: "lost"; sin
 
 export const useConnection = create<Connection>(() => ({ state: "connecting" }));
 
+export function useIsOffline(): boolean {
+  return useConnection(({ state }) => state === "lost");
+}
+
+/** Calls back each time a lost connection returns. Returns a function that stops it. */
+export function onReconnect(listener: () => void): () => void {
+  return useConnection.subscribe((now, before) => {
+    if (before.state === "lost" && now.state === "live") listener();
+  });
+}
+
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 5000;
 const LONGEST_SILENCE_MS = 2.5 * KEEP_ALIVE_MS;

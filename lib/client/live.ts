@@ -15,7 +15,8 @@ function polled<E extends Endpoint>(
   return (input) => ({
     queryKey: ["live", endpoint.path, input],
     queryFn: ({ signal }) => call(endpoint, input, signal),
-    refetchInterval,
+    // To sort, the server reads far more than one page.
+    refetchInterval: refetchInterval * ((input as { sort?: string }).sort ? 3 : 1),
     staleTime: 0,
     retry: false,
   });

@@ -8,7 +8,9 @@ import {
   readForm,
   strategyIn,
   textToPlace,
+  TOLERATIONS_PATH,
   toStrategy,
+  toTolerate,
 } from "./subscription-form";
 
 const BLANK = blankSubscription("shop");
@@ -34,7 +36,22 @@ test("trying another strategy loses nothing, and leaves nothing behind", () => {
     [["spec", "schedulerName"], "default"],
   ]);
   expect(switched(switched(dynamic, "Replication"), "Dynamic")).toBe(dynamic);
-  expect(otherFields(formOf(dynamic))).toEqual(["priority", "preferredClusters"]);
+  expect(otherFields(formOf(dynamic))).toEqual(["preferredClusters"]);
+});
+
+test("a toleration keeps no value under Exists, and no seconds without NoExecute", () => {
+  const toleration = { key: "gpu", value: "true", effect: "NoExecute", tolerationSeconds: 60 };
+  const text = editYaml(BLANK, [[[...TOLERATIONS_PATH, 0], toleration]]);
+  const after = (...edit: Parameters<typeof toTolerate>) =>
+    readInput(
+      [{ name: "form", text: textToPlace(editYaml(text, toTolerate(...edit)))! }],
+      "default",
+    )[0].object.spec.clusterTolerations;
+  expect(after(0, "value", "no")).toEqual([{ ...toleration, value: "no" }]);
+  expect(after(0, "operator", "Exists")).toEqual([
+    { key: "gpu", operator: "Exists", effect: "NoExecute", tolerationSeconds: 60 },
+  ]);
+  expect(after(0, "effect", "")).toEqual([{ key: "gpu", value: "true" }]);
 });
 
 test.each([

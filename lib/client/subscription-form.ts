@@ -36,6 +36,16 @@ const shown = z.object({
     z.looseObject({
       feeds: list(z.object(feedFields)),
       subscribers: list(z.object({ clusterAffinity: blankAs({}, labelSelector), weight: number })),
+      clusterTolerations: list(
+        z.object({
+          key: text,
+          operator: text,
+          value: text,
+          effect: text,
+          tolerationSeconds: number,
+        }),
+      ),
+      priority: number,
       schedulingStrategy: blankAs("Replication", z.enum(["Replication", "Dividing"])),
       dividingScheduling: blankAs(
         {},
@@ -123,7 +133,31 @@ export function toStrategy({ spec }: Form, strategy: Strategy): YamlEdit[] {
   return edits;
 }
 
-const KNOWN = ["feeds", "subscribers", "schedulingStrategy", "dividingScheduling"];
+export type Toleration = Form["spec"]["clusterTolerations"][number];
+
+export const TOLERATIONS_PATH = ["spec", "clusterTolerations"];
+
+/** Sets one field of a toleration, and takes out what the hub would refuse beside it. Empty text is no field. */
+export function toTolerate(
+  index: number,
+  field: "key" | "operator" | "value" | "effect",
+  text: string,
+): YamlEdit[] {
+  const at = (name: string): Path => [...TOLERATIONS_PATH, index, name];
+  const edits: YamlEdit[] = [[at(field), text || undefined]];
+  if (field === "operator" && text === "Exists") edits.push([at("value"), undefined]);
+  if (field === "effect" && text !== "NoExecute") edits.push([at("tolerationSeconds"), undefined]);
+  return edits;
+}
+
+const KNOWN = [
+  "feeds",
+  "subscribers",
+  "clusterTolerations",
+  "priority",
+  "schedulingStrategy",
+  "dividingScheduling",
+];
 /** The hub adds these to every Subscription. */
 const DEFAULTS = new Map([
   ["schedulerName", "default"],

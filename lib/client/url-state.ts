@@ -36,7 +36,7 @@ export function paramIn(scope: string | undefined, name: string): string {
 
 /**
  * The query string, read by a schema whose fields are all optional or have defaults. A parameter
- * that makes no sense is ignored, so that an old or mistyped link still opens.
+ * that makes no sense is ignored, so that an old link still opens. A list is stricter: see `useList`.
  */
 export function useUrlQuery<Schema extends z.ZodObject>(
   schema: Schema,
@@ -73,11 +73,13 @@ export function useTableQuery<Shape extends Record<TableField, z.ZodType>>(
 }
 type TableField = "q" | "sort" | "order" | "page";
 
-const SORTING = z.object({ sort: z.string().optional(), order: listQuery.shape.order });
+const ARRANGEMENT = listQuery
+  .pick({ q: true, order: true })
+  .extend({ sort: z.string().optional() });
 
-/** For a table that has all its rows, and sorts them itself. */
-export function useSorting(scope: string): { scope: string; sorting: z.output<typeof SORTING> } {
-  return { scope, sorting: useUrlQuery(SORTING, scope) };
+/** The filter and the order of a table whose columns no endpoint lists. */
+export function useArrangement(scope?: string): z.output<typeof ARRANGEMENT> {
+  return useUrlQuery(ARRANGEMENT, scope);
 }
 
 /** The object that the query string names, if it names one. */

@@ -5,7 +5,7 @@ import { feedKey, pickFeed } from "@/lib/model/feed";
 import { APPS, BERTH, CLUSTERS, WORK } from "@/lib/model/kinds/define";
 import { overrideRevisions } from "@/lib/model/kinds/history";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
-import { keyOf } from "@/lib/model/object";
+import { keyOf, namedBy } from "@/lib/model/object";
 import type { Supposition } from "@/lib/model/supposition";
 import { toParam } from "./suppositions";
 
@@ -87,8 +87,16 @@ export function placeParam({ subscription, cluster }: Place): string {
   return `${keyOf(cluster)} ${keyOf(subscription)}`;
 }
 
+export function placeIn(param = ""): Place | undefined {
+  const [cluster, subscription] = param.split(" ").map(namedBy);
+  return cluster?.name && subscription?.name ? { cluster, subscription } : undefined;
+}
+
 /** On any object's page: opens the preview of its deletion. */
 export const DELETE_PANEL = { panel: "delete" };
+
+/** On the list of clusters, and on the page of one. */
+export const JOIN_PANEL = { panel: "join" };
 
 /** The hub objects behind the pages, named as `getSource` and deletions want them. */
 export const objects = {

@@ -47,3 +47,7 @@ export function versionOf(image: string): string {
   const [name = "", digest] = image.slice(image.lastIndexOf("/") + 1).split("@");
   return name.split(":")[1] ?? digest?.slice(0, 14) ?? "latest";
 }
+
+export function linesOf(text: string | undefined): string[] {
+  return text ? text.replace(/\n$/, "").split("\n") : [];
+}

@@ -14,7 +14,7 @@ import {
 import { get, post } from "./endpoint";
 import { shading } from "./fleet-map";
 import { groupImpact } from "./node-groups";
-import { rolloutOutlook } from "./rollouts";
+import { rolloutOutlook, rolloutRow } from "./rollouts";
 
 /** One change to one object, on all the clusters that get exactly this change. */
 export const objectChange = z.object({
@@ -125,12 +125,14 @@ const files = z.array(z.object({ name: z.string().max(1000), text: z.string() })
 
 /** Every row of a list that fits its filters, on whichever page. */
 export const matching = z.object({
-  list: z.enum(["clusters", "subscriptions", "works", "feeds", "overrides"]),
+  list: z.enum(["clusters", "subscriptions", "works", "feeds", "overrides", "rollouts"]),
   q: listQuery.shape.q,
   /** For clusters, Subscriptions and works. */
   health: health.optional(),
   /** For works: a cluster's hub namespace. */
   namespace: z.string().optional(),
+  /** For rollouts. */
+  phase: rolloutRow.shape.phase.optional(),
   /** For clusters. */
   ...shading.shape,
 });

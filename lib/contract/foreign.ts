@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { health, paging } from "./common";
+import { health } from "./common";
 import { get } from "./endpoint";
-import { segment } from "./live";
+import { segment, servedPage, servedPageEnd } from "./live";
 
 /* The objects of a Clusternet or an OCM that runs on the hub. They are read there with the caller's own rights. */
 
@@ -42,11 +42,10 @@ export const foreignRow = z.object({
 });
 export type ForeignRow = z.output<typeof foreignRow>;
 
-/** The hub pages: `after` is the `next` of the page before. */
 export const listForeignObjects = get(
   "/api/foreign/objects",
-  foreignScope.extend({ size: paging.shape.size, after: z.string().max(4000).optional() }),
-  z.object({ rows: z.array(foreignRow), next: z.string().optional() }),
+  foreignScope.extend(servedPage.shape),
+  servedPageEnd.extend({ rows: z.array(foreignRow) }),
   "signedIn",
 );
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { named, pageOf, paging, sortedBy } from "./common";
+import { listQuery, named, pageOf, paging, sortedBy } from "./common";
 import { get } from "./endpoint";
 
 /** The hub has no way to the member, by design. A member that fails to answer is an error instead. */
@@ -10,6 +10,25 @@ export const segment = z
   .string()
   .max(253)
   .regex(/^(?!\.\.?$)[^/%]+$/, "is not a valid name");
+
+/** So many objects are read to sort a list. */
+export const SORTED_AT_MOST = 1000;
+
+/** A page of a list that an API server keeps. `after` is the `next` of the page before. */
+export const servedPage = z.object({
+  size: paging.shape.size,
+  after: z.string().max(4000).optional(),
+  /** A field of the rows, or a column's title. Without it, they go by namespace and name. */
+  sort: z.string().max(253).optional(),
+  order: listQuery.shape.order,
+});
+export type ServedPage = z.output<typeof servedPage>;
+
+export const servedPageEnd = z.object({
+  next: z.string().optional(),
+  /** There are more objects than were sorted, and those are on no page. */
+  partial: z.boolean(),
+});
 
 export const liveKind = z.object({
   apiVersion: z.string().regex(/^([a-z0-9][-a-z0-9.]*\/)?[a-z0-9]+$/, "is not a valid apiVersion"),
@@ -44,22 +63,20 @@ export const liveRow = z.object({
 });
 export type LiveRow = z.output<typeof liveRow>;
 
-/** The member pages: `after` is the `next` of the page before. The columns are those of kubectl. */
+/** The columns are those of kubectl. */
 export const listLiveObjects = get(
   "/api/clusters/:namespace/:name/live/objects",
   scope.extend({
     ...liveKind.shape,
     /** A label selector, which the member applies. */
     selector: z.string().max(500).optional(),
-    size: paging.shape.size,
-    after: z.string().max(4000).optional(),
+    ...servedPage.shape,
   }),
   outOfReach.or(
-    z.object({
+    servedPageEnd.extend({
       namespaced: z.boolean(),
       columns: z.array(z.string()),
       rows: z.array(liveRow),
-      next: z.string().optional(),
     }),
   ),
   "reachMembers",

@@ -33,6 +33,8 @@ export const groupRow = z.object({
   message: z.string(),
   matched: z.int(),
   assignments: z.array(assignmentView),
+  /** The hub object to edit, if the hub delivers the group. */
+  source: feed.optional(),
 });
 export type GroupRow = z.output<typeof groupRow>;
 
@@ -54,8 +56,7 @@ export const listGroups = get(
 export const groupDetail = groupRow.extend({
   yaml: z.string(),
   selector: z.string(),
-  /** The hub object to edit, if the hub delivers the group. */
-  source: feed.optional(),
+
   /** The nodes in no assignment, with the reason. */
   outside: z.array(
     z.object({ why: z.enum(["Left over", "Protected", "Not matched"]), nodes: some(nodeTile) }),

@@ -14,6 +14,8 @@ export const session = z.object({
   guest: z.boolean(),
   /** Some members have simulated kubelets. */
   simulated: z.boolean(),
+  /** So many have no API server either, only a stand-in for their agent. */
+  simulatedAgents: z.int(),
   /** Kinds that cannot be read from the hub now. Pages show what was last seen of them. */
   stale: z.array(z.object({ kind: z.string(), message: z.string(), since: z.string() })),
   /** Revisions and gates in the approvals inbox. Absent while that is unknown. */

@@ -13,6 +13,7 @@ import { withImagesInspected } from "./inspected";
 import { objectsOf } from "./matching";
 import { checkOnMembers } from "./member-check";
 import { readChange, type Rehearsal, rehearse, writesFor } from "./preview";
+import { bytesOf, fitted, isBulk, MOST_PREVIEW_BYTES } from "./preview-size";
 import { whyNotWriter } from "./write-rights";
 
 export async function rehearseOnHub(context: Context, asked: contract.Change): Promise<Rehearsal> {
@@ -64,7 +65,8 @@ export async function previewChange(
   context: Context,
   change: contract.Change,
 ): Promise<contract.Preview> {
-  return (await rehearseOnFleet(context, change)).preview;
+  const { preview } = await rehearseOnFleet(context, change);
+  return isBulk(change) ? fitted(preview) : preview;
 }
 
 export async function commitChange(
@@ -76,7 +78,11 @@ export async function commitChange(
   if (input.previewId !== undefined && input.previewId !== preview.id) {
     const message =
       "The hub has changed since this preview, so nothing was written. Look at the new one.";
-    throw new Refusal({ code: "Stale", message, preview });
+    throw new Refusal({
+      code: "Stale",
+      message,
+      preview: isBulk(input) ? fitted(preview) : preview,
+    });
   }
   if (preview.blockers.length > 0) throw new InputError(preview.blockers);
   await commit(
@@ -84,5 +90,7 @@ export async function commitChange(
     writes,
     forecast.subscriptions.map(({ plan }) => plan.subscription),
   );
-  return { results: writes.map(({ subject, action }) => ({ object: subject, action })), preview };
+  const results = writes.map(({ subject, action }) => ({ object: subject, action }));
+  const room = MOST_PREVIEW_BYTES - bytesOf(results);
+  return { results, preview: isBulk(input) ? fitted(preview, room) : preview };
 }

@@ -1,13 +1,16 @@
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/foreign";
+import { severity } from "@/lib/engine/delivery/health";
 import { maskForeign, readingOf } from "@/lib/engine/foreign";
 import { readPage } from "@/lib/kube/browse";
 import { servedKinds } from "@/lib/kube/foreign";
 import { FOREIGN_KINDS, type ForeignKind } from "@/lib/model/foreign";
 import { keyOf, type Resource } from "@/lib/model/object";
+import type { Rank } from "@/lib/model/ranking";
 import { toYaml } from "@/lib/model/yaml-write";
 import type { Context } from "./context";
-import { found, orExpired, refusal } from "./failures";
+import { found, refusal } from "./failures";
+import { servedPage } from "./served-pages";
 
 /** On a hub of Berth's own, only OCM can run beside it. */
 function kindsOfOthers({ isGuest, fleet }: Context): ForeignKind[] {
@@ -31,20 +34,34 @@ async function resourceOf(context: Context, id: string): Promise<Resource> {
 
 export async function listForeignObjects(
   context: Context,
-  { kind, in: namespace, selector, size, after }: InputOf<typeof contract.listForeignObjects>,
+  { kind, in: namespace, selector, ...page }: InputOf<typeof contract.listForeignObjects>,
 ): Promise<OutputOf<typeof contract.listForeignObjects>> {
   const resource = await resourceOf(context, kind);
-  const page = { namespace, selector, size, after };
-  const { items, metadata } = await orExpired(after, readPage(context.caller.hub, resource, page));
-  return {
-    rows: (items ?? []).map((object) => ({
-      namespace: object.metadata.namespace,
-      name: object.metadata.name,
-      created: object.metadata.creationTimestamp,
-      ...readingOf(object),
-    })),
-    next: metadata.continue || undefined,
-  };
+  return servedPage(
+    page,
+    async (asked) => {
+      const { items, metadata } = await readPage(context.caller.hub, resource, {
+        namespace,
+        selector,
+        ...asked,
+      });
+      const rows = (items ?? []).map((object) => ({
+        namespace: object.metadata.namespace,
+        name: object.metadata.name,
+        created: object.metadata.creationTimestamp,
+        ...readingOf(object),
+      }));
+      return { rows, next: metadata.continue || undefined };
+    },
+    rankOf,
+  );
+}
+
+function rankOf(row: contract.ForeignRow, sort: string): Rank {
+  if (sort === "health") return row.health ? -severity(row.health) : 0;
+  return sort === "namespace" || sort === "created" || sort === "message"
+    ? (row[sort] ?? "")
+    : row.name;
 }
 
 export async function getForeignObject(

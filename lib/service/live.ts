@@ -2,7 +2,13 @@ import type { Named } from "@/lib/contract/common";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/live";
 import { maskLive } from "@/lib/engine/diff/mask-live";
-import { type KubeEvent, listableKinds, readEvents, readTable } from "@/lib/kube/browse";
+import {
+  type KubeEvent,
+  listableKinds,
+  readEvents,
+  readTable,
+  type ServerTable,
+} from "@/lib/kube/browse";
 import { Discovery } from "@/lib/kube/discovery";
 import { isKubeError } from "@/lib/kube/errors";
 import { describe } from "@/lib/model/feed";
@@ -10,9 +16,10 @@ import { LABEL } from "@/lib/model/labels";
 import { byText, compareText, keyOf } from "@/lib/model/object";
 import { toYaml } from "@/lib/model/yaml-write";
 import type { Context } from "./context";
-import { found, orExpired, refusal } from "./failures";
+import { found, refusal } from "./failures";
 import { pageOf, select } from "./lists";
 import { askMember } from "./member-access";
+import { servedPage } from "./served-pages";
 
 const EVENTS_OF_OBJECT = 50;
 /** Rows have fields of their own for these. */
@@ -39,24 +46,37 @@ export function listLiveObjects(
       await new Discovery(member).find(input),
       `The kind ${input.kind} of ${input.apiVersion}`,
     );
-    const page = { ...input, namespace: input.in };
-    const table = await orExpired(input.after, readTable(member, resource, page));
-    const columns = [...table.columnDefinitions.entries()].filter(
-      ([, { name, priority }]) => priority === 0 && !OWN_COLUMNS.includes(name),
+    const scope = { namespace: input.in, selector: input.selector };
+    const page = await servedPage(
+      input,
+      async (asked) => chunkOf(await readTable(member, resource, { ...scope, ...asked })),
+      ({ cells, ...row }: contract.LiveRow, sort, { columns }) =>
+        cells[columns.indexOf(sort)] ??
+        (sort === "created" || sort === "namespace" ? (row[sort] ?? "") : row.name),
     );
-    return {
-      namespaced: resource.namespaced,
-      columns: columns.map(([, { name }]) => name),
-      rows: (table.rows ?? []).map(({ cells, object: { metadata } }) => ({
-        namespace: metadata.namespace,
-        name: metadata.name,
-        created: metadata.creationTimestamp,
-        delivered: metadata.labels?.[LABEL.delivered] === "true",
-        cells: columns.map(([index]) => String(cells[index] ?? "")),
-      })),
-      next: table.metadata.continue || undefined,
-    };
+    return { ...page, namespaced: resource.namespaced };
   });
+}
+
+function chunkOf(table: ServerTable): {
+  columns: string[];
+  rows: contract.LiveRow[];
+  next?: string;
+} {
+  const columns = [...table.columnDefinitions.entries()].filter(
+    ([, { name, priority }]) => priority === 0 && !OWN_COLUMNS.includes(name),
+  );
+  return {
+    columns: columns.map(([, { name }]) => name),
+    rows: (table.rows ?? []).map(({ cells, object: { metadata } }) => ({
+      namespace: metadata.namespace,
+      name: metadata.name,
+      created: metadata.creationTimestamp,
+      delivered: metadata.labels?.[LABEL.delivered] === "true",
+      cells: columns.map(([index]) => String(cells[index] ?? "")),
+    })),
+    next: table.metadata.continue || undefined,
+  };
 }
 
 export function getLiveObject(

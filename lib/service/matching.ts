@@ -11,6 +11,7 @@ import { allFeeds, byFeed } from "./feeds";
 import { visibleState } from "./hub-view";
 import { BY_METADATA, fitting } from "./lists";
 import { allOverrides, BY_OVERRIDE } from "./overrides";
+import { BY_POLICY, policiesIn } from "./rollouts";
 import { storedHealth } from "./standings";
 import { BY_WORK, worksWith } from "./works";
 
@@ -28,6 +29,7 @@ const LISTS: Record<Matching["list"], (state: HubState, filters: Matching) => Fe
   feeds: (state, { q }) =>
     fitting(allFeeds(state), q, byFeed(state)).filter((feed) => storedFeed(state, feed)),
   overrides: (state, { q }) => fitting(allOverrides(state), q, BY_OVERRIDE).map(feedOf),
+  rollouts: (state, { q, phase }) => fitting(policiesIn(state, phase), q, BY_POLICY).map(feedOf),
 };
 
 const HEEDED: Record<Matching["list"], string[]> = {
@@ -36,6 +38,7 @@ const HEEDED: Record<Matching["list"], string[]> = {
   works: ["health", "namespace"],
   feeds: [],
   overrides: [],
+  rollouts: ["phase"],
 };
 
 /** The objects that a request names, and those that the list would show its caller under its filters. */

@@ -67,7 +67,7 @@ export function listGroups(
       .map(({ message }) => ({ cluster: name, message })),
   );
   return {
-    ...pageOf(selected, query, (each) => rowOf(each, TILES.inList)),
+    ...pageOf(selected, query, (each) => rowOf(state, each, TILES.inList)),
     unserved: some(unserved, 5, (each) => each),
   };
 }
@@ -88,6 +88,7 @@ function tilesOf(
 }
 
 function rowOf(
+  state: HubState,
   { cluster, group: { name, spec, status }, nodes, health, message }: Judged,
   tiles: number,
 ): contract.GroupRow {
@@ -116,6 +117,7 @@ function rowOf(
     message,
     matched,
     assignments,
+    source: sourceOn(state, cluster, { apiVersion, kind, name }),
   };
 }
 
@@ -143,7 +145,7 @@ export function getGroup(
     `${kind} ${input.group} on ${cluster.name}`,
   );
   const { name, spec } = judged.group;
-  const row = rowOf(judged, TILES.inDetail);
+  const row = rowOf(state, judged, TILES.inDetail);
   const matches = matcherOf(spec);
   const whyOutside = (
     node: InventoryNode,
@@ -165,7 +167,7 @@ export function getGroup(
     ...row,
     yaml: toYaml({ apiVersion, kind, metadata: { name }, spec }),
     selector: labelText(spec.targetLabels),
-    source: sourceOn(state, cluster, { apiVersion, kind, name }),
+
     outside: outside.filter(({ nodes }) => nodes.total > 0),
     omitted: state.inventories.get(cluster.key)?.spec.omittedNodes ?? 0,
   };

@@ -14,7 +14,7 @@ import type { RolloutPhase, RolloutPolicy, RolloutVerb } from "@/lib/model/resou
 import type { Caller, Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
-import { pageOf, select, some } from "./lists";
+import { pageOf, type Searchable, select, some } from "./lists";
 import { fallbackOf } from "./revisions";
 import { clusterViews, stageViews } from "./rollout-views";
 import { judge, named } from "./standings";
@@ -66,30 +66,32 @@ export function rolloutRow(
   };
 }
 
+export const BY_POLICY: Searchable<RolloutPolicy> = {
+  text: ({ metadata, spec, status }) => `${keyOf(metadata)} ${spec.subscription} ${status?.phase}`,
+  labels: ({ metadata }) => metadata.labels,
+};
+
+export function policiesIn({ rolloutPolicies }: HubState, phase?: RolloutPhase): RolloutPolicy[] {
+  return phase ? rolloutPolicies.by("phase", phase) : rolloutPolicies.all();
+}
+
 export function listRollouts(
   { fleet }: Context,
   query: InputOf<typeof contract.listRollouts>,
 ): OutputOf<typeof contract.listRollouts> {
   const state = visibleState(fleet);
-  const { rolloutPolicies } = state;
-  const selected = select(
-    query.phase ? rolloutPolicies.by("phase", query.phase) : rolloutPolicies.all(),
-    query,
-    {
-      text: ({ metadata, spec, status }) =>
-        `${keyOf(metadata)} ${spec.subscription} ${status?.phase}`,
-      labels: ({ metadata }) => metadata.labels,
-      order: ({ metadata, spec, status }) => [
-        {
-          phase: NEEDIEST_FIRST.indexOf(status?.phase ?? "Idle"),
-          name: metadata.name,
-          subscription: spec.subscription,
-          since: status?.since ?? "",
-        }[query.sort],
-        keyOf(metadata),
-      ],
-    },
-  );
+  const selected = select(policiesIn(state, query.phase), query, {
+    ...BY_POLICY,
+    order: ({ metadata, spec, status }) => [
+      {
+        phase: NEEDIEST_FIRST.indexOf(status?.phase ?? "Idle"),
+        name: metadata.name,
+        subscription: spec.subscription,
+        since: status?.since ?? "",
+      }[query.sort],
+      keyOf(metadata),
+    ],
+  });
   return pageOf(selected, query, (policy) => rolloutRow(state, policy));
 }
 

@@ -5,6 +5,7 @@ import { waitingRevisions } from "@/lib/engine/overrides/inbox";
 import { policyOf } from "@/lib/engine/overrides/policy";
 import { reserved } from "@/lib/model/hub-state";
 import { ANNOTATION, HUB_KEY_SECRET } from "@/lib/model/labels";
+import { hasSimulatedAgent } from "@/lib/model/rehearsal";
 import { type ApprovalPolicy, HUB_NAME, hubs } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { refusal } from "./failures";
@@ -23,6 +24,7 @@ export function getSession(context: Context): Session {
     simulated: fleet.state.clusters
       .all()
       .some(({ metadata }) => metadata.annotations?.[ANNOTATION.simulated]),
+    simulatedAgents: fleet.state.clusters.all().filter(hasSimulatedAgent).length,
     stale: stale.map(({ kind, message, since }) => ({ kind, message, since })),
     waiting:
       stale.length === 0

@@ -1,24 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
-import { setSchema } from "@/components/editor/monaco";
-import {
-  bindKeys,
-  type Editor,
-  type EditorKeys,
-  mountEditor,
-} from "@/components/editor/monaco-mount";
 import { queries } from "@/lib/client/queries";
+import { setSchema } from "./monaco";
+import { bindKeys, type Editor, type EditorKeys, mountEditor } from "./monaco-mount";
 
-interface YamlPaneProps extends EditorKeys {
+interface TextEditorProps extends EditorKeys {
+  label: string;
+  /** The schema is for what users store. A delivered chart, with its values, is not that. */
+  isStorable: boolean;
   text: string;
   onChange(text: string): void;
 }
 
 /** Brings Monaco with it, so it is only ever imported dynamically. */
-export function YamlPane({ text, ...events }: YamlPaneProps): ReactNode {
+export function TextEditor({ label, isStorable, text, ...events }: TextEditorProps): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const editor = useRef<Editor>(null);
-  const schema = useQuery(queries.editorSchema).data;
+  const schema = useQuery({ ...queries.editorSchema, enabled: isStorable }).data;
   const latest = useEffectEvent(() => text);
   const onChange = useEffectEvent(events.onChange);
   const onPreview = useEffectEvent(events.onPreview);
@@ -30,14 +28,15 @@ export function YamlPane({ text, ...events }: YamlPaneProps): ReactNode {
       value: latest(),
       language: "yaml",
       tabSize: 2,
-      ariaLabel: "The Subscription as YAML. Press Escape to leave it.",
+      ariaLabel: `${label}. Press Escape to leave it.`,
+      renderValidationDecorations: isStorable ? "on" : "off",
     });
     editor.current = mounted;
-    // A flush is the form's own edit, coming in.
+    // A flush is a change of `text`, coming in.
     mounted.onDidChangeModelContent(({ isFlush }) => isFlush || onChange(mounted.getValue()));
     const keys = bindKeys(mounted, { onPreview, onLeave });
     return () => [...keys, mounted].forEach((part) => part.dispose());
-  }, []);
+  }, [label, isStorable]);
 
   useEffect(() => {
     const shown = editor.current;

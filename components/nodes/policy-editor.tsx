@@ -1,20 +1,24 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import { DraftsKept } from "@/components/shell/kept-drafts";
 import { Button } from "@/components/ui/button";
 import { Panel } from "@/components/ui/dialog";
 import { Diff } from "@/components/ui/diff";
 import { EmptyLine } from "@/components/ui/empty";
+import { Notice } from "@/components/ui/notice";
 import { ActionBar, Section } from "@/components/ui/page";
 import { RowsSkeleton } from "@/components/ui/skeleton";
 import { usePaused } from "@/components/ui/typing-pause";
 import { call } from "@/lib/client/call";
 import { policyPreviewQuery } from "@/lib/client/node-groups";
+import { useDraftedText } from "@/lib/client/text-drafts";
 import type { Named } from "@/lib/contract/common";
 import { type PolicyPreview, writePolicy } from "@/lib/contract/node-groups";
+import { keyOf } from "@/lib/model/object";
 import { GroupImpactView } from "./group-impact";
 import { Refused, YamlField } from "./yaml-field";
 
-interface PolicyPanelProps {
+interface PolicyEditorProps {
   cluster: Named;
   action: "apply" | "delete";
   /** What the text starts as. */
@@ -23,15 +27,25 @@ interface PolicyPanelProps {
 }
 
 /** Writes one node-level object to one member, and shows what would follow first. */
-export function PolicyPanel({ cluster, action, onClose, ...props }: PolicyPanelProps): ReactNode {
-  const [typed, setTyped] = useState(props.yaml);
+export function PolicyEditor({ cluster, action, onClose, ...props }: PolicyEditorProps): ReactNode {
+  // The key names the object that the text began as, so each has a draft of its own.
+  const subject = props.yaml
+    .match(/^(kind| {2}name| {2}namespace): .*/gm)
+    ?.slice(0, 3)
+    .join();
+  const key = `policy ${action} ${keyOf(cluster)} ${subject}`;
+  const { text: typed, base, isEdited, setText, discard } = useDraftedText(key, props.yaml);
+  const finish = (): void => {
+    discard();
+    onClose();
+  };
   const yaml = usePaused(typed);
 
   const change = { namespace: cluster.namespace, name: cluster.name, action, yaml };
   const preview = useQuery(policyPreviewQuery(change));
   const commit = useMutation({
     mutationFn: (previewId: string) => call(writePolicy, { ...change, previewId }),
-    onSuccess: onClose,
+    onSuccess: finish,
     onError: () => preview.refetch(),
   });
   const isCurrent = typed === yaml && !preview.isFetching;
@@ -49,7 +63,7 @@ export function PolicyPanel({ cluster, action, onClose, ...props }: PolicyPanelP
             : "Planning…"
       }
     >
-      <Button onClick={onClose}>Cancel</Button>
+      <Button onClick={finish}>{isEdited ? "Discard the text" : "Cancel"}</Button>
       <Button
         variant={action === "delete" || ready?.group?.evictions.total ? "danger" : "primary"}
         disabled={!ready || commit.isPending}
@@ -61,7 +75,13 @@ export function PolicyPanel({ cluster, action, onClose, ...props }: PolicyPanelP
   );
   return (
     <Panel title={`${verb} ${cluster.name} alone`} {...{ onClose, footer }}>
-      {action === "apply" && <YamlField label="YAML" value={typed} onChange={setTyped} />}
+      {base !== props.yaml && (
+        <Notice tone="warn" title="The object has changed since you began this draft">
+          Applying would undo that change too. The diff below shows it.
+        </Notice>
+      )}
+      {action === "apply" && <YamlField label="YAML" value={typed} onChange={setText} />}
+      {isEdited && <DraftsKept />}
       {commit.error && <Refused title="Nothing was written" error={commit.error} />}
       <Section title="What would follow">
         {preview.error ? (

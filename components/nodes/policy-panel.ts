@@ -1,0 +1,3 @@
+import { lazyPanel } from "@/components/ui/lazy";
+
+export const PolicyPanel = lazyPanel(async () => (await import("./policy-editor")).PolicyEditor);
