@@ -1,13 +1,13 @@
 import { oncePerObject } from "@/lib/model/collections";
+import { conditionOf } from "@/lib/model/conditions";
 import { describe, type Feed, feedOf, isKubeObject, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
-import type { Condition } from "@/lib/model/kinds/fields";
 import { WORK_FINALIZER } from "@/lib/model/labels";
 import type { AnyObject } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import type { ManagedCluster, ManifestCondition, ManifestWork } from "@/lib/model/resources";
 import { checkWork } from "@/lib/model/work-check";
-import { failed, progressing, type State, worst } from "../delivery/health";
+import { AWAITING_REPORT, failed, progressing, type State, worst } from "../delivery/health";
 import { clusterOf } from "../placement/cluster";
 import type { Problem } from "../problem";
 import { manifestStatusesOf } from "./status";
@@ -42,13 +42,6 @@ export function clusterFor(
 export function noCluster({ metadata: { namespace } }: ManifestWork): Problem {
   const message = `No cluster is in the hub namespace ${namespace}, so the work goes nowhere. Put it in its cluster's namespace.`;
   return { code: "NoCluster", message };
-}
-
-export function conditionOf(
-  of: { conditions?: Condition[] } | undefined,
-  type: string,
-): Condition | undefined {
-  return of?.conditions?.find((each) => each.type === type);
 }
 
 /** What is wrong with a work that no reader has checked, as one stored with kubectl. */
@@ -103,11 +96,7 @@ function silence(cluster: ManagedCluster): State {
 }
 
 function waiting({ paused }: Pick<WorkStanding, "paused">): State {
-  return progressing(
-    paused
-      ? `The ${paused} is paused, so the change waits.`
-      : "Waiting for the cluster to take the change.",
-  );
+  return paused ? progressing(`The ${paused} is paused, so the change waits.`) : AWAITING_REPORT;
 }
 
 const reported = oncePerObject((work: ManifestWork): State => {

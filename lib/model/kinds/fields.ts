@@ -23,17 +23,20 @@ export const resourceList = z.record(z.string(), quantity);
 /** An API server stores such a field as it comes, so its readers must check it. */
 export const UNCHECKED = { unchecked: true };
 
+/** Makes an API server check a value against a rule in CEL. */
+export function validations(rule: string, message: string): Record<string, unknown> {
+  return { "x-kubernetes-validations": [{ rule, message }] };
+}
+
 /** Makes an API server refuse any later change to the field. */
-export const immutable = {
-  "x-kubernetes-validations": [{ rule: "self == oldSelf", message: "cannot be changed" }],
-};
+export const immutable = validations("self == oldSelf", "cannot be changed");
 
 /** A field of the API that Berth does not carry out. Left out of a CRD, it could be dropped in silence. */
 export function refused<T extends z.ZodType>(schema: T, name: string): z.ZodOptional<T> {
   const message = `${name} is not supported by Berth`;
   return schema
     .refine(() => false, { message })
-    .meta({ "x-kubernetes-validations": [{ rule: "false", message }] })
+    .meta(validations("false", message))
     .optional()
     .describe("Not supported.");
 }

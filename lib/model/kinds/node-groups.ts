@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { column, defineKind, type ObjectOf, VALET } from "./define";
-import { int64, stringMap, text } from "./fields";
+import { int64, stringMap, text, validations } from "./fields";
 
 const percent = z.int32().min(0).max(100);
 
@@ -82,10 +82,6 @@ export const reportedGroup = z.strictObject({
 export type ReportedGroup = z.output<typeof reportedGroup>;
 
 const UNIQUE_NAMES = "must give each assignment a name of its own";
-
-function validations(rule: string, message: string): Record<string, unknown> {
-  return { "x-kubernetes-validations": [{ rule, message }] };
-}
 
 export const nodeAssignmentGroups = defineKind(
   {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DURATION } from "../duration";
 import { BERTH, column, defineKind, type ObjectOf, wide } from "./define";
-import { count, flag, immutable, int64, labelSelector, text, time } from "./fields";
+import { count, flag, immutable, int64, labelSelector, text, time, validations } from "./fields";
 import { binding } from "./subscription";
 
 export const LONGEST_REASON = 2000;
@@ -153,9 +153,7 @@ export const rolloutPolicies = defineKind(
           .refine((value) => /[1-9]/.test(value), "must be longer than 0")
           .meta({
             pattern: DURATION.source,
-            "x-kubernetes-validations": [
-              { rule: "self.matches('[1-9]')", message: "must be longer than 0" },
-            ],
+            ...validations("self.matches('[1-9]')", "must be longer than 0"),
           })
           .default("10m")
           .describe("How long one cluster may take to become healthy."),
@@ -164,11 +162,7 @@ export const rolloutPolicies = defineKind(
           .min(1)
           .max(50)
           .refine((stages) => new Set(stages.map(({ name }) => name)).size === stages.length, TWICE)
-          .meta({
-            "x-kubernetes-validations": [
-              { rule: "self.all(a, self.exists_one(b, a.name == b.name))", message: TWICE },
-            ],
-          })
+          .meta(validations("self.all(a, self.exists_one(b, a.name == b.name))", TWICE))
           .describe("In order. Clusters that no stage picks go last."),
       })
       .describe("Which Subscription, and its stages."),
@@ -203,14 +197,12 @@ export const rolloutActions = defineKind(
         cluster: text("For Skip: the cluster not to wait for, as namespace/name."),
         reason: z.string().min(1).max(LONGEST_REASON).optional(),
       })
-      .meta({
-        "x-kubernetes-validations": [
-          {
-            rule: "self.action != 'Skip' || (has(self.cluster) && has(self.reason))",
-            message: "a Skip needs a cluster and a reason",
-          },
-        ],
-      }),
+      .meta(
+        validations(
+          "self.action != 'Skip' || (has(self.cluster) && has(self.reason))",
+          "a Skip needs a cluster and a reason",
+        ),
+      ),
   }),
 );
 export type RolloutAction = ObjectOf<typeof rolloutActions>;
