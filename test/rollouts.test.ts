@@ -200,6 +200,43 @@ test("a restart skips no soak and no gate, and a gate opens only to a true appro
   ).toEqual([]);
 });
 
+test("two rollouts that share a feed pass neither's gate, and an abort of either takes it back", async () => {
+  const app = await App.create();
+  const other = new App(app.space, "other");
+  const map = (from: string) => configMap(app.space, "settings", { from });
+  const values = async () => (await fieldOnMembers(map(""), "data", "from")).slice(0, 2);
+  // The one without a gate comes first, so members take the object's content from it.
+  await app.deliver([map("1")], { subscribers: [on(1, 2)] });
+  await app.ready();
+  await other.subscribe([map("1")], { subscribers: [on(1, 2)] });
+  await other.ready();
+  const stages = [CANARY, { ...REST, requireApproval: true, soak: "1h" }];
+  await apply(
+    policyOf(app, { stages: [CANARY, REST] }),
+    policyOf(other, { subscription: "other", stages }),
+  );
+  for (const each of [app, other]) await untilRollout(each, { phase: "Completed", revision: 1 });
+
+  // An override leaves the feed's snapshot as it is, which must not make the two copies a conflict.
+  await apply(
+    overrideOf(app.space, map(""), { data: { from: "2" } }, { overridePolicy: "ApplyNow" }),
+  );
+  await untilRollout(other, { phase: "AwaitingApproval", revision: 2 });
+  await untilRollout(app, { stage: "rest", message: expect.stringContaining(other.key) });
+  expect(await values()).toEqual(["2", "1"]);
+
+  await decideGate(as("reviewer"), {
+    ...other.at,
+    revision: 2,
+    stage: "rest",
+    decision: "Approved",
+  });
+  await untilRollout(app, { phase: "Completed", revision: 2 });
+  expect(await values()).toEqual(["2", "2"]);
+  await actOnRollout(as(), { ...other.at, revision: 2, action: "Abort" });
+  await expect.poll(values).toEqual(["1", "1"]);
+});
+
 test("a team's gate holds against a sharer, a forged status and a missing feed", async () => {
   const { space, editor } = await createTeam([1, 2]);
   const app = new App(space, "app");

@@ -173,5 +173,3 @@ export function asRendered({
 }: DeliveredObject): RenderedObject {
   return { feed, key, object, sources };
 }
-
-export { contentHash };

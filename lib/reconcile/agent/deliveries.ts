@@ -7,7 +7,12 @@ import type { AgentCaches } from "@/lib/fleet/fleet";
 import { putStatus } from "@/lib/kube/cached-writes";
 import type { Next } from "@/lib/kube/work-queue";
 import { isChart } from "@/lib/model/chart";
-import { deliveriesOf, type Delivery, deliveryKey } from "@/lib/model/description";
+import {
+  type DeliveredObject,
+  deliveriesOf,
+  type Delivery,
+  deliveryKey,
+} from "@/lib/model/description";
 import { type Feed, feedKey } from "@/lib/model/feed";
 import { keyOf, parseKey } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
@@ -72,8 +77,8 @@ function workFor(state: AgentCaches, hubHash: string, delivery: Delivery): Work 
   const { cluster, parts } = delivery;
   const descriptions = parts.map((part) => part.description);
   const name = workName(delivery);
-  const snapshotOf = (feed: Feed): string | undefined =>
-    delivery.objects.get(feedKey(feed))?.snapshot;
+  const deliveredAs = (feed: Feed): DeliveredObject | undefined =>
+    delivery.objects.get(feedKey(feed));
   const wanted = [...delivery.objects.values()]
     .filter(({ feed }) => !isChart(feed))
     .map(({ feed, object }) => ({
@@ -83,7 +88,7 @@ function workFor(state: AgentCaches, hubHash: string, delivery: Delivery): Work 
       strategy: UPDATE,
     }));
   return {
-    ...amongRivals(state, { cluster, hubHash, name }, snapshotOf),
+    ...amongRivals(state, { cluster, hubHash, name }, deliveredAs),
     wanted,
     ending: delivery.removing,
     paused: [state.clusters.get(cluster), ...descriptions].some(isPaused),

@@ -1,9 +1,9 @@
-import { contentHash } from "@/lib/engine/delivery/descriptions";
+import { contentHash } from "@/lib/engine/delivery/layout";
 import { areSameSecret } from "@/lib/engine/delivery/same-secret";
 import { UPDATE } from "@/lib/engine/delivery/strategy";
 import { manifestsToApply, termsOf } from "@/lib/engine/works/manifests";
 import type { AgentCaches } from "@/lib/fleet/fleet";
-import { readPart } from "@/lib/model/description";
+import { type DeliveredObject, readPart, versionOf } from "@/lib/model/description";
 import { type Feed, objectIdentity } from "@/lib/model/feed";
 import { baseName, descriptionName } from "@/lib/model/names";
 import { type AnyObject, parseKey } from "@/lib/model/object";
@@ -32,7 +32,7 @@ export function hashOf(sealed: AnyObject): string {
 export function amongRivals(
   state: AgentCaches,
   { cluster, hubHash, name }: { cluster: string; hubHash: string; name: string },
-  snapshotOf: (feed: Feed) => string | undefined = () => undefined,
+  deliveredAs: (feed: Feed) => DeliveredObject | undefined = () => undefined,
 ): Pick<Work, "hubHash" | "name" | "holder" | "rivalsFor"> {
   const named = (work: string): Pick<Rival, "inventory" | "holder"> => ({
     inventory: inventoryName(hubHash, work),
@@ -43,17 +43,17 @@ export function amongRivals(
     hash: hashOf(object),
     wantsSecret: (secret) => areSameSecret(state.secrets, namespace, object, secret),
   });
-  const subscriptions = (identity: string, ownSnapshot?: string): Rival[] =>
+  const subscriptions = (identity: string, own?: DeliveredObject): Rival[] =>
     state.descriptions
       .by("object", `${cluster} ${identity}`)
       .flatMap((description) => readPart(description) ?? [])
       .flatMap((part) =>
         part.objects
           .filter(({ feed }) => objectIdentity(feed) === identity)
-          .map(({ object, snapshot }) => ({
+          .map((theirs) => ({
             ...named(workName(part)),
-            isInStep: ownSnapshot === undefined || snapshot === ownSnapshot,
-            ...wanting(object),
+            isInStep: !own || versionOf(theirs.object, theirs) === versionOf(own.object, own),
+            ...wanting(theirs.object),
             strategy: UPDATE,
             title: `Subscription ${part.subscription}`,
           })),
@@ -78,7 +78,7 @@ export function amongRivals(
   const holder = holderOf(cluster, name);
   const rivalsFor = (feed: Feed, at: Identifier): Rival[] =>
     [
-      ...subscriptions(objectIdentity(feed), snapshotOf(feed)),
+      ...subscriptions(objectIdentity(feed), deliveredAs(feed)),
       ...works(objectIdentity(feed), at),
     ].filter((rival) => rival.holder !== holder);
   return { hubHash, name, holder, rivalsFor };

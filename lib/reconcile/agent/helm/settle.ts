@@ -11,7 +11,7 @@ import {
 import { type ReleaseUser, usersOfRelease } from "@/lib/engine/helm/rivals";
 import { wantedRelease, type WantedRelease } from "@/lib/engine/helm/wanted";
 import type { AgentCaches } from "@/lib/fleet/fleet";
-import type { Delivery } from "@/lib/model/description";
+import { type Delivery, versionOf } from "@/lib/model/description";
 import { digest } from "@/lib/model/digest";
 import { describe, feedKey, objectIdentity } from "@/lib/model/feed";
 import { keyOf, parseKey } from "@/lib/model/object";
@@ -180,7 +180,7 @@ function conflictOver(
     return undefined;
   const title = `Subscription ${holder.subscription} has the release ${wanted.key} too`;
   const own = pass.delivery.objects.get(feedKey(wanted.feed));
-  return holder.key === own?.key && holder.snapshot !== own.snapshot
+  return holder.key === own?.key && versionOf(holder.object, holder) !== versionOf(own.object, own)
     ? hold(progressing(`${title}, from another version of its feed.`))
     : hold(failed(`${title}, with different content.`));
 }
