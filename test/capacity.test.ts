@@ -5,13 +5,13 @@ import { clusterInventories, subscriptions } from "@/lib/model/resources";
 import { commitChange, previewChange } from "@/lib/service/changes";
 import { explainPlacement } from "@/lib/service/placement";
 import { whatIf } from "@/lib/service/what-if";
-import { App, replicasOf, store } from "@/test/support/app";
-import { change, subscription } from "@/test/support/changes";
-import { clientOf, clusterKey, type Member, nameOf, on } from "@/test/support/clusters";
-import { useControllers } from "@/test/support/controllers";
-import { fleet } from "@/test/support/fleet";
-import { deployment, namespace } from "@/test/support/objects";
-import { dynamic, spread } from "@/test/support/placing";
+import { App, replicasOf, store } from "./support/app";
+import { change, subscription } from "./support/changes";
+import { clientOf, clusterKey, type Member, nameOf, on } from "./support/clusters";
+import { useControllers } from "./support/controllers";
+import { fleet } from "./support/fleet";
+import { deployment, namespace } from "./support/objects";
+import { dynamic, spread } from "./support/placing";
 
 const controllers = useControllers();
 

@@ -12,9 +12,9 @@ import { commitChange } from "@/lib/service/changes";
 import { getEvacuation } from "@/lib/service/evacuation";
 import { rehearse } from "@/lib/service/maintenance";
 import { getOverview } from "@/lib/service/overview";
-import { App, deliverCanary, live, replicasOf, resourceOf } from "@/test/support/app";
-import { change } from "@/test/support/changes";
-import { berth } from "@/test/support/cli";
+import { App, deliverCanary, live, replicasOf, resourceOf } from "./support/app";
+import { change } from "./support/changes";
+import { berth } from "./support/cli";
 import {
   clientOf,
   clusterKey,
@@ -25,11 +25,11 @@ import {
   on,
   proxyMember,
   untilHealth,
-} from "@/test/support/clusters";
-import { useControllers } from "@/test/support/controllers";
-import { fleet } from "@/test/support/fleet";
-import { autoscaler, deployment } from "@/test/support/objects";
-import { failureOf, useService } from "@/test/support/service";
+} from "./support/clusters";
+import { useControllers } from "./support/controllers";
+import { fleet } from "./support/fleet";
+import { autoscaler, deployment } from "./support/objects";
+import { failureOf, useService } from "./support/service";
 
 const controllers = useControllers({ failoverMs: 500, graceMs: 500, floorMs: 2000 });
 const { as } = useService(controllers);

@@ -6,15 +6,15 @@ import { draftOverride } from "@/lib/service/drafts";
 import { getFieldAcross } from "@/lib/service/field-across";
 import { getOverride } from "@/lib/service/overrides";
 import { getBlame } from "@/lib/service/provenance";
-import { App, fieldOnMembers, live, write } from "@/test/support/app";
-import { change } from "@/test/support/changes";
-import { serveCharts } from "@/test/support/chart-server";
-import { MEMBERS, on } from "@/test/support/clusters";
-import { useControllers } from "@/test/support/controllers";
-import { deployment, secret } from "@/test/support/objects";
-import { NOW, override } from "@/test/support/overrides";
-import { deliveryOf, failureOf, useService } from "@/test/support/service";
-import { deliverSettings, from } from "@/test/support/settings";
+import { App, fieldOnMembers, live, write } from "./support/app";
+import { change } from "./support/changes";
+import { serveCharts } from "./support/chart-server";
+import { MEMBERS, on } from "./support/clusters";
+import { useControllers } from "./support/controllers";
+import { deployment, secret } from "./support/objects";
+import { NOW, override } from "./support/overrides";
+import { deliveryOf, failureOf, useService } from "./support/service";
+import { deliverSettings, from } from "./support/settings";
 
 const { as, commit } = useService(useControllers());
 

@@ -1,18 +1,22 @@
 import { expect, test } from "vitest";
 import { ANNOTATION } from "@/lib/model/labels";
 import { subscriptions } from "@/lib/model/resources";
+import { latestRevision } from "@/lib/service/approvals";
 import { previewChange } from "@/lib/service/changes";
+import { decide } from "@/lib/service/decisions";
 import { hasProblems } from "@/lib/service/plan";
-import { App, deliverCanary, holdersOf, live, replicasOf, store, uidsOf } from "./support/app";
-import { change, subscription } from "./support/changes";
+import { App, deliverCanary, fieldOnMembers, holdersOf, live, replicasOf, store, uidsOf } from "./support/app";
+import { change, overrideOf, subscription } from "./support/changes";
 import { on, proxyHub } from "./support/clusters";
 import { useControllers } from "./support/controllers";
 import { fleet } from "./support/fleet";
 import { configMap, deployment, namespace, secret, widgetDefinition } from "./support/objects";
 import type { Request } from "./support/proxy";
+import { useService } from "./support/service";
 import { field, Work } from "./support/work";
 
 const controllers = useControllers();
+const { as, apply } = useService(controllers);
 
 async function twoApps() {
   const first = await App.create();
@@ -96,6 +100,26 @@ test("two Subscriptions that want different content do not fight over an object"
   expect((await uidsOf(web))[0]).toBe(uid);
   await second.remove();
   expect(await holdersOf(web)).toEqual([]);
+});
+
+test("an override that has shipped with only one of two Subscriptions is named, until it is approved", async () => {
+  const { first, second } = await twoApps();
+  const map = configMap(first.space, "settings", { from: "feed" });
+  await first.deliver([map], { subscribers: [on(1)] });
+  await first.ready();
+  await apply(overrideOf(first.space, map, { data: { from: "override" } }));
+
+  // A newly placed object takes the waiting revision along.
+  await second.subscribe([map], { subscribers: [on(1)] });
+  expect((await second.until({ health: "Failed" })).message).toContain(
+    `${first.key} delivers it too, and Globalization ${first.space} has shipped with only one`,
+  );
+  await first.ready();
+
+  const { revision } = latestRevision(as(), { kind: "Globalization", name: first.space });
+  await decide(as(), { revisions: [revision], decision: "Approved" });
+  await second.ready();
+  expect((await fieldOnMembers(map, "data", "from"))[0]).toBe("override");
 });
 
 test("an object is still deleted if the Subscription that it passed to never applied it", async () => {

@@ -9,6 +9,7 @@ import { listNames } from "@/lib/model/wording";
 import { replicasOf } from "@/lib/model/workload";
 import { holdsExactly } from "./delivery/descriptions";
 import { AWAITING_REPORT, failed, progressing, type State, worst } from "./delivery/health";
+import { unevenRelease } from "./overrides/uneven";
 import { byClusterName, type Cluster, clusterOf } from "./placement/cluster";
 import { explainExclusion } from "./placement/exclusion";
 import { type Plan, removalsOf, type Target } from "./plan";
@@ -108,7 +109,7 @@ function standingOn(
   handover: Handover,
 ): ClusterStanding {
   const delivery = plan.deliveries.get(cluster.key);
-  const feeds = feedStandings(cluster, target, plan, delivery);
+  const feeds = feedStandings(hub, cluster, target, plan, delivery);
   const pause = pauseOn(hub, plan, cluster.key);
   const hasAll = delivery && target?.objects && holdsExactly(delivery, target.objects);
   const differs = !target || !delivery || (target.objects && !hasAll);
@@ -169,7 +170,8 @@ function noteOn(
 }
 
 function feedStandings(
-  cluster: Cluster,
+ hub: HubState,
+ cluster: Cluster,
   target: Target | undefined,
   plan: Plan,
   delivery?: Delivery,
@@ -179,9 +181,7 @@ function feedStandings(
   for (const delivered of delivery?.objects.values() ?? []) {
     const { feed, key, status } = delivered;
     const isKnown = cluster.health === "Ready" && status?.health !== undefined;
-    const { health, message } = isKnown
-      ? { health: status.health ?? "Unknown", message: status.message ?? "" }
-      : pending;
+    const { health, message } = isKnown && delivery ? reportedOn(hub, delivery, delivered) : pending;
     feeds.set(key, { health, message, feed, delivered, replicas: replicasFor(delivered, isKnown) });
   }
   for (const { feed, key, object } of target?.objects ?? []) {
@@ -199,6 +199,13 @@ function feedStandings(
       });
   }
   return feeds;
+}
+
+function reportedOn(hub: HubState, delivery: Delivery, delivered: DeliveredObject): State {
+  const { health = "Unknown", message = "" } = delivered.status ?? {};
+  const isKeptOut = health === "Progressing" && !delivery.accepted;
+  const conflict = isKeptOut && unevenRelease(hub, delivery, delivered);
+  return conflict ? failed(conflict) : { health, message };
 }
 
 function replicasFor({ object, status }: DeliveredObject, isKnown: boolean): Replicas | undefined {

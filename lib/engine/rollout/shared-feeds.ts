@@ -127,7 +127,7 @@ export class Sharing {
         differInVersion(copy, own) && !offersOf(sharer.policy).get(cluster)?.includes(offerOf(own)),
     );
     if (!late) return undefined;
-    const why = `Subscription ${late.sharer.key} delivers ${describe(own.feed)} here too, and its rollout has not come this far.`;
+    const why = `Subscription ${late.sharer.key} delivers ${describe(own.feed)} here too, and has not brought the same change this far.`;
     return { instead, why };
   }
 
