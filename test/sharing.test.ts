@@ -5,7 +5,16 @@ import { latestRevision } from "@/lib/service/approvals";
 import { previewChange } from "@/lib/service/changes";
 import { decide } from "@/lib/service/decisions";
 import { hasProblems } from "@/lib/service/plan";
-import { App, deliverCanary, fieldOnMembers, holdersOf, live, replicasOf, store, uidsOf } from "./support/app";
+import {
+  App,
+  deliverCanary,
+  fieldOnMembers,
+  holdersOf,
+  live,
+  replicasOf,
+  store,
+  uidsOf,
+} from "./support/app";
 import { change, overrideOf, subscription } from "./support/changes";
 import { on, proxyHub } from "./support/clusters";
 import { useControllers } from "./support/controllers";

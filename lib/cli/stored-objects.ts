@@ -2,7 +2,7 @@ import type { KubeClient } from "@/lib/kube/client";
 import { type Feed, feedOf, isKubeObject, pickFeed } from "@/lib/model/feed";
 import { RESERVED_NAMESPACE } from "@/lib/model/labels";
 import { managedClusters, manifests } from "@/lib/model/resources";
-import { named } from "@/lib/service/standings";
+import { named } from "@/lib/service/lookups";
 import { UsageError } from "./exit";
 import { answersTo, clusterAmong, hubKindNamed, type Reference } from "./object-names";
 

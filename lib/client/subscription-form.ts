@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { Named, Strategy } from "@/lib/contract/common";
 import { formatPath } from "@/lib/model/field-path";
-import { isNamespaceName, isSubdomain, NAMESPACE_RULE } from "@/lib/model/input-metadata";
+import { NAMESPACE_RULE } from "@/lib/model/input-metadata";
 import { APPS } from "@/lib/model/kinds/define";
 import { feedFields, labelSelector } from "@/lib/model/kinds/fields";
+import { isNamespaceName, isSubdomain } from "@/lib/model/name-rules";
 import type { Path } from "@/lib/model/source";
 import { editYaml, hasAliases, type YamlEdit } from "@/lib/model/yaml-edit";
 import { isYamlError, parseValue } from "@/lib/model/yaml-read";

@@ -170,8 +170,8 @@ function noteOn(
 }
 
 function feedStandings(
- hub: HubState,
- cluster: Cluster,
+  hub: HubState,
+  cluster: Cluster,
   target: Target | undefined,
   plan: Plan,
   delivery?: Delivery,
@@ -181,7 +181,8 @@ function feedStandings(
   for (const delivered of delivery?.objects.values() ?? []) {
     const { feed, key, status } = delivered;
     const isKnown = cluster.health === "Ready" && status?.health !== undefined;
-    const { health, message } = isKnown && delivery ? reportedOn(hub, delivery, delivered) : pending;
+    const { health, message } =
+      isKnown && delivery ? reportedOn(hub, delivery, delivered) : pending;
     feeds.set(key, { health, message, feed, delivered, replicas: replicasFor(delivered, isKnown) });
   }
   for (const { feed, key, object } of target?.objects ?? []) {

@@ -134,5 +134,3 @@ function requireText(parent: Fields, at: Path, field: string): FieldIssue[] {
 function mustBeMapping(path: Path, value: unknown): FieldIssue {
   return fieldIssue(path, `must be a mapping, but is ${typeOf(value)}.`);
 }
-
-export { isNamespaceName, isSubdomain };

@@ -18,7 +18,7 @@ import { counted } from "@/lib/model/wording";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { type Listing, pageOf, select, some } from "./lists";
-import { named } from "./standings";
+import { named } from "./lookups";
 import type { Entry } from "./triage";
 
 const ROWS = 20;

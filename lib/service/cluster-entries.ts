@@ -2,7 +2,7 @@ import type { ClusterRow } from "@/lib/contract/clusters";
 import { conditionOf } from "@/lib/model/conditions";
 import { CONDITION, maintenanceOf } from "@/lib/model/maintenance";
 import type { ManagedCluster } from "@/lib/model/resources";
-import { named } from "./standings";
+import { named } from "./lookups";
 import type { Entry } from "./triage";
 
 export function failoverOf({ status }: ManagedCluster): ClusterRow["failover"] {

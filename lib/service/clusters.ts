@@ -22,10 +22,10 @@ import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { departureOf } from "./leave";
 import { BY_METADATA, labelText, pageOf, select } from "./lists";
-import { clusterAt } from "./lookups";
+import { clusterAt, named } from "./lookups";
 import { problemView } from "./problem-views";
 import { shaderOf } from "./shades";
-import { hasDrift, imagesOn, judge, named, replicasOn } from "./standings";
+import { hasDrift, imagesOn, judge, replicasOn } from "./standings";
 
 const ZONE = "topology.kubernetes.io/zone";
 

@@ -9,9 +9,9 @@ import type { ManagedCluster } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { staleKinds, visibleState } from "./hub-view";
 import { pageOf, select } from "./lists";
-import { clusterAt } from "./lookups";
+import { clusterAt, named } from "./lookups";
 import { maintaining } from "./maintenance";
-import { judge, named } from "./standings";
+import { judge } from "./standings";
 
 export function getEvacuation(
   { fleet }: Context,

@@ -14,9 +14,10 @@ import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, type Searchable, select, some } from "./lists";
+import { named } from "./lookups";
 import { problemView } from "./problem-views";
 import { shownSource } from "./shown";
-import { named, storedHealth } from "./standings";
+import { storedHealth } from "./standings";
 
 const USERS_SHOWN = { inList: 5, inDetail: 200 };
 

@@ -31,10 +31,10 @@ import { feedKey } from "@/lib/model/feed";
 import { namedBy, parseKey } from "@/lib/model/object";
 import { isDivisible, replicasOf } from "@/lib/model/workload";
 import { some } from "./lists";
+import { named } from "./lookups";
 import { exclusionView, problemView } from "./problem-views";
 import { outlookOf } from "./rollout-views";
 import { shownFeed } from "./shown";
-import { named } from "./standings";
 import { gistOf, workImpact } from "./work-impact";
 
 /** An impact says how much it leaves out. `plan -o json` leaves out nothing. */

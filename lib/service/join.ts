@@ -22,8 +22,8 @@ import type { Context } from "./context";
 import { refusal } from "./failures";
 import { impactOf } from "./impact";
 import { checkJoining, identify, type JoinPlan, planJoin } from "./join-plan";
+import { named } from "./lookups";
 import { clientFor, withinTime } from "./member-access";
-import { named } from "./standings";
 
 const SECONDS = { identify: 10, prepare: 90 };
 const HANDOVER_MS = 5000;

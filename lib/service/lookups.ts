@@ -1,5 +1,6 @@
+import type { Named } from "@/lib/contract/common";
 import type { HubState } from "@/lib/model/hub-state";
-import { keyOf, type ObjectName } from "@/lib/model/object";
+import { keyOf, type KubeObject, type ObjectName } from "@/lib/model/object";
 import type { ManagedCluster, Subscription } from "@/lib/model/resources";
 import { found } from "./failures";
 
@@ -12,4 +13,8 @@ export function subscriptionAt(state: HubState, { namespace, name }: ObjectName)
     state.subscriptions.get(keyOf({ namespace, name })),
     `Subscription ${keyOf({ namespace, name })}`,
   );
+}
+
+export function named({ metadata: { namespace = "", name } }: KubeObject): Named {
+  return { namespace, name };
 }

@@ -9,7 +9,7 @@ import { groupBy } from "@/lib/model/collections";
 import { type Feed, feedOf, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { PROTECTED_NODE } from "@/lib/model/node-marks";
-import { compareText, keyOf } from "@/lib/model/object";
+import { compareText } from "@/lib/model/object";
 import {
   type InventoryNode,
   nodeAssignmentGroups,
@@ -20,6 +20,7 @@ import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, select, some } from "./lists";
+import { clusterAt } from "./lookups";
 
 const TILES = { inList: 24, inDetail: 1000 };
 const { apiVersion, kind } = nodeAssignmentGroups;
@@ -139,7 +140,7 @@ export function getGroup(
   input: InputOf<typeof contract.getGroup>,
 ): contract.GroupDetail {
   const state = visibleState(fleet);
-  const cluster = clusterOf(found(state.clusters.get(keyOf(input)), `Cluster ${keyOf(input)}`));
+  const cluster = clusterOf(clusterAt(state, input));
   const judged = found(
     groupsOn(state, cluster).find(({ group }) => group.name === input.group),
     `${kind} ${input.group} on ${cluster.name}`,

@@ -14,9 +14,10 @@ import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, type Searchable, select, some } from "./lists";
+import { named } from "./lookups";
 import { revisionRow } from "./override-revisions";
 import { problemView } from "./problem-views";
-import { judge, named, storedHealth } from "./standings";
+import { judge, storedHealth } from "./standings";
 
 const USERS_SHOWN = { inList: 5, inDetail: 200 };
 

@@ -16,10 +16,11 @@ import { clusterRow } from "./clusters";
 import type { Context } from "./context";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
+import { named } from "./lookups";
 import { policyEntries } from "./pod-rules";
 import { meets } from "./rights";
 import { rolloutEntries } from "./rollouts";
-import { hasDrift, imagesOn, judge, named, replicasOn, storedHealth } from "./standings";
+import { hasDrift, imagesOn, judge, replicasOn, storedHealth } from "./standings";
 import { driftEntries, type Entry, groupEntries, pauseEntries, workEntries } from "./triage";
 
 const MATRIX = { columns: 40, rows: 15 };

@@ -18,9 +18,9 @@ import { isDivisible, replicasOf } from "@/lib/model/workload";
 import type { Context } from "./context";
 import { currentState } from "./hub-view";
 import { BY_CLUSTER, pageOf, select, some } from "./lists";
-import { subscriptionAt } from "./lookups";
+import { named, subscriptionAt } from "./lookups";
 import { problemView } from "./problem-views";
-import { judge, named } from "./standings";
+import { judge } from "./standings";
 
 const SHOWN = { problems: 50, domains: 50, clustersInDomain: 10, splits: 20 };
 

@@ -11,11 +11,11 @@ import type { HubState } from "@/lib/model/hub-state";
 import { overrideKey } from "@/lib/model/names";
 import { type AnyObject, parseKey } from "@/lib/model/object";
 import { replicasIn } from "@/lib/model/workload";
+import { named } from "./lookups";
 import type { Rehearsal } from "./preview";
 import { exclusionView } from "./problem-views";
 import { outlookOf } from "./rollout-views";
 import { maskedFeed } from "./shown";
-import { named } from "./standings";
 import type { WorkReport } from "./work-impact";
 
 interface ClusterReport {

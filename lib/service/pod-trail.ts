@@ -18,10 +18,10 @@ import type { Context } from "./context";
 import { toApiError } from "./failures";
 import { visibleState } from "./hub-view";
 import { some } from "./lists";
-import { clusterAt } from "./lookups";
+import { clusterAt, named } from "./lookups";
 import { askMember } from "./member-access";
 import { foresee, recount } from "./pod-outlook";
-import { judge, named } from "./standings";
+import { judge } from "./standings";
 
 const PODS_SHOWN = 50;
 

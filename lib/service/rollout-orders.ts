@@ -6,14 +6,14 @@ import type { Rollout } from "@/lib/engine/rollout/staged";
 import { uniqueBy } from "@/lib/model/collections";
 import { describe, type Feed, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
-import { type RolloutPolicy, rolloutPolicies } from "@/lib/model/resources";
+import { rolloutPolicies, type RolloutPolicy } from "@/lib/model/resources";
 import type { Context } from "./context";
 import { refusal } from "./failures";
 import { currentState } from "./hub-view";
 import { some } from "./lists";
+import { named } from "./lookups";
 import { objectsOf } from "./matching";
 import { actionsFor, judgeUnder, policyAt } from "./rollouts";
-import { named } from "./standings";
 
 type Verb = (typeof contract.JOINT_VERBS)[number];
 

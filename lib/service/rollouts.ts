@@ -3,9 +3,9 @@ import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import * as contract from "@/lib/contract/rollouts";
 import { policyOf } from "@/lib/engine/overrides/policy";
 import { isWait } from "@/lib/engine/problem";
-import { actionsOn, gateDecisionsOn, rejectionOf } from "@/lib/engine/rollout/orders";
+import { actionsOn, gateDecisionsOn, PAST_TENSE, rejectionOf } from "@/lib/engine/rollout/orders";
 import { isUnfinished, subscriptionKeyOf } from "@/lib/engine/rollout/policy";
-import { revisionsOf } from "@/lib/engine/rollout/revision";
+import { findRevision } from "@/lib/engine/rollout/revision";
 import type { Rollout } from "@/lib/engine/rollout/staged";
 import { feedOf } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
@@ -15,9 +15,10 @@ import type { Caller, Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { pageOf, type Searchable, select, some } from "./lists";
+import { named } from "./lookups";
 import { fallbackOf } from "./revisions";
 import { clusterViews, stageViews } from "./rollout-views";
-import { judge, named } from "./standings";
+import { judge, type Judged } from "./standings";
 import type { Entry } from "./triage";
 
 const NEEDIEST_FIRST: RolloutPhase[] = [
@@ -52,8 +53,7 @@ export function rolloutRow(
     revision,
     stage,
   } = status ?? {};
-  const author = revisionsOf(state, key).find(({ spec }) => spec.sequence === revision)?.spec
-    .author;
+  const author = findRevision(state, key, revision)?.spec.author;
   return {
     ...named(policy),
     subscription: namedBy(key),
@@ -94,8 +94,6 @@ export function listRollouts(
   });
   return pageOf(selected, query, (policy) => rolloutRow(state, policy));
 }
-
-export type Judged = ReturnType<typeof judge>;
 
 /** Undefined if its Subscription is not there. `rollout` is absent if the policy has no say now. */
 export function judgeUnder(
@@ -176,8 +174,6 @@ export function whyNotGatekeeper(
     : undefined;
 }
 
-export const DONE = { Pause: "Paused", Resume: "Resumed", Abort: "Aborted", Skip: "Skipped" };
-
 function eventsOf(
   state: HubState,
   { revision }: Rollout,
@@ -187,7 +183,7 @@ function eventsOf(
     .map(({ metadata, spec }) => ({
       ...("action" in spec
         ? {
-            what: `${DONE[spec.action]} ${spec.cluster ? parseKey(spec.cluster).name : "the rollout"}`,
+            what: `${PAST_TENSE[spec.action]} ${spec.cluster ? parseKey(spec.cluster).name : "the rollout"}`,
             who: spec.user,
           }
         : { what: `${spec.decision} the stage ${spec.stage}`, who: spec.approver }),

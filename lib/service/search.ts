@@ -14,9 +14,10 @@ import type { Context } from "./context";
 import { allFeeds, byFeed } from "./feeds";
 import { visibleState } from "./hub-view";
 import { select, some } from "./lists";
+import { named } from "./lookups";
 import { allOverrides } from "./overrides";
 import { meets } from "./rights";
-import { named, storedHealth } from "./standings";
+import { storedHealth } from "./standings";
 
 const HITS_OF_KIND = 5;
 

@@ -1,5 +1,4 @@
 import { LRUCache } from "lru-cache";
-import type { Named } from "@/lib/contract/common";
 import { GRACE_MS } from "@/lib/engine/placement/place";
 import { nextChangeOf, type Plan, planSubscription } from "@/lib/engine/plan";
 import { staged } from "@/lib/engine/rollout/staged";
@@ -14,14 +13,10 @@ import { conditionOf } from "@/lib/model/conditions";
 import { isDrifted } from "@/lib/model/drift";
 import type { HubState } from "@/lib/model/hub-state";
 import type { Health } from "@/lib/model/kinds/fields";
-import { keyOf, type KubeObject } from "@/lib/model/object";
+import { keyOf } from "@/lib/model/object";
 import type { Subscription } from "@/lib/model/resources";
 import { imagesOf } from "@/lib/model/workload";
 import { type Witnessed, witnessed } from "./witness";
-
-export function named({ metadata: { namespace = "", name } }: KubeObject): Named {
-  return { namespace, name };
-}
 
 /** As the controller last judged it. Enough to sort and count by, without planning every app. */
 export function storedHealth({ metadata, status }: Subscription): Health {

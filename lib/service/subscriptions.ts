@@ -24,12 +24,12 @@ import { found } from "./failures";
 import { phaseOf, releaseView } from "./helm-release";
 import { visibleState } from "./hub-view";
 import { BY_CLUSTER, BY_METADATA, pageOf, select, some } from "./lists";
-import { subscriptionAt } from "./lookups";
+import { named, subscriptionAt } from "./lookups";
 import { exclusionView, problemView } from "./problem-views";
 import { revisionOn } from "./revisions";
 import { rolloutRow } from "./rollouts";
 import { shownFeed } from "./shown";
-import { hasDrift, judge, named, replicasOn, storedHealth } from "./standings";
+import { hasDrift, judge, replicasOn, storedHealth } from "./standings";
 import { groupByVersion, versionView } from "./versions";
 
 export function listSubscriptions(

@@ -11,8 +11,8 @@ import type { HubState } from "@/lib/model/hub-state";
 import { keyOf, type KubeObject, namedBy, parseKey } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import { type ManifestWork, nodeAssignmentGroups } from "@/lib/model/resources";
+import { named } from "./lookups";
 import { groupsOn, sourceOn } from "./node-groups";
-import { named } from "./standings";
 
 /** One line of the overview's triage. */
 export type Entry = Pick<AttentionGroup, "state" | "cause"> &

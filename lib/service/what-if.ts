@@ -13,8 +13,8 @@ import { refusal } from "./failures";
 import { currentState } from "./hub-view";
 import { impactOf } from "./impact";
 import { some } from "./lists";
+import { named } from "./lookups";
 import { problemView } from "./problem-views";
-import { named } from "./standings";
 
 const SHORTFALLS_SHOWN = 50;
 

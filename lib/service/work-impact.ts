@@ -10,9 +10,9 @@ import { keyOf } from "@/lib/model/object";
 import { manifestsOf } from "@/lib/model/work";
 import { MANIFESTS } from "@/lib/model/work-check";
 import { some } from "./lists";
+import { named } from "./lookups";
 import { problemView } from "./problem-views";
 import { maskedFeed, shownFeed } from "./shown";
-import { named } from "./standings";
 
 const SHOWN = { changes: 200, problems: 50 };
 

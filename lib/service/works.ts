@@ -25,9 +25,9 @@ import type { Context } from "./context";
 import { found } from "./failures";
 import { visibleState } from "./hub-view";
 import { labelText, pageOf, type Searchable, select } from "./lists";
+import { named } from "./lookups";
 import { problemView } from "./problem-views";
 import { shownFeed } from "./shown";
-import { named } from "./standings";
 
 interface Judged {
   work: ManifestWork;

@@ -4,7 +4,7 @@ import { keyOf } from "@/lib/model/object";
 import type { Context } from "@/lib/service/context";
 import { visibleState } from "@/lib/service/hub-view";
 import { departureOf, leaveCluster, previewLeave, stayCluster } from "@/lib/service/leave";
-import { named } from "@/lib/service/standings";
+import { named } from "@/lib/service/lookups";
 import { onceAgreed, show, willAsk } from "../confirm";
 import { EXIT, type Exit } from "../exit";
 import type { ConfirmFlags } from "../flags/common";
