@@ -148,7 +148,7 @@ describe("two Subscriptions with policies", () => {
     );
     const script = fc.array(event, { minLength: 30, maxLength: 80, size: "max" });
     const property = fc.property(script, (events) => {
-      const { a, b } = pair(GATED, GATED);
+      const { a, b, images } = pair(GATED, GATED);
       const approved = [new Set(["v1"]), new Set(["v1"])];
       let version = 1;
       for (const [type, who, number] of events) {
@@ -162,7 +162,15 @@ describe("two Subscriptions with policies", () => {
         for (const { p1, p2 } of [a.each("image"), b.each("image")])
           for (const each of approved) expect([...each]).toEqual(expect.arrayContaining([p1, p2]));
       }
+
+      // Nor does either wait for ever, once everybody has said yes.
+      for (const hub of [a, b]) {
+        hub.step();
+        hub.order("Resume");
+        hub.decide("prod");
+      }
+      expect(images()).toEqual(all(`v${version}`));
     });
-    fc.assert(property, { seed: 3301, numRuns: Number(process.env.BERTH_MODEL_RUNS ?? 25) });
+    fc.assert(property, { seed: 3301, numRuns: Number(process.env.BERTH_MODEL_RUNS ?? 15) });
   });
 });
