@@ -11,6 +11,7 @@ import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { EVENTS_PATH } from "@/lib/contract/session";
+import { inBrackets } from "@/lib/model/address";
 import { type Door, reportError, share, type Shared } from "./door";
 import { gate } from "./gate";
 import { CONTENT_POLICY, contentPolicy, FIXED_HEADERS } from "./security-headers";
@@ -78,7 +79,7 @@ export class ConsoleServer {
 
   get url(): string {
     const { host, tls } = this.listening;
-    return `http${tls ? "s" : ""}://${host.includes(":") ? `[${host}]` : host}:${this.port}`;
+    return `http${tls ? "s" : ""}://${inBrackets(host)}:${this.port}`;
   }
 
   /** Takes the port at once, so that a clash shows early. Requests wait until `open`. */

@@ -8,7 +8,7 @@ import {
 import { answerFor } from "@/lib/engine/works/moves";
 import type { Finding } from "@/lib/engine/works/status";
 import type { Fleet } from "@/lib/fleet/fleet";
-import { patchMetadata, putStatus } from "@/lib/kube/cached-writes";
+import { addFinalizers, putStatus, removeFinalizers } from "@/lib/kube/cached-writes";
 import { customResourceDefinitions, namespaces } from "@/lib/model/core-resources";
 import { crdName } from "@/lib/model/crd";
 import { WORK_FINALIZER } from "@/lib/model/labels";
@@ -38,8 +38,7 @@ async function reconcile(fleet: Fleet, transits: Transits, key: string): Promise
   if (!work || !fleet.fresh) return;
   const { finalizers = [], deletionTimestamp, namespace = "" } = work.metadata;
   const isHeld = finalizers.includes(WORK_FINALIZER);
-  if (!deletionTimestamp && !isHeld)
-    await patchMetadata(works, work, { finalizers: [...finalizers, WORK_FINALIZER] });
+  await addFinalizers(works, work, WORK_FINALIZER);
   if (!deletionTimestamp && asksToPrune(work)) return order(fleet, transits, work, PRUNING);
   if (!deletionTimestamp || !isHeld) return;
 
@@ -76,8 +75,6 @@ async function isSweptAway({ hub }: Fleet, namespace: string): Promise<boolean> 
   return clusters.items.length === 0 || holders.some((each) => each?.metadata.deletionTimestamp);
 }
 
-async function release({ state }: Fleet, work: ManifestWork): Promise<void> {
-  const others = work.metadata.finalizers?.filter((finalizer) => finalizer !== WORK_FINALIZER);
-  await patchMetadata(state.works, work, { finalizers: others });
-  if (others?.length === 0) state.works.forget(work);
+function release({ state }: Fleet, work: ManifestWork): Promise<void> {
+  return removeFinalizers(state.works, work, WORK_FINALIZER);
 }
