@@ -58,6 +58,7 @@ export function subscriptionReport(
   { forecast, locator }: Rehearsal,
   { plan, clusters }: SubscriptionForecast,
   ridersOf: typeof ridingAlong,
+  isWhole: boolean,
 ): SubscriptionReport {
   const explainer = new Explainer(forecast.settled, plan);
   return {
@@ -69,7 +70,7 @@ export function subscriptionReport(
     ),
     clusters: clusters.flatMap((diff) =>
       diff.target
-        ? clusterReport(forecast.settled, diff, explainer.summaryOf(diff.target.cluster))
+        ? clusterReport(forecast.settled, diff, explainer.summaryOf(diff.target.cluster), isWhole)
         : [],
     ),
     excluded: plan.excluded.map(exclusionView),
@@ -86,32 +87,20 @@ function clusterReport(
   state: HubState,
   { key, name, change, target, delivery }: ClusterDiff,
   message: string,
+  isWhole: boolean,
 ): ClusterReport {
   const { namespace = "" } = parseKey(key);
   const objects = target?.objects ?? [...(delivery?.objects.values() ?? [])];
+  const replicas = Object.fromEntries([...(target?.replicas ?? []), ...replicasIn(objects)]);
+  const summary = { name, namespace, change, message, replicas };
+  if (!isWhole) return summary;
   return {
-    name,
-    namespace,
-    change,
-    message,
-    replicas: Object.fromEntries([...(target?.replicas ?? []), ...replicasIn(objects)]),
+    ...summary,
     objects: objects
       .filter(({ feed }) => !isChart(feed))
       .map(({ key: feed, object }) =>
         maskedFeed(state, namespace, object, delivery?.objects.get(feed)?.object),
       ),
     charts: objects.filter(({ feed }) => isChart(feed)).map(({ object }) => splitChart(object)),
-  };
-}
-
-export function summarize(report: PlanReport): PlanReport {
-  const subscriptions = report.subscriptions.map((subscription) => ({
-    ...subscription,
-    clusters: subscription.clusters.map(({ objects, charts, ...summary }) => summary),
-  }));
-  return {
-    ...report,
-    subscriptions,
-    works: report.works.map(({ objects, ...summary }) => summary),
   };
 }

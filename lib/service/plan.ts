@@ -15,6 +15,8 @@ import { workReport } from "./work-impact";
 interface Planned {
   /** Worked out when it is read, since it has a line for each app on each cluster. */
   readonly report: PlanReport;
+  /** The same without objects and charts. */
+  readonly summary: PlanReport;
   preview: Preview;
 }
 
@@ -69,19 +71,25 @@ function offlineHub(clusters: ManagedCluster[]): HubState {
 
 function planned(rehearsal: Rehearsal, ridersOf = ridingAlong): Planned {
   const { forecast, preview } = rehearsal;
+  const reportOf = (isWhole: boolean): PlanReport => ({
+    subscriptions: forecast.subscriptions.map((each) =>
+      subscriptionReport(rehearsal, each, ridersOf, isWhole),
+    ),
+    works: forecast.works
+      .map((each) => workReport(forecast.settled, each))
+      .map((work) => (isWhole ? work : { ...work, objects: undefined })),
+    groups: preview.impact.groups,
+    waiting: preview.waiting.items.map(({ override }) => overrideKey(override)),
+    warnings: preview.warnings,
+    blockers: preview.blockers,
+  });
   return {
     preview,
     get report(): PlanReport {
-      return {
-        subscriptions: forecast.subscriptions.map((each) =>
-          subscriptionReport(rehearsal, each, ridersOf),
-        ),
-        works: forecast.works.map((each) => workReport(forecast.settled, each)),
-        groups: preview.impact.groups,
-        waiting: preview.waiting.items.map(({ override }) => overrideKey(override)),
-        warnings: preview.warnings,
-        blockers: preview.blockers,
-      };
+      return reportOf(true);
+    },
+    get summary(): PlanReport {
+      return reportOf(false);
     },
   };
 }

@@ -1,7 +1,6 @@
 import type { Change } from "@/lib/contract/changes";
 import { isBackup } from "@/lib/model/backup";
 import { hasProblems, planOffline, planOnline } from "@/lib/service/plan";
-import { summarize } from "@/lib/service/plan-report";
 import { EXIT, type Exit } from "../exit";
 import { readFiles } from "../files";
 import type { FileFlags, HubFlags, OutputFlags } from "../flags/common";
@@ -29,7 +28,7 @@ export async function plan(flags: PlanFlags): Promise<Exit> {
   const planned = flags.offline ? planOffline(change) : await onHub(flags, change);
   const { preview } = planned;
   if (flags.output === "json") {
-    printJson(flags.summary ? summarize(planned.report) : planned.report);
+    printJson(flags.summary ? planned.summary : planned.report);
     tell(blockerLines(preview));
   } else print(previewLines(preview, flags));
   return hasProblems(preview) ? EXIT.problems : EXIT.done;
