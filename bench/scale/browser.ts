@@ -92,7 +92,7 @@ export async function firstScreens(browser: Browser, rig: Rig): Promise<FirstScr
   const loads: FirstScreen[] = [];
   for (const path of times(LOADS, () => PAGES).flat())
     await inTab(browser, rig, async (page) => {
-      const requests = requestsOf(page);
+      const ends = endsOfRequests(page);
       const ms = await open(page, path);
       // The text that has just appeared may need a font, which the browser asks for at its next layout.
       await page.evaluate(async () => {
@@ -100,7 +100,7 @@ export async function firstScreens(browser: Browser, rig: Rig): Promise<FirstScr
         await document.fonts.ready;
       });
       const begunBy = await page.evaluate(() => performance.now());
-      await Promise.all(requests.map((request) => request.response().then((it) => it?.finished())));
+      await Promise.all(ends);
       loads.push({ path, ms, bytes: await page.evaluate(bytesBy, begunBy) });
     });
   return [...groupBy(loads, ({ path }) => path)].map(([path, own]) => ({
@@ -111,12 +111,16 @@ export async function firstScreens(browser: Browser, rig: Rig): Promise<FirstScr
 }
 
 /** A page times a request only once it has ended. The event stream never does, and is left out. */
-function requestsOf(page: Page): Request[] {
-  const requests: Request[] = [];
+function endsOfRequests(page: Page): Promise<void>[] {
+  const ends: Promise<void>[] = [];
+  const enders = new Map<Request, () => void>();
   page.on("request", (request) => {
-    if (request.resourceType() !== "eventsource") requests.push(request);
+    if (request.resourceType() !== "eventsource")
+      ends.push(new Promise((end) => enders.set(request, end)));
   });
-  return requests;
+  page.on("requestfinished", (request) => enders.get(request)?.());
+  page.on("requestfailed", (request) => enders.get(request)?.());
+  return ends;
 }
 
 /** Runs in the page. What has come over the wire for the requests that had begun by then. */
