@@ -16,6 +16,14 @@ export const CENTERED = "inset-x-4 top-[14vh] mx-auto max-h-[76vh] animate-appea
 /** A table's filter may be far down, and is not what a dialog asks for. */
 const FIRST_FIELD = "input:not([type=checkbox], [type=search]), textarea";
 
+/** When one dialog takes the place of another, the focus is nowhere, and the first one's opener is meant. */
+let lastOpener: Element | null = null;
+
+function currentOpener(): Element | null {
+  if (document.activeElement !== document.body) lastOpener = document.activeElement;
+  return lastOpener;
+}
+
 /** Open for as long as it is rendered. Escape closes it, and the focus returns to where it was. */
 export function Overlay({ onClose, className, children }: OverlayProps): ReactNode {
   const opener = useRef<Element>(null);
@@ -23,7 +31,7 @@ export function Overlay({ onClose, className, children }: OverlayProps): ReactNo
 
   function enter(event: Event): void {
     event.preventDefault();
-    opener.current = document.activeElement;
+    opener.current = currentOpener();
     (content.current?.querySelector<HTMLElement>(FIRST_FIELD) ?? content.current)?.focus();
   }
 
