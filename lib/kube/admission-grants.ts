@@ -49,7 +49,10 @@ const IS_UNBOUND = [
   "authorizer.group('berth.dev').resource('hubs').check('reconcile').allowed()",
 ].join(" || ");
 
-const parameter = { kind: configMaps, at: GRANT_INDEX, condition: `!(${IS_UNBOUND})` };
+const UNLESS_UNBOUND = {
+  parameter: { kind: configMaps, at: GRANT_INDEX },
+  condition: `!(${IS_UNBOUND})`,
+};
 
 const COMMON = [
   { name: "grants", expression: "has(params.data) ? params.data : {}" },
@@ -110,7 +113,7 @@ function ofSharedKinds(
   return {
     name,
     rules,
-    parameter,
+    ...UNLESS_UNBOUND,
     variables: [
       ...COMMON,
       { name: "subject", expression: "oldObject == null ? object : oldObject" },
@@ -158,7 +161,7 @@ function ofOwnKind(name: string, rules: object[], validations: Policy["validatio
   return {
     name,
     rules,
-    parameter,
+    ...UNLESS_UNBOUND,
     variables: [...COMMON, { name: "lines", expression: lines }],
     validations: [
       forbid(

@@ -30,8 +30,10 @@ export interface Policy {
   rules: object[];
   /** It is asked only about writes there. */
   namespace?: string;
-  /** It is in force only while this object exists, and meets the condition. */
-  parameter?: { kind: { apiVersion: string; kind: string }; at: ObjectName; condition?: string };
+  /** It is in force only while this object exists. */
+  parameter?: { kind: { apiVersion: string; kind: string }; at: ObjectName };
+  /** CEL. Any write for which it is false passes, at little cost to the server. */
+  condition?: string;
   failurePolicy?: "Ignore";
   variables?: { name: string; expression: string }[];
   validations: Validation[];
@@ -56,11 +58,12 @@ export function objectsOf({
   rules,
   namespace,
   parameter,
+  condition,
   failurePolicy,
   variables,
   validations,
 }: Policy): Owned[] {
-  const { kind, at, condition } = parameter ?? {};
+  const { kind, at } = parameter ?? {};
   const policy = {
     failurePolicy: failurePolicy ?? "Fail",
     matchConstraints: {
@@ -70,7 +73,7 @@ export function objectsOf({
       }),
     },
     ...(kind && { paramKind: { apiVersion: kind.apiVersion, kind: kind.kind } }),
-    ...(condition && { matchConditions: [{ name: "parameter", expression: condition }] }),
+    ...(condition && { matchConditions: [{ name: "condition", expression: condition }] }),
     ...(variables && { variables }),
     validations,
   };

@@ -52,6 +52,9 @@ const isBerth = {
 const author: Policy = {
   name: "berth-author",
   rules: [...hubKinds.filter((kind) => kind.userWritten), hubs].map(everyWrite),
+  condition: [ANNOTATION.changedBy, ANNOTATION.author, ANNOTATION.authored]
+    .map(setsAnnotation)
+    .join(" || "),
   validations: [
     {
       expression: `!${setsAnnotation(ANNOTATION.changedBy)} || ${annotation("object", ANNOTATION.changedBy)}.substring(${STAMP_TIME_LENGTH}) == request.userInfo.username`,
@@ -115,11 +118,8 @@ const signature: Omit<Policy, "name"> = {
 const signatureByHub: Policy = {
   ...signature,
   name: "berth-signature",
-  parameter: {
-    kind: hubs,
-    at: { name: HUB_NAME },
-    condition: "params.spec.approvalPolicy == 'Required'",
-  },
+  parameter: { kind: hubs, at: { name: HUB_NAME } },
+  condition: "params.spec.approvalPolicy == 'Required'",
   failurePolicy: "Ignore",
 };
 const signatureByMarker: Policy = {

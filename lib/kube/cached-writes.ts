@@ -18,7 +18,7 @@ export async function createOnce<T extends KubeObject>(cache: Cache<T>, object: 
   const known = cache.get(keyOf(object.metadata));
   if (known) return known;
   try {
-    return cache.observe(await cache.client.create(cache.resource, object));
+    return cache.observe(await cache.client.create(cache.resource, object, { strict: false }));
   } catch (error) {
     const existing =
       isKubeError(error, 409) && (await cache.client.get(cache.resource, object.metadata));
@@ -47,7 +47,11 @@ export async function put<T extends KubeObject & { spec: unknown }>(
     ownerReferences,
   };
   return cache.observe(
-    await cache.client.replace(cache.resource, { ...known, metadata, spec: wanted.spec }),
+    await cache.client.replace(
+      cache.resource,
+      { ...known, metadata, spec: wanted.spec },
+      { strict: false },
+    ),
   );
 }
 
@@ -66,7 +70,7 @@ export async function putStatus<T extends KubeObject & { status?: unknown }>(
   const { metadata } = await cache.client.replace(
     cache.resource,
     { ...object, spec: undefined, status },
-    { subresource: "status", metadataOnly: true },
+    { subresource: "status", metadataOnly: true, strict: false },
   );
   return cache.observe({ ...object, metadata, status });
 }
@@ -80,6 +84,7 @@ export async function patchMetadata<T extends KubeObject>(
   const patch = { metadata: { ...changes, resourceVersion: object.metadata.resourceVersion } };
   const { metadata } = await cache.client.mergePatch(cache.resource, object.metadata, patch, {
     metadataOnly: true,
+    strict: false,
   });
   return cache.observe({ ...object, metadata });
 }

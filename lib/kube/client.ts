@@ -15,7 +15,10 @@ export interface Selection {
 export interface WriteOptions {
   subresource?: string;
   dryRun?: boolean;
-  /** Refuse unknown fields, which an API server otherwise drops. */
+  /**
+   * True refuses unknown fields, which an API server otherwise drops. False spares it a second
+   * parse, whose only result is warnings that nobody reads.
+   */
   strict?: boolean;
   manager?: string;
   /** For an apply: false fails with 409 on a field that another manager holds. */
@@ -77,7 +80,7 @@ function writing(options: WriteOptions, force?: boolean): Pick<Call, "query" | "
   const query = {
     fieldManager: manager,
     dryRun: dryRun ? "All" : undefined,
-    fieldValidation: strict ? "Strict" : undefined,
+    fieldValidation: strict === undefined ? undefined : strict ? "Strict" : "Ignore",
     force: force?.toString(),
   };
   return { query, accept: metadataOnly ? ONLY_METADATA : undefined };

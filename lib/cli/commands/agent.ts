@@ -23,6 +23,8 @@ export function agent(flags: AgentFlags): Promise<never> {
     "--semi-space-growth-factor=1",
     "--heap-growing-percent=60",
     "--liftoff-only",
+    // So small a young generation is not worth waking other threads for.
+    "--no-parallel-scavenge",
   ])
     setFlagsFromString(flag);
 

@@ -87,7 +87,11 @@ export class Ledger {
     const metadata = { ...this.stored.metadata, annotations };
     // If the cache was behind and there is one, this fails, and the next run knows what it lists.
     return inventories.observe(
-      await inventories.client.create(inventories.resource, { ...this.stored, metadata }),
+      await inventories.client.create(
+        inventories.resource,
+        { ...this.stored, metadata },
+        { strict: false },
+      ),
     );
   }
 

@@ -129,7 +129,9 @@ export class ObjectWriter {
 
   private apply(object: AnyObject, options: WriteOptions = {}): Promise<AnyObject> {
     const { manager, force } = this.strategy;
-    return this.cache.client.apply(this.cache.resource, object, { manager, force, ...options });
+    // An apply refuses unknown fields in any case.
+    const all = { manager, force, strict: false, ...options };
+    return this.cache.client.apply(this.cache.resource, object, all);
   }
 
   private patch({ metadata }: AnyObject, patch: object): Promise<AnyObject> {
