@@ -67,16 +67,18 @@ export async function fileReferenceIn(
   return undefined;
 }
 
+const REFERRING = ["$ref", "$dynamicRef", "$recursiveRef", "$schema"];
+
 function fileNamedBy(schema: Buffer): string | undefined {
   const own = new Set([SCHEMA_ADDRESS]);
   const references: [written: string, address: string][] = [];
   const open: [unknown, string][] = [[parsed(schema), SCHEMA_ADDRESS]];
   for (const [node, outer] of open) {
     if (typeof node !== "object" || node === null) continue;
-    const { $id, $ref, $dynamicRef } = isRecord(node) ? node : ({} as Record<string, unknown>);
-    const base = resolved($id, outer) ?? outer;
+    const keywords = isRecord(node) ? node : ({} as Record<string, unknown>);
+    const base = resolved(keywords.$id, outer) ?? outer;
     own.add(base);
-    for (const written of [$ref, $dynamicRef])
+    for (const written of REFERRING.map((keyword) => keywords[keyword]))
       if (typeof written === "string") references.push([written, resolved(written, base) ?? base]);
     for (const child of Object.values(node)) open.push([child, base]);
   }

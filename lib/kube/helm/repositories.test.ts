@@ -66,6 +66,10 @@ test("a chart whose schema refers to a file is refused by name, also in a subcha
     expect(await outcome(withSchema({ $ref }))).toContain(
       `NoSuchChart: app/values.schema.json refers to the file ${$ref},`,
     );
+  for (const keyword of ["$schema", "$dynamicRef", "$recursiveRef"])
+    expect(await outcome(withSchema({ [keyword]: "file:///meta.json" }))).toContain(
+      "refers to the file file:///meta.json",
+    );
   const bad = withSchema({ allOf: [{ $ref: "file://size.json" }] });
   const packed = { "charts/db-1.0.0.tgz": chartOf("db", "1.0.0", bad).archive };
   expect(await outcome(packed)).toContain("db/values.schema.json refers to the file");
