@@ -179,6 +179,8 @@ test("a restart skips no soak and no gate, and a gate opens only to a true appro
       ["1", "1", "1"],
       [1, 2, 3],
     ]);
+  // Whoever last saw it paused does not ship it again by mistake.
+  expect(await failureOf(() => order("Resume", { retry: false }))).toMatchObject({ code: "Stale" });
   await order("Resume");
   await untilRollout(app, { phase: "AwaitingApproval" });
   expect(await failureOf(() => order("Skip", { cluster: clusterKey(2) }))).toMatchObject({

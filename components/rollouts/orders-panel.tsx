@@ -21,7 +21,7 @@ export function OrdersPanel({ action, targets, ...events }: OrdersPanelProps): R
       steps: due.map(({ effect, ...rollout }) => ({
         name: keyOf(rollout),
         detail: effect,
-        run: () => call(actOnRollout, { ...rollout, action }),
+        run: () => call(actOnRollout, { ...rollout, action, retry: false }),
       })),
       spared: {
         ...spared,

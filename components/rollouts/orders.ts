@@ -5,6 +5,7 @@ import type { ApiError } from "@/lib/contract/errors";
 import {
   actOnRollout,
   decideGate,
+  hasStopped,
   type RolloutDetail,
   type RolloutVerb,
 } from "@/lib/contract/rollouts";
@@ -12,7 +13,7 @@ import {
 export interface Order {
   verb: RolloutVerb | "Approved" | "Rejected";
   /** As it was on the screen. */
-  rollout: Pick<RolloutDetail, "namespace" | "name" | "revision" | "stage">;
+  rollout: Pick<RolloutDetail, "namespace" | "name" | "revision" | "stage" | "phase">;
   cluster?: string;
   reason?: string;
   onSent?: () => void;
@@ -35,13 +36,21 @@ export function useOrders(): Orders {
   const { mutate, isPending, error, reset } = useMutation({
     mutationFn: ({
       verb,
-      rollout: { namespace, name, revision = 0, stage = "" },
+      rollout: { namespace, name, revision = 0, stage = "", phase },
       cluster,
       reason,
     }: Order) =>
       verb === "Approved" || verb === "Rejected"
         ? call(decideGate, { namespace, name, revision, stage, decision: verb, reason })
-        : call(actOnRollout, { namespace, name, revision, action: verb, cluster, reason }),
+        : call(actOnRollout, {
+            namespace,
+            name,
+            revision,
+            action: verb,
+            cluster,
+            reason,
+            retry: hasStopped(phase),
+          }),
     onSuccess: async (_, { onSent }) => {
       await client.invalidateQueries({ queryKey: ["subscriptions"] });
       leave();

@@ -133,7 +133,12 @@ const order = named.extend({
 /** Skip needs a `cluster`, as `namespace/name`, and a reason. */
 export const actOnRollout = post(
   "/api/rollouts/:namespace/:name/actions",
-  order.extend({ action: rolloutVerb, cluster: z.string().optional() }),
+  order.extend({
+    action: rolloutVerb,
+    cluster: z.string().optional(),
+    /** With false, a Resume only ends a pause, and fails as Stale if the rollout has failed or been aborted. */
+    retry: z.boolean().optional(),
+  }),
   z.object({ done: z.string() }),
   "edit",
 );

@@ -1,6 +1,7 @@
 import type { Named } from "@/lib/contract/common";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import type * as contract from "@/lib/contract/rollouts";
+import { hasStopped } from "@/lib/contract/rollouts";
 import { actionFor, gateDecisionFor, PAST_TENSE, rejectionOf } from "@/lib/engine/rollout/orders";
 import type { Rollout } from "@/lib/engine/rollout/staged";
 import type { HubState } from "@/lib/model/hub-state";
@@ -54,7 +55,8 @@ export async function actOnRollout(
   const { state, rollout } = await rolloutAt(context, input);
   const { action, revision } = input;
   const reason = input.reason || undefined;
-  if (!actionsFor(state, rollout).includes(action)) {
+  const wouldRetry = action === "Resume" && hasStopped(rollout.status.phase);
+  if (!actionsFor(state, rollout).includes(action) || (wouldRetry && input.retry === false)) {
     const why = rejectionOf(state, rollout.revision)
       ? "it was rejected"
       : `its phase is ${rollout.status.phase}`;
