@@ -26,12 +26,13 @@ export interface ChangeFlow {
 export function useChangeFlow(onCommitted?: (request: ChangeRequest) => void): ChangeFlow {
   const [replacement, setReplacement] = useState<Preview>();
   const committing = useMutation({
-    mutationFn: (input: ArgumentsOf<typeof commitChange>) => call(commitChange, input),
+    mutationFn: (input: ArgumentsOf<typeof commitChange>) =>
+      call(commitChange, { ...input, brief: true }),
     onSuccess: (_, request) => onCommitted?.(request),
     onError: (error) => setReplacement((current) => failureOf(error).preview ?? current),
   });
   const previewing = useMutation({
-    mutationFn: (request: ChangeRequest) => call(previewChange, request),
+    mutationFn: (request: ChangeRequest) => call(previewChange, { ...request, brief: true }),
     onMutate: () => {
       committing.reset();
       setReplacement(undefined);

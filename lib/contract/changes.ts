@@ -166,6 +166,8 @@ export const change = z.object({
   matching: matching.strict().optional(),
   /** For mark: labels and taints as kubectl takes them, such as `env=prod canary- gpu:NoSchedule`. */
   marks: z.string().max(2000).optional(),
+  /** For an action on several objects: cut the preview's lists and diffs, to keep it under 200 kB. */
+  brief: z.boolean().optional(),
   /** For objects that name none. */
   namespace: z.string().default("default"),
 });

@@ -13,7 +13,7 @@ import { withImagesInspected } from "./inspected";
 import { objectsOf } from "./matching";
 import { checkOnMembers } from "./member-check";
 import { readChange, type Rehearsal, rehearse, writesFor } from "./preview";
-import { bytesOf, fitted, isBulk, MOST_PREVIEW_BYTES } from "./preview-size";
+import { bytesOf, fitted, isToBeCut, MOST_PREVIEW_BYTES } from "./preview-size";
 import { whyNotWriter } from "./write-rights";
 
 export async function rehearseOnHub(context: Context, asked: contract.Change): Promise<Rehearsal> {
@@ -66,7 +66,7 @@ export async function previewChange(
   change: contract.Change,
 ): Promise<contract.Preview> {
   const { preview } = await rehearseOnFleet(context, change);
-  return isBulk(change) ? fitted(preview) : preview;
+  return isToBeCut(change) ? fitted(preview) : preview;
 }
 
 export async function commitChange(
@@ -81,7 +81,7 @@ export async function commitChange(
     throw new Refusal({
       code: "Stale",
       message,
-      preview: isBulk(input) ? fitted(preview) : preview,
+      preview: isToBeCut(input) ? fitted(preview) : preview,
     });
   }
   if (preview.blockers.length > 0) throw new InputError(preview.blockers);
@@ -92,5 +92,5 @@ export async function commitChange(
   );
   const results = writes.map(({ subject, action }) => ({ object: subject, action }));
   const room = MOST_PREVIEW_BYTES - bytesOf(results);
-  return { results, preview: isBulk(input) ? fitted(preview, room) : preview };
+  return { results, preview: isToBeCut(input) ? fitted(preview, room) : preview };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { preview as schema, writesAnything } from "@/lib/contract/changes";
-import { bytesOf, fitted } from "./preview-size";
+import { bytesOf, fitted, isToBeCut } from "./preview-size";
 
 const some = <T>(count: number, make: (index: number) => T) => ({
   items: Array.from({ length: count }, (_, index) => make(index)),
@@ -71,3 +71,9 @@ test.each([
     expect(writesAnything(shown)).toBe(true);
   },
 );
+
+test("a preview is cut only for a caller who asks, which the command line does not", () => {
+  const objects = ["a", "b"].map((name) => ({ apiVersion: "v1", kind: "ConfigMap", name }));
+  const request = { action: "delete" as const, objects, files: [], namespace: "default" };
+  expect([isToBeCut(request), isToBeCut({ ...request, brief: true })]).toEqual([false, true]);
+});

@@ -25,8 +25,8 @@ const CUTS: Cut[] = [
   { writes: 10, diffs: 0, apps: 2, each: 1, variants: 0 },
 ];
 
-export function isBulk({ action, matching, objects }: Change): boolean {
-  return action !== "apply" && (matching !== undefined || objects.length > 1);
+export function isToBeCut({ action, matching, objects, brief = false }: Change): boolean {
+  return brief && action !== "apply" && (matching !== undefined || objects.length > 1);
 }
 
 export function bytesOf(value: unknown): number {
