@@ -18,7 +18,10 @@ export function advance(stored: RolloutStatus, situation: Situation): Step {
   const step = new Walk(obey(status, situation.orders, isResumed), situation).run(isResumed);
   const stays = step.status.phase === status.phase && step.status.stage === status.stage;
   const since = stays ? status.since : iso(situation.now);
-  return { ...step, status: { ...step.status, since } };
+  // One that 0.3.0 withdrew has no such mark, so an upgrade takes nothing back from its sharers.
+  const isMarked = status.takesBack || !isWithdrawn(status.phase);
+  const takesBack = (isWithdrawn(step.status.phase) && isMarked) || undefined;
+  return { ...step, status: { ...step.status, since, takesBack } };
 }
 
 /** Nothing that an earlier revision achieved counts for this one. */
@@ -29,6 +32,7 @@ function begin(last: RolloutStatus, { revision, members, now }: Situation): Roll
     phase: "Progressing",
     revision,
     stable: last.phase === "Completed" ? last.revision : last.stable,
+    stableBefore: stableBefore(last),
     startedAt: iso(now),
     since: iso(now),
     changesNothing: (!hasUnprovenContent && members.every(({ has }) => has)) || undefined,
@@ -39,6 +43,11 @@ function begin(last: RolloutStatus, { revision, members, now }: Situation): Roll
       was: passedAt ? last.revision : was,
     })),
   };
+}
+
+function stableBefore({ phase, stable, stableBefore: known }: RolloutStatus): number[] | undefined {
+  if (phase !== "Completed" || stable === undefined) return known;
+  return [...(known ?? []), stable].slice(-10);
 }
 
 function goesOn({ resumes = 0, phase, failure }: RolloutStatus, orders: Orders): boolean {

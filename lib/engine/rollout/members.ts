@@ -81,7 +81,8 @@ function factsOf(plan: Plan, target: Target, earlier: Earlier): Partial<Member> 
 /** A cluster may have the revision's number, and still lack a shared object that was kept from it. */
 function asShared(facts: Partial<Member>, target: Target, sharing: Sharing): Partial<Member> {
   const [shares, awaits] = [sharing.changesOn(target), sharing.waitOn(target)];
-  return shares.length > 0 || awaits ? { ...facts, has: false, shares, awaits } : facts;
+  if (shares.length === 0 && !awaits) return facts;
+  return { ...facts, has: false, shares, awaits, rank: sharing.rankOf(target) };
 }
 
 /** A report counts only for the content that it names, and not at all once its cluster is silent. */

@@ -4,7 +4,7 @@ import { imagesOf } from "@/lib/model/workload";
 import { ring, RolloutHub } from "@/test/support/rollout-hub";
 import { forecast } from "../intent/forecast";
 import { planSubscription } from "../plan";
-import { staged } from "./staged";
+import { offersIn, staged } from "./staged";
 
 const RINGS = { c: "canary", p1: "prod", p2: "prod" };
 const gated = { ...ring("prod"), requireApproval: true };
@@ -12,6 +12,12 @@ const GATED = { stages: [ring("canary"), gated] };
 const OPEN = { stages: [ring("canary"), ring("prod")] };
 const REVERSED = { stages: [ring("prod"), ring("canary")] };
 const all = (image: string) => ({ c: image, p1: image, p2: image });
+
+/** A Subscription that has its policy from the start, and so never follows the first. */
+function arrive(first: RolloutHub, name: string, policy: object): RolloutHub {
+  Object.assign(Object.create(first), { name }).policy(policy);
+  return first.sharer(name);
+}
 
 test("a Subscription without a policy takes no shared feed past another's gate or abort", () => {
   const hub = new RolloutHub({ ...RINGS, own: "none" }, GATED, {
@@ -130,6 +136,72 @@ describe("two Subscriptions with policies", () => {
     expect(images()).toEqual(all("v2"));
   });
 
+  test("three that take a cluster at a time agree on which comes first", () => {
+    const single = { stages: [{ name: "all", clusterAffinity: {}, maxConcurrent: 1 }] };
+    const { a, b } = pair(single, single);
+    const hubs = [a, b, a.sharer("third", REVERSED)];
+    a.edit("v2");
+    for (let turn = 0; turn < 8; turn++) hubs.forEach((each) => each.run());
+    for (const hub of hubs) expect(hub.each("image")).toEqual(all("v2"));
+  });
+
+  test("an abort that 0.3.0 recorded takes nothing back", () => {
+    const { a, b, images } = pair(OPEN, {
+      stages: [ring("canary"), { ...ring("prod"), soak: "1h" }],
+    });
+    a.edit("v2");
+    images();
+    b.order("Abort");
+    const { takesBack, ...status } = b.run().status;
+    b.put({ ...b.state.rolloutPolicies.get("default/other"), status });
+    for (const hub of [a, b, a]) hub.run();
+    expect([a.each("image"), b.each("image")]).toEqual([all("v2"), all("v1")]);
+  });
+
+  describe("one that comes late to a cluster behind the other's gate", () => {
+    const SOAKING = { stages: [{ name: "all", clusterAffinity: {}, soak: "1h" }] };
+    function late() {
+      const first = new RolloutHub(RINGS, GATED);
+      first.edit("v2");
+      return { first: first.run(), second: arrive(first, "late", SOAKING).run(60) };
+    }
+
+    test("opens nothing by aborting its first revision", () => {
+      const first = new RolloutHub(RINGS, GATED);
+      first.edit("v2");
+      const second = arrive(first.run(), "late", SOAKING);
+      second.order("Abort");
+      expect(second.run().status).toMatchObject({ phase: "Aborted", stable: undefined });
+      expect(first.run().each("image")).toEqual({ ...all("v1"), c: "v2" });
+    });
+
+    test.each([
+      ["still waits", "v3", false],
+      ["was replaced by an approved one", "v3", true],
+      ["was reverted", "v1", false],
+    ])("opens nothing by going back to a version that %s", (_, image, isApproved) => {
+      const { first, second } = late();
+      first.edit(image);
+      first.run();
+      if (isApproved) first.decide("prod");
+      for (let turn = 0; turn < 4; turn++) [second, first].forEach((each) => each.run());
+      second.order("Abort");
+      expect(second.run().each("image").p1).toBe("v2");
+      expect(first.run().each("image").p1).toBe(isApproved ? "v3" : "v1");
+    });
+  });
+
+  test("one that came in mid-rollout goes back to a version from before its time", () => {
+    const first = new RolloutHub(RINGS, {
+      stages: [{ name: "all", clusterAffinity: {}, soak: "1h" }],
+    });
+    first.edit("v2");
+    const second = arrive(first.run(), "late", OPEN);
+    first.order("Abort");
+    first.run();
+    expect(second.run().each("image")).toEqual(all("v1"));
+  });
+
   test("in any order of turns and crashes, no version passes a gate that is shut for it", () => {
     const event = fc.tuple(
       fc.constantFrom(
@@ -173,4 +245,44 @@ describe("two Subscriptions with policies", () => {
     });
     fc.assert(property, { seed: 3301, numRuns: Number(process.env.BERTH_MODEL_RUNS ?? 15) });
   });
+});
+
+test("whenever others arrive and whatever they abort, a gate lets through only what was approved", () => {
+  const type = fc.constantFrom("run", "run", "edit", "arrive", "decide", "Abort", "Resume");
+  const script = fc.array(fc.tuple(type, fc.nat(2)), { minLength: 15, maxLength: 30 });
+  const property = fc.property(script, (events) => {
+    const first = new RolloutHub(RINGS, GATED);
+    first.edit("v2");
+    const hubs = [
+      first.run(),
+      arrive(first, "late", { stages: [{ ...ring("prod"), soak: "1h" }] }).run(60),
+    ];
+    const approved = ["v1"];
+    let image = "v2";
+    for (const [type, number] of events) {
+      const hub = hubs[number % hubs.length];
+      if (type === "edit") first.edit((image = `v${number + 1}`));
+      if (type === "arrive" && hubs.length < 3) hubs.push(arrive(first, "later", OPEN));
+      hub.run();
+      if (type === "decide") hub.decide("prod");
+      if (type === "decide" && hub === first) approved.push(image);
+      if (type === "Abort" || type === "Resume") hub.order(type);
+      hub.run();
+      expect(approved).toContain(first.run().each("image").p1);
+    }
+  });
+  fc.assert(property, { seed: 3302, numRuns: Number(process.env.BERTH_MODEL_RUNS ?? 15) });
+});
+
+test("offers stay small on a large fleet, and name the clusters that all take first", () => {
+  const shares = Array.from({ length: 100 }, (_, index) => `${index}`.padStart(10, "0"));
+  const due = Array.from({ length: 1200 }, (_, index) => ({
+    key: `fleet/cluster-${index}`,
+    shares,
+    rank: index === 999 ? 0 : 1,
+  }));
+  const offers = offersIn({ due })!;
+  expect(JSON.stringify(offers).length).toBeLessThan(300_000);
+  expect(offers[0]).toEqual({ cluster: "fleet/cluster-999", objects: shares });
+  expect(offersIn({ due: due.toReversed() })).toEqual(offers);
 });

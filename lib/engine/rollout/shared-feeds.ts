@@ -1,4 +1,4 @@
-import { oncePerObject } from "@/lib/model/collections";
+import { oncePerObject, sum, uniqueBy } from "@/lib/model/collections";
 import { versionOf } from "@/lib/model/description";
 import { digest } from "@/lib/model/digest";
 import { describe } from "@/lib/model/feed";
@@ -7,11 +7,14 @@ import { compareText, writeOrder } from "@/lib/model/object";
 import type { RolloutPolicy, RolloutStatus } from "@/lib/model/resources";
 import { replicasOf, withReplicas } from "@/lib/model/workload";
 import { asRendered } from "../delivery/descriptions";
+import type { Timing } from "../placement/place";
 import type { Plan, Target } from "../plan";
 import type { RenderedObject } from "../render";
+import { stageFinder } from "./policy";
 import { findRevision } from "./revision";
-import { copiesOn, differInVersion, type Sharer, sharersOf } from "./sharers";
+import { copiesOn, type Copy, differInVersion, type Sharer, sharersOf } from "./sharers";
 import { isWithdrawn } from "./situation";
+import { WayBack } from "./way-back";
 
 /*
  * A cluster has one copy of an object, however many Subscriptions deliver it, so any of them could
@@ -63,18 +66,31 @@ function offerOf({ object, sources }: RenderedObject): string {
 }
 
 function hasGoneBack({ policy: { status } }: Sharer): boolean {
-  return status !== undefined && isWithdrawn(status.phase);
+  return status?.takesBack === true;
 }
 
 /** How the rollouts of other Subscriptions bear on that of one plan. */
 export class Sharing {
   private readonly sharers: Map<string, Sharer[]>;
+  private readonly stageFinders: ReturnType<typeof stageFinder>[];
+  private wayBack: WayBack | undefined;
 
   constructor(
     private readonly state: HubState,
     private readonly plan: Plan,
+    private readonly policy: RolloutPolicy,
+    private readonly timing?: Timing,
   ) {
     this.sharers = sharersOf(state, plan);
+    const others = uniqueBy([...this.sharers.values()].flat(), ({ key }) => key);
+    this.stageFinders = [policy, ...others.map((each) => each.policy)].map(({ spec }) =>
+      stageFinder(spec),
+    );
+  }
+
+  /** The sum of a cluster's stages: the same for all sharers, and lower for one that any takes sooner. */
+  rankOf({ cluster }: Target): number {
+    return sum(this.stageFinders.map((stageOf) => stageOf(cluster.labels)));
   }
 
   /** The versions that the plan would give to the shared objects that a cluster has. */
@@ -132,17 +148,32 @@ export class Sharing {
   }
 
   private takenBack(
-    { cluster }: Target,
+    target: Target,
     own: RenderedObject,
     leads: (sharer: Sharer) => boolean = () => true,
   ): Hold | undefined {
     const leaders = this.sharers.get(own.key)?.filter((each) => hasGoneBack(each) && leads(each));
-    const other = copiesOn(this.state, cluster.key, own, leaders).find(({ copy }) =>
-      differInVersion(copy, own),
+    const other = copiesOn(this.state, target.cluster.key, own, leaders).find(
+      (each) => differInVersion(each.copy, own) && this.mayFollow(target, own, each),
     );
     if (!other) return undefined;
     const why = `Subscription ${other.sharer.key} delivers ${describe(own.feed)} here too, and has taken its change back.`;
     return { instead: other.copy, why };
+  }
+
+  /** A cluster may stay as it is or go back, but never forward. */
+  private mayFollow(target: Target, own: RenderedObject, other: Copy): boolean {
+    const { cluster, revision: heldAt } = target;
+    const wayBack = (this.wayBack ??= new WayBack(this.state, this.plan, this.policy, this.timing));
+    if (heldAt !== undefined) return wayBack.leadsTo(other, cluster, own, heldAt);
+    const delivery = this.plan.deliveries.get(cluster.key);
+    const delivered = delivery?.objects.get(own.key);
+    // An object that is new here joins the copy that the cluster has.
+    if (!delivery || !delivered) return true;
+    const from = asRendered(delivered);
+    if (!differInVersion(from, other.copy)) return true;
+    const sequence = differInVersion(from, own) ? delivery.parts[0].sources.revision : Infinity;
+    return wayBack.leadsTo(other, cluster, from, sequence);
   }
 
   /** Two that have both gone back would swap versions for ever. The older stable revision counts. */

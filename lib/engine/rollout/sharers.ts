@@ -35,6 +35,8 @@ export function sharersOf(state: HubState, plan: Plan): Map<string, Sharer[]> {
 export interface Copy {
   sharer: Sharer;
   copy: RenderedObject;
+  /** The sharer's revision that the cluster is on. */
+  revision: number;
 }
 
 /** An object as those of some Subscriptions deliver it that have it on a cluster. */
@@ -47,10 +49,11 @@ export function copiesOn(
   if (sharers.length === 0) return [];
   const parts = partsOf(state.descriptions.by("object", `${cluster} ${objectIdentity(feed)}`));
   return sharers.flatMap((sharer) => {
-    const theirs = parts
-      .find(({ subscription }) => subscription === sharer.key)
-      ?.objects.find((each) => each.key === key);
-    return theirs ? { sharer, copy: asRendered(theirs) } : [];
+    const part = parts.find(({ subscription }) => subscription === sharer.key);
+    const theirs = part?.objects.find((each) => each.key === key);
+    return part && theirs
+      ? { sharer, copy: asRendered(theirs), revision: part.sources.revision }
+      : [];
   });
 }
 

@@ -1,3 +1,4 @@
+import { compareText } from "@/lib/model/object";
 import type { RolloutPhase, RolloutPolicy, RolloutStatus } from "@/lib/model/resources";
 import type { State } from "../delivery/health";
 import type { Orders } from "./orders";
@@ -21,6 +22,8 @@ export interface Member extends State {
   shares?: string[];
   /** Why it cannot get the revision until one of those rollouts moves. */
   awaits?: string;
+  /** Its place in an order that those rollouts have in common. */
+  rank?: number;
   /** Why the revision cannot be rendered for it. */
   broken?: string;
   /** It fails in objects that the revision leaves as they are, and so may need time to recover. */
@@ -54,6 +57,11 @@ export interface Step {
 /** Every cluster returns to the stable revision. */
 export function isWithdrawn(phase: RolloutPhase): boolean {
   return phase === "RolledBack" || phase === "Aborted";
+}
+
+/** Rollouts that can wait at only some clusters must pick the same ones, or they would never meet. */
+export function bySharedOrder(a: Member, b: Member): number {
+  return (a.rank ?? 0) - (b.rank ?? 0) || compareText(a.key, b.key);
 }
 
 export const iso = (time: number): string => new Date(time).toISOString();

@@ -15,7 +15,7 @@ import { type Orders, ordersFor } from "./orders";
 import { policiesFor, stageFinder, stagesOf } from "./policy";
 import { revisionAt } from "./revision";
 import { followingSharers, Sharing } from "./shared-feeds";
-import { isWithdrawn, type Member, type Step } from "./situation";
+import { bySharedOrder, isWithdrawn, type Member, type Step } from "./situation";
 import { interruptedPlan, withInterrupted } from "./while-held";
 import { explainRollout, whyHeldBack } from "./wording";
 
@@ -65,7 +65,7 @@ function underPolicy(state: HubState, plan: Plan, terms: Terms): Plan {
     isOver ? undefined : stored.stableBinding,
     timing,
   );
-  const sharing = new Sharing(state, plan);
+  const sharing = new Sharing(state, plan, policy, timing);
   const members = membersOf(state, plan, policy, earlier, sharing);
   const given = ordersFor(state, revision);
   const orders = { ...given, paused: given.paused || isHeld || isPaused(plan.subscription) };
@@ -91,10 +91,19 @@ function underPolicy(state: HubState, plan: Plan, terms: Terms): Plan {
   return sharing.cut(inTurn, rollout.status);
 }
 
-function offersIn({ due }: Step): RolloutStatus["offers"] {
-  const offers = due
-    .filter(({ shares }) => shares?.length)
-    .map(({ key, shares = [] }) => ({ cluster: key, objects: shares }));
+const OFFER_BYTES = 256 * 1024;
+
+/** As many as a status has room for, and at least one. The others follow as these are taken up. */
+export function offersIn({ due }: Step): RolloutStatus["offers"] {
+  const offers: NonNullable<RolloutStatus["offers"]> = [];
+  let bytes = 0;
+  for (const { key, shares } of due.toSorted(bySharedOrder)) {
+    if (!shares?.length) continue;
+    const offer = { cluster: key, objects: shares };
+    offers.push(offer);
+    bytes += JSON.stringify(offer).length;
+    if (bytes >= OFFER_BYTES) break;
+  }
   return offers.length > 0 ? offers : undefined;
 }
 

@@ -10,6 +10,7 @@ import type {
 } from "@/lib/model/resources";
 import { concurrencyOf, stagesOf } from "./policy";
 import {
+  bySharedOrder,
   counts,
   isDrained,
   isLeftAfter,
@@ -157,7 +158,9 @@ export class Walk {
     // A cluster that is silent, or awaits another rollout, would hold its place without getting anywhere.
     const delay = ({ health, awaits }: Member): number =>
       2 * Number(health === "Unknown") + Number(awaits !== undefined);
-    for (const member of members.toSorted((a, b) => delay(a) - delay(b))) {
+    const inTurn = (a: Member, b: Member): number =>
+      delay(a) - delay(b) || (a.awaits && b.awaits ? bySharedOrder(a, b) : 0);
+    for (const member of members.toSorted(inTurn)) {
       const { key, has, joins, paused, failsAlready } = member;
       if (has) this.admitted.add(key);
       if (has || paused || (orders.paused && !(joins && record.passedAt))) continue;

@@ -88,6 +88,8 @@ const rolloutStatus = z.strictObject({
   since: time.optional().describe("When it entered this phase of this stage."),
   revision: count("The Subscription's revision that is being rolled out."),
   stable: count("The last revision that reached every cluster."),
+  stableBefore: z.array(z.int()).optional().describe("The last ten that were stable before it."),
+  takesBack: flag("It has gone back, and Subscriptions that share its feeds follow."),
   startedAt: time.optional(),
   stage: text("The first stage that has not passed."),
   stages: z.array(stageRecord).optional(),
@@ -109,7 +111,9 @@ const rolloutStatus = z.strictObject({
       }),
     )
     .optional()
-    .describe("Clusters whose turn has come, and that wait for a rollout that shares a feed."),
+    .describe(
+      "Clusters whose turn has come, and that wait for a rollout that shares a feed. The first 256 KiB.",
+    ),
   failure: rolloutFailure.optional().describe("The first one."),
   resumes: count("How many Resume actions have been carried out."),
   changesNothing: flag("Every cluster had this content already, so there is nothing to soak."),
