@@ -101,8 +101,9 @@ describe("status", () => {
         { Applied: "True AppliedManifestComplete" },
       ],
     });
-    await work.deliver([nameless, map("new")]);
-    await work.until({ manifests: [{ health: "Failed" }, { health: "Ready" }] });
+    await work.deliver([nameless, map("new"), { ...map("misspelt"), date: {} }]);
+    const unknownField = { health: "Failed", message: expect.stringContaining(".date") };
+    await work.until({ manifests: [{ health: "Failed" }, { health: "Ready" }, unknownField] });
     expect(await namesOnMember()).toEqual(["new", "old"]);
     await work.deliver([map("new")]);
     await work.settled();
