@@ -25,9 +25,6 @@ export function agent(flags: AgentFlags): Promise<never> {
     "--liftoff-only",
     // So small a young generation is not worth waking other threads for.
     "--no-parallel-scavenge",
-    // It works in short bursts, which are over before a thorough compilation has paid off.
-    "--always-sparkplug",
-    "--no-turbo-inlining",
   ])
     setFlagsFromString(flag);
 
