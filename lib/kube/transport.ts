@@ -1,3 +1,4 @@
+import { createSecureContext } from "node:tls";
 import { isDeepStrictEqual } from "node:util";
 import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { barTo } from "@/lib/model/address";
@@ -127,9 +128,14 @@ export class Transport {
   private pool(tls: Credentials["tls"], connections: number | null): Dispatcher {
     const { proxy: uri, isOwn } = this.connection;
     const options = { connections, keepAliveTimeout: KEEP_ALIVE_MS };
+    // Or each connection would parse the certificates again.
+    const shared = { ...tls, secureContext: createSecureContext(tls) };
     return uri
-      ? new ProxyAgent({ uri, requestTls: tls, ...options })
-      : new Agent({ connect: { ...tls, lookup: isOwn ? undefined : checkedLookup }, ...options });
+      ? new ProxyAgent({ uri, requestTls: shared, ...options })
+      : new Agent({
+          connect: { ...shared, lookup: isOwn ? undefined : checkedLookup },
+          ...options,
+        });
   }
 }
 

@@ -42,18 +42,6 @@ test("only so many keys run at once, by priority and then in order of arrival", 
   expect(started).toEqual(["d", "b", "c", "a"]);
 });
 
-test("urgent keys get more room, and the others wait until the crowd has thinned", async () => {
-  const { queue, add, started } = queueOf(takeASecond, {
-    urgentConcurrency: 4,
-    priority: (key) => (key === "z" ? 0 : 1),
-  });
-  add("zabcde");
-  await pass(500);
-  expect([started.join(""), queue.isCrowded]).toEqual(["abcd", true]);
-  await pass(1000);
-  expect([started.join(""), queue.isCrowded]).toEqual(["abcdez", false]);
-});
-
 test("failures are retried ever more slowly, up to a limit, and a success resets that", async () => {
   let fails = true;
   const { add, started, onError } = queueOf(() =>

@@ -4,8 +4,6 @@ export interface QueueOptions {
   onError: (key: string, error: unknown) => void;
   /** Among waiting keys, higher goes first. */
   priority?: (key: string) => number;
-  /** How many may run at once, if a key of positive priority is next. */
-  urgentConcurrency?: number;
 }
 
 /** What a run asks for next: another run after so many milliseconds, or nothing. */
@@ -36,11 +34,6 @@ export class WorkQueue {
     private readonly options: QueueOptions,
   ) {}
 
-  /** Whether urgent keys have taken more room than the others get. */
-  get isCrowded(): boolean {
-    return this.running.size > this.options.concurrency;
-  }
-
   add(key: string): void {
     if (this.running.has(key)) return void this.again.add(key);
     const priority = this.options.priority?.(key) ?? 0;
@@ -64,7 +57,7 @@ export class WorkQueue {
     this.pumpIsDue = true;
     setImmediate(() => {
       this.pumpIsDue = false;
-      while (!this.options.signal.aborted) {
+      while (this.running.size < this.options.concurrency && !this.options.signal.aborted) {
         const key = this.take();
         if (key === undefined) return;
         if (this.running.has(key)) this.again.add(key);
@@ -75,8 +68,6 @@ export class WorkQueue {
 
   private take(): string | undefined {
     const priority = Math.max(...this.waiting.keys());
-    const { concurrency, urgentConcurrency = concurrency } = this.options;
-    if (this.running.size >= (priority > 0 ? urgentConcurrency : concurrency)) return undefined;
     const keys = this.waiting.get(priority);
     const key = keys?.values().next().value;
     if (key !== undefined) keys?.delete(key);

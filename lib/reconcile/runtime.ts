@@ -99,7 +99,7 @@ export function queueFor(
   { log, signal }: Pick<Runtime, "log" | "signal">,
   controller: string,
   run: (key: string) => Promise<Next | void>,
-  options: Pick<QueueOptions, "concurrency" | "priority" | "urgentConcurrency">,
+  options: Pick<QueueOptions, "concurrency" | "priority">,
 ): WorkQueue {
   const logged = new Map<string, string>();
   const onError = (key: string, error: unknown): void => {

@@ -14,11 +14,13 @@ import { Member } from "./member";
 import { NodeCharge } from "./nodes/charge";
 import { Reporter } from "./reporter";
 import { workName } from "./rivals";
+import { Rush } from "./rush";
 import { unmanagedAmong } from "./unmanaged";
 import { inventoryName } from "./work";
 import { reconcileWork } from "./works";
 
 const URGENT = 1;
+const RUSH_CHECK_MS = 500;
 
 /** Serves one member until the runtime's signal: delivers its Descriptions and ManifestWorks, and reports on it. */
 export class Agent {
@@ -26,6 +28,7 @@ export class Agent {
   private readonly releases: Releases;
   private readonly queue: WorkQueue;
   private readonly works: WorkQueue;
+  private readonly rush = new Rush();
   /** By the name of an inventory: what runs its work again. */
   private readonly wakers = new Map<string, () => void>();
   private readonly reporter: Reporter;
@@ -51,9 +54,8 @@ export class Agent {
       { concurrency: 8 },
     );
     this.works = queueFor({ ...runtime, log }, "works", (key) => this.deliverWork(key), {
-      concurrency: 8,
       // The more writes are under way, the more of them etcd commits together.
-      urgentConcurrency: 64,
+      concurrency: 64,
       priority: (key) => (this.isUnreported(key) ? URGENT : 0),
     });
     this.member = new Member(client, runtime.signal, (inventory) => this.wakers.get(inventory)?.());
@@ -104,13 +106,14 @@ export class Agent {
 
   /** The ManifestWork with this `namespace/name` has changed. */
   notifyWork(key: string): void {
+    this.rush.note(key, this.isUnreported(key));
     this.works.add(key);
   }
 
   resync(): void {
     const { namespace = "" } = parseKey(this.cluster);
     for (const { metadata } of this.runtime.fleet.state.works.by("namespace", namespace))
-      this.works.add(keyOf(metadata));
+      this.notifyWork(keyOf(metadata));
     for (const description of this.runtime.fleet.state.descriptions.by("cluster", this.cluster)) {
       const part = readPart(description);
       if (part) this.queue.add(part.subscription);
@@ -183,11 +186,13 @@ export class Agent {
     return work?.status?.conditions?.[0]?.observedGeneration !== work?.metadata.generation;
   }
 
-  private deliverWork(key: string): Promise<Next> {
-    const { runtime, member, cluster, works } = this;
+  private async deliverWork(key: string): Promise<Next> {
+    const { runtime, member, cluster, works, rush } = this;
+    if (rush.holdsBack(key, Date.now())) return { afterMs: RUSH_CHECK_MS };
     const putOff = (): boolean => {
-      if (works.isCrowded) works.add(key);
-      return works.isCrowded;
+      const isPutOff = rush.putOff(key, Date.now());
+      if (isPutOff) works.add(key);
+      return isPutOff;
     };
     return this.run(
       parseKey(key).name,

@@ -69,7 +69,7 @@ export class Ledger {
 
   /**
    * Saves what a run has learnt. After a first run that is only UIDs and hashes, which a restart can
-   * work out again. So in a crowd of new works, it is left to this work's next run.
+   * work out again. So in a rush of new works, it is left to this work's next run.
    */
   async close(): Promise<void> {
     const { metadata, status } = this.stored;

@@ -48,7 +48,7 @@ export interface Work {
   rivalsFor(feed: Feed, at: Identifier): Rival[];
   /** Asked before anything is let go. Ready if nothing on the hub may be about to claim it. */
   clearance(): Promise<State>;
-  /** True if urgent works crowd the agent, and this one will get another run after them. */
+  /** True in a rush of new works, and this one will get another run after them. */
   putOff?(): boolean;
   /** Brings in the options that go by an object's plural, which only the member knows. */
   tailor?(wanted: WantedObject, at: Identifier): WantedObject;
