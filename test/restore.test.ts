@@ -5,7 +5,13 @@ import { expect, onTestFinished, test } from "vitest";
 import { listActivity as listContract } from "@/lib/contract/activity";
 import { readBackup } from "@/lib/model/backup";
 import { dig, keyOf } from "@/lib/model/object";
-import { approvals, hubs, subscriptionRevisions, subscriptions } from "@/lib/model/resources";
+import {
+  activityRecords,
+  approvals,
+  hubs,
+  subscriptionRevisions,
+  subscriptions,
+} from "@/lib/model/resources";
 import { connect } from "@/lib/sandbox/access";
 import { startSandbox } from "@/lib/sandbox/sandbox";
 import { listActivity } from "@/lib/service/activity";
@@ -102,6 +108,12 @@ test("a lost hub is rebuilt from an export, and no workload is written", async (
   await expect(restoreHub(broken, backup)).rejects.toThrow(/OverrideRevision.*500/);
   await Promise.all([broken.close(), flaky.close()]);
   expect(successor.view.fresh).toBe(false);
+  // As if the controllers had logged something just before they saw that a restore had begun.
+  const [{ apiVersion, kind, metadata, spec }] = (await fleet.hub.list(activityRecords)).items;
+  const place = { namespace: metadata.namespace, name: metadata.name };
+  const stray = { ...spec, entries: [{ ...spec.entries[0], detail: "Not in the backup." }] };
+  await hub.delete(activityRecords, place);
+  await hub.create(activityRecords, { apiVersion, kind, metadata: place, spec: stray });
   const restored = await berth(["apply", "--kubeconfig", spare.kubeconfig, "-f", file]);
   expect(restored.exitCode, restored.stderr).toBe(0);
 

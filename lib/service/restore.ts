@@ -3,6 +3,7 @@ import { stamp, writtenPart } from "@/lib/engine/authorship";
 import { reborn, roundsOf, signerOf, statusAfter } from "@/lib/engine/restore";
 import { REQUIRED_MARKER } from "@/lib/kube/admission";
 import { KubeClient } from "@/lib/kube/client";
+import { isKubeError } from "@/lib/kube/errors";
 import { impersonating } from "@/lib/kube/identity";
 import { installHub } from "@/lib/kube/install";
 import { type Backup, resourceInBackup } from "@/lib/model/backup";
@@ -102,6 +103,22 @@ async function takeIdentity(client: KubeClient, id: string): Promise<void> {
   await client.delete(secrets, { namespace: RESERVED_NAMESPACE, name: HUB_KEY_SECRET });
 }
 
+/** An apply, since a namespace or an earlier try may be there already. */
+async function store(
+  client: KubeClient,
+  resource: Resource,
+  object: AnyObject,
+): Promise<AnyObject> {
+  try {
+    return await client.apply(resource, object, { strict: true });
+  } catch (error) {
+    if (object.kind !== activityRecords.kind || !isKubeError(error, 422)) throw error;
+    // Running controllers may log something under this name before they see the mark.
+    await client.delete(resource, object.metadata);
+    return client.apply(resource, object, { strict: true });
+  }
+}
+
 class Writer {
   /** By the hub's own clock. */
   lastCreated = "";
@@ -117,8 +134,7 @@ class Writer {
     const resource = resourceInBackup(object) as Resource;
     const client = this.as(signerOf(object));
     try {
-      // An apply, since a namespace or an earlier try may be there already.
-      const stored = await client.apply(resource, reborn(object, this.uids), { strict: true });
+      const stored = await store(client, resource, reborn(object, this.uids));
       this.uids.set(object.metadata.uid, stored.metadata.uid);
       const { creationTimestamp = "" } = stored.metadata;
       if (creationTimestamp > this.lastCreated) this.lastCreated = creationTimestamp;
