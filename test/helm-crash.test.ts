@@ -85,10 +85,16 @@ test("a restart writes nothing, missing hub objects uninstall nothing, and anoth
   ]);
   const [settled, orphaned, abandoned, busy] = apps;
   await Promise.all(apps.map((app) => app.ready()));
-  const versions = async () => {
-    const inventories = (await member.list(appliedManifestWorks)).items.filter((each) =>
-      JSON.stringify(each).includes(settled.space),
+  const inventoriesOf = async (...some: ChartApp[]) =>
+    (await member.list(appliedManifestWorks)).items.filter((each) =>
+      some.some(({ space }) => JSON.stringify(each).includes(space)),
     );
+  // A release can be ready just before its helm has ended, which is then noted too.
+  await expect
+    .poll(async () => JSON.stringify(await inventoriesOf(...apps)))
+    .not.toContain('"running":true');
+  const versions = async () => {
+    const inventories = await inventoriesOf(settled);
     const objects = [
       await fleet.hub.get(helmCharts, settled.chart.metadata),
       await settled.object("ConfigMap", "shop"),
