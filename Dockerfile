@@ -1,4 +1,4 @@
-# One image for `berth serve` and `berth agent`: docker build -t berth:0.4.0 .
+# One image for `berth serve` and `berth agent`: docker build -t berth:0.5.0 .
 FROM node:20-bookworm-slim AS build
 WORKDIR /berth
 COPY . .
