@@ -71,6 +71,7 @@ async function measure({ hub: hubAccess, members: [access] }: Sandbox): Promise<
       ),
     );
     console.table({
+      "Applied ÷ raw applies, median": median(rounds.map(({ ratio = NaN }) => ratio)),
       "Edit repaired, median ms": rounded(median(repairs.edits)),
       "Deletion repaired, median ms": rounded(median(repairs.deletions)),
       "Slowest repair, ms": rounded(percentile([...repairs.edits, ...repairs.deletions], 1)),

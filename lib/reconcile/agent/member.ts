@@ -4,11 +4,13 @@ import type { KubeClient } from "@/lib/kube/client";
 import { Discovery } from "@/lib/kube/discovery";
 import { Informer } from "@/lib/kube/informer";
 import { scopeWithin } from "@/lib/kube/scope";
+import { oncePerObject } from "@/lib/model/collections";
 import { namespaces, nodes } from "@/lib/model/core-resources";
 import { type Feed, objectIdentity } from "@/lib/model/feed";
 import { LABEL } from "@/lib/model/labels";
 import {
   type AnyObject,
+  type ObjectMeta,
   type ObjectName,
   type Resource,
   splitApiVersion,
@@ -26,9 +28,14 @@ import { SingleWatches } from "./single-watches";
 /** On an inventory: what it lists until it has a status. */
 export const FIRST_LIST = "berth.dev/first-resources";
 
+const firstListOf = oncePerObject(
+  ({ annotations }: ObjectMeta) =>
+    JSON.parse(annotations?.[FIRST_LIST] ?? "[]") as AppliedResource[],
+);
+
 export function entriesOf(work: AppliedManifestWork | undefined): AppliedResource[] {
-  if (work?.status) return work.status.appliedResources ?? [];
-  return JSON.parse(work?.metadata.annotations?.[FIRST_LIST] ?? "[]") as AppliedResource[];
+  if (!work) return [];
+  return work.status ? (work.status.appliedResources ?? []) : firstListOf(work.metadata);
 }
 
 export function entryFor(

@@ -1,9 +1,10 @@
-import { contentHash } from "@/lib/engine/delivery/layout";
 import { areSameSecret } from "@/lib/engine/delivery/same-secret";
 import { UPDATE } from "@/lib/engine/delivery/strategy";
 import { manifestsToApply, termsOf } from "@/lib/engine/works/manifests";
 import type { AgentCaches } from "@/lib/fleet/fleet";
+import { oncePerObject } from "@/lib/model/collections";
 import { type DeliveredObject, readPart, versionOf } from "@/lib/model/description";
+import { digest } from "@/lib/model/digest";
 import { type Feed, objectIdentity } from "@/lib/model/feed";
 import { baseName, descriptionName } from "@/lib/model/names";
 import { type AnyObject, parseKey } from "@/lib/model/object";
@@ -24,9 +25,8 @@ function holderOf(cluster: string, work: string): string {
   return `${parseKey(cluster).namespace}.${work}`;
 }
 
-export function hashOf(sealed: AnyObject): string {
-  return contentHash(sealed).slice(0, 32);
-}
+/** Not by `contentHash`, which keeps an encoded copy of each object for the hub's Descriptions. */
+export const hashOf = oncePerObject((sealed: AnyObject): string => digest(sealed, 32));
 
 /** Who a work is, and which other Subscriptions and ManifestWorks want its objects on the cluster. */
 export function amongRivals(

@@ -155,7 +155,7 @@ export class ActivityRecorder {
       name: `activity-${String(sequence).padStart(10, "0")}`,
     };
     const record = { apiVersion, kind, metadata, spec: { sequence, entries } };
-    activity.observe(await hub.create(kinds.activityRecords, record));
+    activity.observe(await hub.create(kinds.activityRecords, record, { strict: false }));
   }
 
   private async forgetOldest(): Promise<void> {
