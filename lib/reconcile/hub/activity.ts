@@ -83,8 +83,11 @@ export class ActivityRecorder {
     if (!this.fleet.fresh || !activity.fresh) throw new NotYet();
     while (this.pending.length > 0 || this.survey()) {
       const { entries, count } = this.nextEntries();
+      const isAll = count === this.pending.length;
       if (entries.length > 0) await this.append(entries);
       this.backlog -= sum(this.pending.splice(0, count).map(({ size = 0 }) => size));
+      // What came during the write has asked for another run, and gathers until then.
+      if (isAll && this.pending.length > 0) break;
     }
     await this.forgetOldest();
     await sleep(PAUSE_MS, undefined, { ref: false });

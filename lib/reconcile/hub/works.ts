@@ -21,7 +21,7 @@ import { Transits } from "./transits";
 export function startWorkController(runtime: Runtime): void {
   const { works, clusters } = runtime.fleet.state;
   const queue = queueFor(runtime, "works", (key) => reconcile(runtime.fleet, transits, key), {
-    concurrency: 32,
+    concurrency: 16,
   });
   const transits: Transits = new Transits(runtime.fleet.state, (key) => queue.add(key));
   const enqueue = ({ metadata }: ManifestWork): void => queue.add(keyOf(metadata));
