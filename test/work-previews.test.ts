@@ -1,8 +1,12 @@
 import { expect, test } from "vitest";
 import { listQuery } from "@/lib/contract/common";
+import { configMaps, secrets } from "@/lib/model/core-resources";
 import { feedKey, feedOf } from "@/lib/model/feed";
+import { withoutServerFields } from "@/lib/model/input-strip";
 import { ANNOTATION } from "@/lib/model/labels";
+import { keyOf } from "@/lib/model/object";
 import { manifestWorks } from "@/lib/model/resources";
+import { secretRefOf } from "@/lib/model/sealed";
 import { previewChange } from "@/lib/service/changes";
 import { getEditorSchema } from "@/lib/service/editor-schema";
 import { getSource } from "@/lib/service/feeds";
@@ -16,7 +20,7 @@ import { useControllers } from "./support/controllers";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
 import { configMap, deployment, namespace, secret, widgetDefinition } from "./support/objects";
 import { useService } from "./support/service";
-import { plant } from "./support/work";
+import { plant, Work } from "./support/work";
 import { strategy, identifier, workOf } from "./support/work-documents";
 
 const controllers = useControllers();
@@ -236,6 +240,35 @@ test("a Secret is sealed, masked, and kept by its mask", async () => {
   await expect(preview([of({ novel: "(hidden)" })])).rejects.toThrow(
     /app.yaml:\d+:\d+: .*stringData.novel is \(hidden\), but no value is stored/,
   );
+});
+
+test("a sealed Secret that is missing fails its own manifest, removes nothing, and stops no repair", async () => {
+  const space = await createNamespace(clientOf(1));
+  const [login, map] = [secret(space, "db", { stringData: { a: "b" } }), configMap(space, "map")];
+  const document = workOf(space, [login, map]);
+  await apply(document);
+  const work = Object.assign(new Work(), { at: document.metadata });
+  await work.settled();
+  const name = secretRefOf((await work.get()).spec.workload.manifests[0]);
+  const sealed = await fleet.hub.get(secrets, { namespace: document.metadata.namespace, name });
+  await fleet.hub.delete(secrets, sealed.metadata);
+  await expect
+    .poll(() => controllers.view.state.secrets.get(keyOf(sealed.metadata)))
+    .toBeUndefined();
+
+  await clientOf(1).delete(configMaps, map.metadata);
+  await work.until({
+    Degraded: "True Failed",
+    manifests: [
+      { health: "Failed", message: expect.stringContaining(`${name}, which holds its data`) },
+      { health: "Ready", drift: [{ deleted: true, repaired: true }] },
+    ],
+  });
+  expect((await work.get()).status.waitingRemovals).toBeUndefined();
+  expect(await live(1, login)).toBeDefined();
+
+  await fleet.hub.create(secrets, withoutServerFields(sealed));
+  await work.settled();
 });
 
 test("Secret data that kubectl put into a work is masked and flagged, until Berth seals it", async () => {

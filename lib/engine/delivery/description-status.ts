@@ -2,7 +2,7 @@ import type { Part } from "@/lib/model/description";
 import { describe } from "@/lib/model/feed";
 import type { DescriptionStatus, ManifestStatus } from "@/lib/model/resources";
 import { fieldsOf } from "@/lib/model/workload";
-import { type State, worst } from "./health";
+import { remembering, type State, worst } from "./health";
 import { LONGEST_MESSAGE, type Outcome, type Report } from "./outcome";
 
 /** Keeps a Description within its size limit, whatever the member reports. */
@@ -42,12 +42,9 @@ export function descriptionStatusOf(
   };
 }
 
-function manifestStatusOf(
-  { feed, applied, live, health, message, preexisting, autoscaler, drift }: Outcome,
-  previous?: ManifestStatus,
-): ManifestStatus {
-  // A Job that has cleaned itself up is gone, and how it ended is known only from before.
-  if (applied && !live && previous?.health === "Failed") return previous;
+function manifestStatusOf(outcome: Outcome, previous?: ManifestStatus): ManifestStatus {
+  const { feed, applied, live, preexisting, autoscaler, drift } = outcome;
+  const { health, message } = remembering(outcome, previous);
   const observedStatus = live || applied ? bounded(fieldsOf(live?.status)) : undefined;
   return {
     ...feed,

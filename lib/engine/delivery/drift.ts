@@ -38,6 +38,13 @@ export function driftBetween(
   return { fields, manager: writer?.name };
 }
 
+/** Whether `next` differs in a field of the live object that this manager has set. */
+export function changesFieldsOf(manager: string, live: AnyObject, next: AnyObject): boolean {
+  return managersOf(live.metadata).some(
+    ({ name, fields }) => name === manager && differences(fields, live, next, []).length > 0,
+  );
+}
+
 /** A list item that is gone counts once, not for each of its fields. */
 function differences(set: unknown, live: unknown, wanted: unknown, keys: string[]): string[][] {
   const inner = Object.entries(fieldsOf(set)).filter(([key]) => key !== ".");

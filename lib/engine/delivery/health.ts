@@ -3,6 +3,7 @@ import { type Health, HEALTHS, type Tally } from "@/lib/model/kinds/fields";
 import { type AnyObject, dig, splitApiVersion } from "@/lib/model/object";
 import { fieldsOf } from "@/lib/model/workload";
 import { liveCountOf } from "./autoscaling";
+import { cleansItselfUp } from "./ownership";
 
 export interface State {
   health: Health;
@@ -15,6 +16,20 @@ export const progressing = (message: string): State => ({ health: "Progressing",
 export const failed = (message: string): State => ({ health: "Failed", message });
 
 export const AWAITING_REPORT = progressing("Waiting for the cluster to take the change.");
+
+/** Of a Job that cleans itself up. It may well have run, so it is not created again. */
+export const UNSEEN_ENDING: State = {
+  health: "Unknown",
+  message: "The Job is gone, and was not seen to finish. Change it to run it again.",
+};
+
+/** After an agent's restart, how a Job has ended is known only from what was reported before. */
+export function remembering(found: State, reported: Partial<State> | undefined): State {
+  const { health, message = "" } = reported ?? {};
+  const isRecalled = found.message === UNSEEN_ENDING.message;
+  if (isRecalled && (health === "Ready" || health === "Failed")) return { health, message };
+  return { health: found.health, message: found.message };
+}
 
 export function severity(health: Health): number {
   return HEALTHS.indexOf(health);
@@ -37,7 +52,7 @@ export function tallyOf(healths: Health[]): Tally {
 
 /** Judges an object as its member reports it. A status about an older generation counts for nothing. */
 export function healthOf(live: AnyObject): State {
-  if (live.metadata.deletionTimestamp)
+  if (live.metadata.deletionTimestamp && !cleansItselfUp(live))
     return progressing("It is being deleted, and will be created again.");
   const check = CHECKS.get(`${splitApiVersion(live.apiVersion).group}/${live.kind}`);
   const seen = dig(live, "status", "observedGeneration") ?? (isWorkload(live) ? 0 : Infinity);

@@ -11,7 +11,7 @@ import type {
 } from "@/lib/model/resources";
 import { withCondition } from "../conditions";
 import { describeChange } from "../delivery/drift";
-import { failed, type State } from "../delivery/health";
+import { failed, remembering, type State } from "../delivery/health";
 import { LONGEST_MESSAGE, type Outcome, type Report } from "../delivery/outcome";
 import { feedbackOf } from "./feedback";
 import { manifestsToApply } from "./manifests";
@@ -54,10 +54,13 @@ export function workStatusOf(work: ManifestWork, report: Report, clock: Clock): 
       clock,
     );
   });
+  // An object whose manifest has a flaw is kept too, and is no removal.
+  const named = new Set(manifests.map(({ resourceMeta }) => identityOf(resourceMeta)));
+  const removals = report.kept?.map(removalOf).filter((each) => !named.has(identityOf(each)));
   return {
     conditions: stamped(work, work.status?.conditions, summaryOf(manifests, report.pruning), clock),
     resourceStatus: { manifests },
-    waitingRemovals: report.kept?.length ? report.kept.map(removalOf) : undefined,
+    waitingRemovals: removals?.length ? removals : undefined,
   };
 }
 
@@ -92,7 +95,7 @@ function metaOf({ feed, at }: Outcome, ordinal: number): Meta {
   return { ordinal, ...splitApiVersion(feed.apiVersion), kind, name, ...place };
 }
 
-function identityOf({ group, kind, namespace, name }: Meta): string {
+function identityOf({ group, kind, namespace, name }: Omit<Meta, "ordinal">): string {
   return [group, kind, namespace, name].join("/");
 }
 
@@ -123,10 +126,7 @@ function manifestStatusOf(
   before: Partial<ManifestCondition> & { resourceMeta: Meta },
   clock: Clock,
 ): ManifestCondition {
-  // A Job that has cleaned itself up is gone, and how it ended is known only from before.
-  const hasEnded = found.applied && !found.live && found.health === "Ready";
-  const outcome =
-    hasEnded && before.health === "Failed" ? { ...found, ...failed(before.message ?? "") } : found;
+  const outcome = found.live ? found : { ...found, ...remembering(found, before) };
   const { live, at, health, message, preexisting, drift } = outcome;
   const rules = at ? feedbackRulesFor(work, at) : [];
   const { values, errors } = live ? feedbackOf(live, rules) : { values: [], errors: [] };

@@ -1,5 +1,6 @@
 import { tracesOf } from "@/lib/engine/delivery/managed-fields";
 import { entryKey } from "@/lib/engine/delivery/ownership";
+import type { Listing } from "@/lib/engine/helm/listing";
 import type { KubeClient } from "@/lib/kube/client";
 import { Discovery } from "@/lib/kube/discovery";
 import { Informer } from "@/lib/kube/informer";
@@ -23,6 +24,7 @@ import {
 import { KeyedLock } from "../keyed-lock";
 import { Autoscalers } from "./autoscalers";
 import { Causes } from "./causes";
+import { JobEndings } from "./job-endings";
 import { SingleWatches } from "./single-watches";
 
 /** On an inventory: what it lists until it has a status. */
@@ -65,10 +67,13 @@ export class Member {
   readonly autoscalers: Autoscalers;
   readonly causes: Causes;
   readonly singles: SingleWatches;
+  readonly endings = new JobEndings();
   /** By entry key. Works may share an object, and must take turns to change it. */
   readonly lock = new KeyedLock();
   /** Resolves once new pods would meet the member's node policies, these just applied among them. */
   heed: (applied: AnyObject[]) => Promise<unknown> = () => Promise.resolve();
+  /** The Helm release that Berth delivers a live object with, if any. */
+  listingOf: (live: AnyObject) => Listing | undefined = () => undefined;
   /** By inventory: the entries that a Ledger has yet to save. */
   readonly unsaved = new Map<string, { uid?: string; entries: Map<string, AppliedResource> }>();
   private readonly newsListeners: ((identity: string) => void)[] = [];
@@ -131,6 +136,7 @@ export class Member {
       this.watches.delete(key);
       this.discovery.forget(resource.apiVersion);
     });
+    informer.onChange(this.endings.note);
     informer.onChange((now, before) => {
       const { metadata } = now ?? before ?? { metadata: { name: "" } };
       for (const work of this.inventories.by("entry", entryKey(entryFor(resource, metadata))))

@@ -1,5 +1,5 @@
 import { REPLICAS } from "@/lib/engine/delivery/autoscaling";
-import { type Change, driftBetween } from "@/lib/engine/delivery/drift";
+import { type Change, changesFieldsOf, driftBetween } from "@/lib/engine/delivery/drift";
 import { handedOn, holdsPath, managersOf, tracesOf } from "@/lib/engine/delivery/managed-fields";
 import {
   type Claim,
@@ -76,8 +76,7 @@ export class ObjectWriter {
 
   /** Asks the server what an apply would change. */
   async inspect(claim: Claim): Promise<Inspection> {
-    const live = await this.fetch(claim);
-    const repaired = await this.apply(this.bodyFor(live, claim), { dryRun: true, force: true });
+    const { live, repaired } = await this.rehearse(claim);
     const change = driftBetween(live, repaired, claim.manager);
     const holdsAll = this.fingerprint(live) === this.fingerprint(repaired);
     return {
@@ -87,12 +86,24 @@ export class ObjectWriter {
     };
   }
 
+  /** Whether an apply would change a value that this other manager has set. */
+  async overrules(manager: string, claim: Claim): Promise<boolean> {
+    const { live, repaired } = await this.rehearse(claim);
+    return changesFieldsOf(manager, live, repaired);
+  }
+
   /** Takes over the fields of the manager that the work used before, which nobody would remove otherwise. */
   async inheritFrom(previous: string, claim: Claim): Promise<void> {
     const live = await this.fetch(claim);
     const managedFields = handedOn(live.metadata, previous, claim.manager);
     const { resourceVersion } = live.metadata;
     if (managedFields) await this.patch(live, { metadata: { resourceVersion, managedFields } });
+  }
+
+  private async rehearse(claim: Claim): Promise<{ live: AnyObject; repaired: AnyObject }> {
+    const live = await this.fetch(claim);
+    const repaired = await this.apply(this.bodyFor(live, claim), { dryRun: true, force: true });
+    return { live, repaired };
   }
 
   private leftAlone(live: AnyObject, { object, hash, manager }: Claim): Path[] {

@@ -6,7 +6,7 @@ import {
   noticing,
   repairIsDueAt,
 } from "@/lib/engine/delivery/drift";
-import { failed, progressing, READY, type State } from "@/lib/engine/delivery/health";
+import { failed, progressing, type State } from "@/lib/engine/delivery/health";
 import type { Outcome } from "@/lib/engine/delivery/outcome";
 import {
   type Claim,
@@ -18,6 +18,7 @@ import {
   marksOn,
 } from "@/lib/engine/delivery/ownership";
 import { goSideBySide, UPDATE } from "@/lib/engine/delivery/strategy";
+import { HELM_MANAGER } from "@/lib/engine/helm/marks";
 import { isFieldConflict } from "@/lib/kube/errors";
 import type { Informer } from "@/lib/kube/informer";
 import { type AnyObject, keyOf } from "@/lib/model/object";
@@ -89,7 +90,8 @@ class Settlement {
   private async settle(): Promise<Verdict> {
     const { hash, strategy } = this.wanted;
     if (!this.live) {
-      if (this.entry.ranOnce === hash) return { ...READY, applied: true };
+      if (this.entry.ranOnce === hash)
+        return { ...this.run.member.endings.of(this.entry), applied: true };
       const wait = this.waitFor(this.entry.uid && !this.entry.ranOnce ? DELETED : undefined);
       if (wait) return { ...wait, applied: false };
       const created = await this.writer.create(this.claim());
@@ -128,6 +130,9 @@ class Settlement {
     const previous = this.entry.manager ?? UPDATE.manager;
     const isHandedOn = this.entry.uid !== undefined && previous !== claim.manager;
     const wasApplied = (this.entry.hash ?? marksOn(live, claim.manager).hash) === claim.hash;
+
+    const release = this.run.member.listingOf(live);
+    if (release && (await this.writer.overrules(HELM_MANAGER, claim))) return conflictWith(release);
 
     let change: Change | undefined;
     if (wasApplied && !isHandedOn) {
@@ -228,7 +233,7 @@ class Settlement {
   }
 }
 
-function conflictWith({ title, isInStep }: Rival): Verdict {
+function conflictWith({ title, isInStep }: Pick<Rival, "title" | "isInStep">): Verdict {
   const state = isInStep
     ? failed(`${title} delivers it too, with different content.`)
     : progressing(`${title} delivers it too, from another version of its feed.`);

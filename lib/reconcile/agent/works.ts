@@ -10,11 +10,12 @@ import { feedbackRulesFor, isOrphaned } from "@/lib/engine/works/options";
 import { overdueAt, workStatusOf } from "@/lib/engine/works/status";
 import { putStatus } from "@/lib/kube/cached-writes";
 import type { Next } from "@/lib/kube/work-queue";
-import { type Feed, isSecret } from "@/lib/model/feed";
+import { isSecret } from "@/lib/model/feed";
 import { WORK_FINALIZER } from "@/lib/model/labels";
+import { keyOf } from "@/lib/model/object";
 import { isPaused } from "@/lib/model/pause";
 import type { Identifier, ManifestWork } from "@/lib/model/resources";
-import { unsealFeed } from "@/lib/model/sealed";
+import { secretRefOf, unsealFeed } from "@/lib/model/sealed";
 import { withPlainData } from "@/lib/model/secret-data";
 import type { AgentRuntime } from "../runtime";
 import { applyWork, nextRun } from "./applier";
@@ -40,6 +41,7 @@ export async function reconcileWork(site: Site, key: string): Promise<Next> {
   if (!stored?.metadata.finalizers?.includes(WORK_FINALIZER)) return undefined;
   if (stored.metadata.deletionTimestamp && !hasCondition(stored, "Deleting")) return undefined;
 
+  await awaitSealed(site, stored);
   const work = workFor(site, stored);
   const report = await applyWork(site.member, work);
   // A work that has changed meanwhile has a run of its own coming.
@@ -60,26 +62,32 @@ export async function reconcileWork(site: Site, key: string): Promise<Next> {
   return nextRun(work, report, deadlines);
 }
 
+/** A sealed Secret is written just before its work, but may be seen just after it. */
+async function awaitSealed({ runtime }: Site, work: ManifestWork): Promise<void> {
+  const { secrets } = runtime.fleet.state;
+  const { namespace = "", deletionTimestamp } = work.metadata;
+  const names = work.spec.workload.manifests.flatMap((each) => secretRefOf(each) ?? []);
+  if (!deletionTimestamp && names.some((name) => !secrets.get(keyOf({ namespace, name }))))
+    await secrets.catchUpIn(namespace);
+}
+
 function workFor({ runtime, cluster, hubHash, putOff }: Site, stored: ManifestWork): Work {
   const { state } = runtime.fleet;
   const { name, namespace = "", deletionTimestamp } = stored.metadata;
   const ending = deletionTimestamp !== undefined;
   const { manifests, flaws } = manifestsToApply(stored);
-  const written = new Map<Feed, WantedObject["object"]>(
-    manifests.map(({ feed, object }) => [feed, object]),
-  );
-  const tailor = (wanted: WantedObject, at: Identifier): WantedObject => {
-    const { strategy, compared, flaw } = termsOf(
-      stored,
-      written.get(wanted.feed) ?? wanted.object,
-      at,
-    );
-    const isReadWhole = wanted.feed.kind === "ConfigMap" && feedbackRulesFor(stored, at).length > 0;
-    return { ...wanted, strategy, flaw, isReadWhole, hash: hashOf(compared) };
+  const tailor = ({ feed, object: written }: WantedObject, at: Identifier): WantedObject => {
+    const { strategy, compared, flaw } = termsOf(stored, written, at);
+    const isReadWhole = feed.kind === "ConfigMap" && feedbackRulesFor(stored, at).length > 0;
+    // A Secret is opened only here, where one that cannot be stops no other manifest.
+    const object = isSecret(feed)
+      ? withPlainData(unsealFeed(state.secrets, namespace, written))
+      : written;
+    return { feed, object, strategy, flaw, isReadWhole, hash: hashOf(compared) };
   };
   const wanted = (ending ? [] : manifests).map(({ feed, object }) => ({
     feed,
-    object: isSecret(feed) ? withPlainData(unsealFeed(state.secrets, namespace, object)) : object,
+    object,
     hash: hashOf(object),
     strategy: UPDATE,
   }));

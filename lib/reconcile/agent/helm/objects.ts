@@ -10,7 +10,7 @@ import {
   noticing,
   repairIsDueAt,
 } from "@/lib/engine/delivery/drift";
-import { failed, progressing, READY, type State } from "@/lib/engine/delivery/health";
+import { failed, progressing, remembering, type State } from "@/lib/engine/delivery/health";
 import { inStages } from "@/lib/engine/delivery/lifecycle";
 import { cleansItselfUp } from "@/lib/engine/delivery/ownership";
 import { asApplied, HELM_MANAGER, releaseOwning } from "@/lib/engine/helm/marks";
@@ -58,6 +58,10 @@ interface Memory {
 
 const RETRY_MS = 5000;
 
+function reportOn(feed: Feed, { reported }: Survey): ReleaseObject | undefined {
+  return reported.find((each) => objectIdentity(each) === objectIdentity(feed));
+}
+
 /** Judges the objects of one release, and puts back what others change. */
 export class ReleaseObjects {
   /** By object identity. */
@@ -100,7 +104,7 @@ export class ReleaseObjects {
       feed = feedOf(wanted);
       const identity = objectIdentity(feed);
       memory = remember(this.memories, identity, () => ({
-        drift: survey.reported.find((each) => objectIdentity(each) === identity)?.drift,
+        drift: reportOn(feed, survey)?.drift,
       }));
       const cache = await this.watches.of(resource, feed.namespace, this.signal);
       return {
@@ -121,7 +125,7 @@ export class ReleaseObjects {
     memory: Memory,
     survey: Survey,
   ): Promise<Omit<Sighting, "object" | "feed">> {
-    const { client, autoscalers, causes } = this.member;
+    const { client, autoscalers, causes, endings } = this.member;
     const { resource } = cache;
     const key = keyOf(wanted.metadata);
     const cached = cache.get(key);
@@ -131,7 +135,11 @@ export class ReleaseObjects {
       autoscaler,
     });
     const seen = `${survey.revision} ${autoscaler} ${String(cached?.fingerprint)}`;
-    if (!cached && cleansItselfUp(wanted)) return READY;
+    if (!cached && cleansItselfUp(wanted)) {
+      const ending = remembering(endings.of(wanted.metadata), reportOn(feedOf(wanted), survey));
+      // Helm may have yet to create it.
+      return survey.mode === "Look" && ending.health === "Unknown" ? judged() : ending;
+    }
     if (survey.mode === "Look" || memory.verified === seen) return judged(cached);
 
     const live = await client.get(resource, wanted.metadata);

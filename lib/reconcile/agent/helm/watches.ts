@@ -59,6 +59,7 @@ export class HelmWatches {
       peek: ({ metadata }) => tracesOf(metadata),
       trim,
     });
+    cache.onChange(this.member.endings.note);
     const tell = (objects: AnyObject[]): void => {
       for (const release of objects.map(releaseOwning)) if (release) this.onChange(release);
     };
