@@ -14,7 +14,12 @@ import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import { UNREACHABLE } from "@/lib/model/maintenance";
 import { overrideNameOf } from "@/lib/model/names";
 import { keyOf, parseKey } from "@/lib/model/object";
-import { globalizations, localizations, rolloutPolicies } from "@/lib/model/resources";
+import {
+  type Description,
+  globalizations,
+  localizations,
+  rolloutPolicies,
+} from "@/lib/model/resources";
 import { imagesOf, replicasOf } from "@/lib/model/workload";
 import { cluster, manifest, MemoryHub } from "./memory-hub";
 import { deployment } from "./objects";
@@ -64,11 +69,11 @@ export class RolloutHub extends MemoryHub {
     return `default/${this.name}`;
   }
 
-  /** Another Subscription with the same spec, on the same hub, with a controller of its own. */
-  sharer(name: string, policy?: object): RolloutHub {
+  /** Another Subscription on the same hub, with a controller of its own. `spec` is what differs. */
+  sharer(name: string, policy?: object, spec: object = {}): RolloutHub {
     const other = Object.assign(Object.create(this), { name });
     const { status, ...app } = this.subscription;
-    this.put({ ...app, metadata: { namespace: "default", name } });
+    this.put({ ...app, metadata: { namespace: "default", name }, spec: { ...app.spec, ...spec } });
     other.run();
     if (policy) other.policy(policy);
     return other.run();
@@ -194,19 +199,16 @@ export class RolloutHub extends MemoryHub {
           revision: target.revision ?? numberFor(revision!.object, objects, delivery),
           objects,
         };
-        const [description] = descriptionsFor(
-          subscription,
-          cluster,
-          baseFor(subscription, cluster),
-          content,
-        );
-        const stored = delivery?.parts[0].description;
-        const stands = stored && !revivesReport(stored, description);
-        this.put({ ...description, status: stands ? stored.status : undefined });
+        const base = baseFor(subscription, cluster);
+        for (const description of descriptionsFor(subscription, cluster, base, content)) {
+          const stored = this.state.descriptions.get(keyOf(description.metadata));
+          const stands = stored && !revivesReport(stored, description);
+          this.put({ ...description, status: stands ? stored.status : undefined });
+        }
       }),
       ...removalsOf(plan).map(({ cluster, parts }) => () => {
         if (!giving.has(cluster))
-          this.state.descriptions.drop(keyOf(parts[0].description.metadata));
+          for (const part of parts) this.state.descriptions.drop(keyOf(part.description.metadata));
       }),
       () => {
         for (const old of expiredSubscriptionRevisions(this.state, this.key))
@@ -220,8 +222,11 @@ export class RolloutHub extends MemoryHub {
 
   /** A member's report on what it has. An image named bad… crashes, and one named slow… never starts. */
   report(name: string, health?: string, ready?: number) {
-    const [description] = this.state.descriptions.by("delivery", `${name}/${name} ${this.key}`);
-    if (!description) return;
+    for (const part of this.state.descriptions.by("delivery", `${name}/${name} ${this.key}`))
+      this.reportOn(part, health, ready);
+  }
+
+  private reportOn(description: Description, health?: string, ready?: number) {
     const { objects, sources } = readPart(description)!;
     const manifestStatuses = objects.map(({ feed, object }) => {
       const [image] = imagesOf(object);

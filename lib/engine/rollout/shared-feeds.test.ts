@@ -2,16 +2,12 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { imagesOf } from "@/lib/model/workload";
 import { ring, RolloutHub } from "@/test/support/rollout-hub";
+import { all, GATED, OPEN, REVERSED, RINGS, SINGLE, SOAKING } from "@/test/support/sharing-hub";
 import { forecast } from "../intent/forecast";
 import { planSubscription } from "../plan";
 import { offersIn, staged } from "./staged";
 
-const RINGS = { c: "canary", p1: "prod", p2: "prod" };
 const gated = { ...ring("prod"), requireApproval: true };
-const GATED = { stages: [ring("canary"), gated] };
-const OPEN = { stages: [ring("canary"), ring("prod")] };
-const REVERSED = { stages: [ring("prod"), ring("canary")] };
-const all = (image: string) => ({ c: image, p1: image, p2: image });
 
 /** A Subscription that has its policy from the start, and so never follows the first. */
 function arrive(first: RolloutHub, name: string, policy: object): RolloutHub {
@@ -130,15 +126,13 @@ describe("two Subscriptions with policies", () => {
   });
 
   test("one that takes a cluster at a time picks those that the other has come to", () => {
-    const single = { stages: [{ name: "all", clusterAffinity: {}, maxConcurrent: 1 }] };
-    const { a, images } = pair(single, REVERSED);
+    const { a, images } = pair(SINGLE, REVERSED);
     a.edit("v2");
     expect(images()).toEqual(all("v2"));
   });
 
   test("three that take a cluster at a time agree on which comes first", () => {
-    const single = { stages: [{ name: "all", clusterAffinity: {}, maxConcurrent: 1 }] };
-    const { a, b } = pair(single, single);
+    const { a, b } = pair(SINGLE, SINGLE);
     const hubs = [a, b, a.sharer("third", REVERSED)];
     a.edit("v2");
     for (let turn = 0; turn < 8; turn++) hubs.forEach((each) => each.run());
@@ -159,7 +153,6 @@ describe("two Subscriptions with policies", () => {
   });
 
   describe("one that comes late to a cluster behind the other's gate", () => {
-    const SOAKING = { stages: [{ name: "all", clusterAffinity: {}, soak: "1h" }] };
     function late() {
       const first = new RolloutHub(RINGS, GATED);
       first.edit("v2");
