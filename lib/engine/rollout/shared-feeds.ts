@@ -1,6 +1,3 @@
-import { oncePerObject, sum, uniqueBy } from "@/lib/model/collections";
-import { versionOf } from "@/lib/model/description";
-import { digest } from "@/lib/model/digest";
 import { describe } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { compareText, writeOrder } from "@/lib/model/object";
@@ -10,10 +7,11 @@ import { asRendered } from "../delivery/descriptions";
 import type { Timing } from "../placement/place";
 import type { Plan, Target } from "../plan";
 import type { RenderedObject } from "../render";
-import { stageFinder } from "./policy";
+import { Chain } from "./chain";
+import { offerOf, partnersOn, replacedBy } from "./offers";
 import { findRevision } from "./revision";
 import { copiesOn, type Copy, differInVersion, type Sharer, sharersOf } from "./sharers";
-import { isWithdrawn } from "./situation";
+import { isWithdrawn, type Step } from "./situation";
 import { WayBack } from "./way-back";
 
 /*
@@ -56,14 +54,7 @@ export function followingSharers(state: HubState, plan: Plan): Plan {
   return { ...plan, targets: plan.targets.map(follow) };
 }
 
-const offersOf = oncePerObject(
-  ({ status }: RolloutPolicy) =>
-    new Map(status?.offers?.map(({ cluster, objects }) => [cluster, objects])),
-);
-
-function offerOf({ object, sources }: RenderedObject): string {
-  return digest(versionOf(object, sources), 10);
-}
+const LOOK_AGAIN_MS = 30_000;
 
 function hasGoneBack({ policy: { status } }: Sharer): boolean {
   return status?.takesBack === true;
@@ -72,7 +63,7 @@ function hasGoneBack({ policy: { status } }: Sharer): boolean {
 /** How the rollouts of other Subscriptions bear on that of one plan. */
 export class Sharing {
   private readonly sharers: Map<string, Sharer[]>;
-  private readonly stageFinders: ReturnType<typeof stageFinder>[];
+  private knownChain: Chain | undefined;
   private wayBack: WayBack | undefined;
 
   constructor(
@@ -82,21 +73,22 @@ export class Sharing {
     private readonly timing?: Timing,
   ) {
     this.sharers = sharersOf(state, plan);
-    const others = uniqueBy([...this.sharers.values()].flat(), ({ key }) => key);
-    this.stageFinders = [policy, ...others.map((each) => each.policy)].map(({ spec }) =>
-      stageFinder(spec),
-    );
   }
 
-  /** The sum of a cluster's stages: the same for all sharers, and lower for one that any takes sooner. */
   rankOf({ cluster }: Target): number {
-    return sum(this.stageFinders.map((stageOf) => stageOf(cluster.labels)));
+    return this.chain.rankOf(cluster);
+  }
+
+  /** A rollout wakes only those that name one of its feeds. Any other has to look for itself. */
+  wakeAt({ due, wakeAt }: Step, now: number): number | undefined {
+    const mayMissNews = due.length > 0 && this.chain.isLong;
+    return mayMissNews ? Math.min(wakeAt ?? Infinity, now + LOOK_AGAIN_MS) : wakeAt;
   }
 
   /** The versions that the plan would give to the shared objects that a cluster has. */
   changesOn(target: Target): string[] {
     return this.sharedIn(target)
-      .filter((own) => this.replacedBy(target, own))
+      .filter((own) => replacedBy(this.plan, target.cluster.key, own))
       .map(offerOf);
   }
 
@@ -123,11 +115,8 @@ export class Sharing {
     return objects.filter(({ key }) => this.sharers.has(key));
   }
 
-  /** The delivered object, if it is of another version. */
-  private replacedBy({ cluster }: Target, own: RenderedObject): RenderedObject | undefined {
-    const delivered = this.plan.deliveries.get(cluster.key)?.objects.get(own.key);
-    const old = delivered && asRendered(delivered);
-    return old && differInVersion(old, own) ? old : undefined;
+  private get chain(): Chain {
+    return (this.knownChain ??= new Chain(this.state, this.plan, this.policy, this.timing));
   }
 
   private holdOn(target: Target, own: RenderedObject): Hold | undefined {
@@ -136,15 +125,20 @@ export class Sharing {
 
   private heldUp(target: Target, own: RenderedObject): Hold | undefined {
     const { key: cluster } = target.cluster;
-    const instead = this.sharers.has(own.key) && this.replacedBy(target, own);
+    const instead = this.sharers.has(own.key) && replacedBy(this.plan, cluster, own);
     if (!instead) return undefined;
-    const late = copiesOn(this.state, cluster, own, this.sharers.get(own.key)).find(
-      ({ sharer, copy }) =>
-        differInVersion(copy, own) && !offersOf(sharer.policy).get(cluster)?.includes(offerOf(own)),
-    );
-    if (!late) return undefined;
-    const why = `Subscription ${late.sharer.key} delivers ${describe(own.feed)} here too, and has not brought the same change this far.`;
-    return { instead, why };
+    const hold = ({ key }: Sharer, state: string): Hold => ({
+      instead,
+      why: `Subscription ${key} delivers ${describe(own.feed)} here too, and ${state}.`,
+    });
+    const partners = partnersOn(this.state, cluster, own, this.sharers.get(own.key));
+    const late = partners.find(({ hasOffered }) => !hasOffered);
+    if (late) return hold(late.sharer, "has not brought the same change this far");
+    for (const { sharer } of partners) {
+      const awaited = this.chain.awaitedBy(sharer, cluster);
+      if (awaited) return hold(sharer, `waits for Subscription ${awaited.key}`);
+    }
+    return undefined;
   }
 
   private takenBack(

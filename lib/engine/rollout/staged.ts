@@ -78,7 +78,16 @@ function underPolicy(state: HubState, plan: Plan, terms: Terms): Plan {
     now,
     keepsTimeFrom,
   });
-  const rollout: Rollout = { ...step, policy, revision, members, orders, intended: plan.targets };
+  const wakeAt = sharing.wakeAt(step, now);
+  const rollout: Rollout = {
+    ...step,
+    wakeAt,
+    policy,
+    revision,
+    members,
+    orders,
+    intended: plan.targets,
+  };
   const isComplete = step.status.phase === "Completed";
   rollout.status = {
     ...step.status,
