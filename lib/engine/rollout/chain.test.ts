@@ -179,3 +179,43 @@ describe("a chain of Subscriptions", () => {
     fc.assert(property, { seed: 3303, numRuns: Number(process.env.BERTH_MODEL_RUNS ?? 10) });
   });
 });
+
+describe("a Subscription that is dropping a shared feed", () => {
+  test.each([
+    ["a policy", OPEN],
+    ["no policy", undefined],
+  ])("keeps it behind its gate from one with %s", (_, policy) => {
+    const { hubs, edit, images } = fleet(["x", policy], ["xy", GATED]);
+    const [, b] = hubs;
+    b.subscribe({ feeds: [feed("y")] });
+    edit("x", "v2");
+    expect(images("x")).toEqual(CANARY_ONLY);
+    b.decide("prod");
+    expect(images("x")).toEqual(all("v2"));
+  });
+
+  test("does not wait for one that drops another of their feeds", () => {
+    const { hubs, edit, images } = fleet(["xy", OPEN], ["xy", GATED]);
+    const [a, b] = hubs;
+    a.subscribe({ feeds: [feed("x")] });
+    b.subscribe({ feeds: [feed("y")] });
+    edit("xy", "v2");
+    expect(images("xy")).toEqual(CANARY_ONLY);
+    b.decide("prod");
+    expect(images("xy")).toEqual(all("v2"));
+  });
+
+  test("goes back with the other's abort where it still has the feed", () => {
+    const { hubs, edit, images } = fleet(["x", SOAKING], ["xy", GATED]);
+    const [a, b] = hubs;
+    edit("x", "v2");
+    images("x");
+    b.decide("prod");
+    expect(images("x")).toEqual(all("v2"));
+    b.subscribe({ feeds: [feed("y")] });
+    images("x");
+    expect(b.step().rollout!.wakeAt).toBe(30_000);
+    a.order("Abort");
+    expect(images("x")).toEqual(all("v1"));
+  });
+});

@@ -48,6 +48,8 @@ export function partnersOn(
     .map(({ sharer }) => ({ sharer, hasOffered: hasOffered(sharer, cluster, own) }));
 }
 
-function hasOffered({ policy }: Sharer, cluster: string, own: RenderedObject): boolean {
-  return offersOf(policy).get(cluster)?.includes(offerOf(own)) ?? false;
+/** One that drops the feed has no version of it to offer, so any offer shows that it has come. */
+function hasOffered({ policy, drops }: Sharer, cluster: string, own: RenderedObject): boolean {
+  const offers = offersOf(policy).get(cluster);
+  return offers !== undefined && (drops === true || offers.includes(offerOf(own)));
 }

@@ -81,7 +81,9 @@ export class Sharing {
 
   /** A rollout wakes only those that name one of its feeds. Any other has to look for itself. */
   wakeAt({ due, wakeAt }: Step, now: number): number | undefined {
-    const mayMissNews = due.length > 0 && this.chain.isLong;
+    const named = this.plan.found.filter(({ key }) => this.sharers.has(key));
+    const dropsSharedFeed = named.length < this.sharers.size;
+    const mayMissNews = dropsSharedFeed || (due.length > 0 && this.chain.isLong);
     return mayMissNews ? Math.min(wakeAt ?? Infinity, now + LOOK_AGAIN_MS) : wakeAt;
   }
 
