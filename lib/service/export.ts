@@ -1,8 +1,7 @@
 import type * as contract from "@/lib/contract/changes";
 import type { InputOf, OutputOf } from "@/lib/contract/endpoint";
 import { storedObject } from "@/lib/engine/intent/writes";
-import { uniqueBy } from "@/lib/model/collections";
-import { describe, objectIdentity } from "@/lib/model/feed";
+import { describe } from "@/lib/model/feed";
 import { TABLE_NAMES, TABLES } from "@/lib/model/hub-state";
 import { type AnyObject, byKey } from "@/lib/model/object";
 import { hubKindOf } from "@/lib/model/resources";
@@ -26,7 +25,7 @@ export function exportObjects(
   input: InputOf<typeof contract.exportObjects>,
 ): OutputOf<typeof contract.exportObjects> {
   const state = currentState(context.fleet);
-  const documents = uniqueBy(objectsOf(context, input), objectIdentity).map((subject) =>
+  const documents = objectsOf(context, input).map((subject) =>
     shownSource(state, found(storedObject(state, subject), describe(subject))),
   );
   if (documents.length === 0) throw refusal("BadRequest", "The input holds no objects.");

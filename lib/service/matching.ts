@@ -1,6 +1,7 @@
 import type { Change, Matching } from "@/lib/contract/changes";
 import { storedFeed } from "@/lib/engine/feeds";
-import { type Feed, feedKey, feedOf } from "@/lib/model/feed";
+import { uniqueBy } from "@/lib/model/collections";
+import { type Feed, feedKey, feedOf, objectIdentity } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { byText } from "@/lib/model/object";
 import { counted } from "@/lib/model/wording";
@@ -41,12 +42,16 @@ const HEEDED: Record<Matching["list"], string[]> = {
   rollouts: ["phase"],
 };
 
-/** The objects that a request names, and those that the list would show its caller under its filters. */
+/** The objects that a request names, and those that the list would show its caller under its filters, each once. */
 export function objectsOf(
-  { fleet }: Context,
+  context: Context,
   { objects, matching }: Pick<Change, "objects" | "matching">,
 ): Feed[] {
-  if (!matching) return objects;
+  const matches = matching ? matchesOf(context, matching) : [];
+  return uniqueBy([...objects, ...matches], objectIdentity);
+}
+
+function matchesOf({ fleet }: Context, matching: Matching): Feed[] {
   const { list, q, ...others } = matching;
   // To ignore a filter would be to act on more than was meant.
   const [idle] =
@@ -65,5 +70,5 @@ export function objectsOf(
     );
   }
   // A preview's ID depends on the order, and a cache's changes with each status write.
-  return [...objects, ...matches.sort(byText(feedKey))];
+  return matches.sort(byText(feedKey));
 }

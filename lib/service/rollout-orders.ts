@@ -3,8 +3,7 @@ import type * as contract from "@/lib/contract/rollout-orders";
 import { hasStopped, PHASE_WORDS } from "@/lib/contract/rollouts";
 import { isUnfinished } from "@/lib/engine/rollout/policy";
 import type { Rollout } from "@/lib/engine/rollout/staged";
-import { uniqueBy } from "@/lib/model/collections";
-import { describe, type Feed, objectIdentity } from "@/lib/model/feed";
+import { describe, type Feed } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { rolloutPolicies, type RolloutPolicy } from "@/lib/model/resources";
 import type { Context } from "./context";
@@ -26,9 +25,7 @@ export function previewOrders(
   input: InputOf<typeof contract.previewOrders>,
 ): OutputOf<typeof contract.previewOrders> {
   const state = currentState(context.fleet);
-  const policies = uniqueBy(objectsOf(context, input), objectIdentity).map((each) =>
-    policyOf(state, each),
-  );
+  const policies = objectsOf(context, input).map((each) => policyOf(state, each));
   const underWay = policies.filter(isUnfinished).length;
   if (underWay > MOST_UNDER_WAY)
     throw refusal(
