@@ -28,7 +28,7 @@ function formsOf(value: string) {
   return [value, ...["", "-", "--"].map((before) => btoa(before + value).slice(4, -4))];
 }
 
-test("no Secret value is in a hub object, an event, a log or an answer of the API", async () => {
+test("no Secret value is in a hub object, an event, a log or an answer of the server", async () => {
   const values = Object.fromEntries(
     ["feed", "override", "waiting", "work", "chart", "login", "meddled", "refused"].map((name) => [
       name,
@@ -44,13 +44,21 @@ test("no Secret value is in a hub object, an event, a log or an answer of the AP
   const agent = await pull.start();
 
   const places = new Map<string, string>();
+  const headers = { authorization: `Bearer ${server.token}` };
+  let stream = "";
+  const { body } = await fetch(`${server.url}/api/events`, { headers });
+  // It breaks off when the server stops.
+  body
+    .pipeThrough(new TextDecoderStream())
+    .pipeTo(new WritableStream({ write: (text) => void (stream += text) }))
+    .catch(() => undefined);
   async function call({ method, path }: Pick<Endpoint, "method" | "path">, input: object) {
     const url = server.url + path.replace(/:(\w+)/g, (_, name) => input[name]);
     const response = await fetch(
       method === "GET" ? `${url}?${new URLSearchParams({ ...input })}` : url,
       {
         method,
-        headers: { authorization: `Bearer ${server.token}`, "content-type": "application/json" },
+        headers: { ...headers, "content-type": "application/json" },
         body: method === "GET" ? undefined : JSON.stringify(input),
       },
     );
@@ -200,6 +208,13 @@ test("no Secret value is in a hub object, an event, a log or an answer of the AP
   // A new route needs an input above, or it would go unsearched. These two serve only other systems' hubs.
   expect(unanswered.sort()).toEqual(["/api/foreign/object", "/api/foreign/objects"]);
 
+  for (const path of [
+    `/subscriptions/${app.key}`,
+    `/works/${work.at.namespace}/${work.at.name}`,
+    `/approvals/${waiting.name}`,
+  ])
+    expect((await call({ method: "GET", path }, {})).ok, path).toBe(true);
+
   for (const resource of [...hubKinds, events] as Resource<KubeObject>[]) {
     const { items } = await fleet.hub.list(resource);
     const encoded = items.flatMap((item) =>
@@ -216,6 +231,8 @@ test("no Secret value is in a hub object, an event, a log or an answer of the AP
       );
   await removeAll();
   places.set("the server's log", server.output.text()).set("the agent's log", agent.log());
+  expect(stream).toContain("subscriptions");
+  places.set("the event stream", stream);
 
   const leaks = [...places].flatMap(([place, text]) =>
     Object.entries(values).flatMap(([name, value]) =>
