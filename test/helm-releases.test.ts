@@ -3,16 +3,26 @@ import { clusterRoles } from "@/lib/kube/rbac";
 import { namespaces } from "@/lib/model/core-resources";
 import { helmReleases, subscriptions } from "@/lib/model/resources";
 import { previewChange } from "@/lib/service/changes";
-import { live, store } from "./support/app";
+import { App, live, resourceOf, store } from "./support/app";
 import { change, changesIn, subscription } from "./support/changes";
 import { clientOf, on } from "./support/clusters";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
 import { ChartApp, eventually, resourceFor, useHelm } from "./support/helm";
-import { configMap, namespace } from "./support/objects";
+import { configMap, namespace, widget, widgetDefinition } from "./support/objects";
 
 const bed = useHelm();
 const { as } = bed;
 const member = clientOf(1);
+
+async function deletionOf({ space }: App) {
+  const deletion = change([subscription(space, "app", [namespace(space)])], "delete");
+  return changesIn(await previewChange(as(), deletion));
+}
+
+async function isStanding(object) {
+  const found = await live(1, object);
+  return found !== undefined && !found.metadata.deletionTimestamp;
+}
 
 describe.concurrent("on a member", () => {
   test("claims stay behind after an upgrade and an uninstall, unless the chart is marked to prune", async () => {
@@ -103,6 +113,54 @@ describe.concurrent("on a member", () => {
     expect(await live(1, old)).toBeUndefined();
     await app.remove();
     expect(await member.get(namespaces, { name: app.space })).toBeUndefined();
+  });
+
+  test("a Namespace and a CRD that ask to be pruned stay while another app's chart has objects in them", async () => {
+    const owner = await App.create();
+    const prune = { "berth.dev/prune": "true" };
+    const holders = [namespace(owner.space, prune), widgetDefinition(owner.space, prune)];
+    await store(...holders);
+    await owner.subscribe(holders, { subscribers: [on(1)] });
+    await owner.ready();
+    const release = await ChartApp.create();
+    const tenants = [
+      configMap(owner.space, "guest"),
+      { ...widget(owner.space, "one"), metadata: { namespace: release.space, name: "one" } },
+    ];
+    const text = tenants.map((object) => JSON.stringify(object)).join("\n---\n");
+    bed.charts.publish("guest", "1.0.0", { "templates/tenants.yaml": text });
+    await bed.deliver({ chart: "guest" }, {}, { release });
+    await release.released({ phase: "deployed", objectCount: 3 });
+    await release.ready();
+    const changes = await deletionOf(owner);
+
+    await owner.remove();
+    for (const object of [...holders, ...tenants])
+      expect(await isStanding(object), object.kind).toBe(true);
+    const stays = { action: "Leave", note: expect.stringContaining(release.key) };
+    expect(changes).toMatchObject([stays, stays]);
+    await release.remove();
+    await member.delete(resourceOf(holders[1]), holders[1].metadata);
+  });
+
+  test("a Namespace that asks to be pruned stays with the claim that its chart leaves behind", async () => {
+    const app = await ChartApp.create();
+    const space = namespace(app.space, { "berth.dev/prune": "true" });
+    await store(space);
+    await app.setValues({ claim: true });
+    await app.setChart({ ...bed.charts.http, chart: "app", version: "1.0.0" });
+    await app.subscribe([space, app.chart], { subscribers: [on(1)] });
+    await app.released({ phase: "deployed", objectCount: 2 });
+    await app.until({ completedReleases: 1 });
+    const changes = await deletionOf(app);
+
+    await app.remove();
+    expect(await isStanding(space)).toBe(true);
+    expect(await app.object("PersistentVolumeClaim", "claim")).toBeDefined();
+    expect(changes.find(({ feed }) => feed.kind === "Namespace")).toMatchObject({
+      action: "Leave",
+      note: expect.stringContaining(`${app.space}/claim stays`),
+    });
   });
 
   test("a chart takes over the feeds of its objects' names, and gives them back, without a gap", async () => {

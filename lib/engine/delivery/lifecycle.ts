@@ -1,6 +1,7 @@
 import { type Feed, objectIdentity } from "@/lib/model/feed";
 import { ANNOTATION } from "@/lib/model/labels";
 import { dig, type KubeObject, splitApiVersion } from "@/lib/model/object";
+import type { AppliedResource } from "@/lib/model/resources";
 
 /** What other objects need comes first. Kinds that are not listed come last. */
 const STAGES = [
@@ -69,6 +70,16 @@ export function holdsMore({ apiVersion, kind }: Pick<Feed, "apiVersion" | "kind"
 
 export function isLeftBehind(object: KubeObject): boolean {
   return holdsMore(object) && object.metadata.annotations?.[ANNOTATION.prune] !== "true";
+}
+
+/** Like `takesAlong`, for the entries of an inventory. A CRD is named after its plural and group. */
+export function encloses(outer: AppliedResource, inner: AppliedResource): boolean {
+  const kind = `${outer.group}/${outer.resource}`;
+  if (kind === "/namespaces") return outer.name === inner.namespace;
+  return (
+    kind === "apiextensions.k8s.io/customresourcedefinitions" &&
+    outer.name === `${inner.resource}.${inner.group}`
+  );
 }
 
 /** Whether deleting `doomed` would take `other` with it. */

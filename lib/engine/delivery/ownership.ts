@@ -1,9 +1,11 @@
 import { digest } from "@/lib/model/digest";
 import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import { type AnyObject, dig, type KubeObject, type OwnerReference } from "@/lib/model/object";
-import { type AppliedResource, appliedManifestWorks } from "@/lib/model/resources";
+import { type AppliedResource, appliedManifestWorks, WORK_MANAGER } from "@/lib/model/resources";
+import { releaseOwning } from "../helm/marks";
 import { withoutBlanks } from "./blanks";
 import { isLeftBehind } from "./lifecycle";
+import { managersOf } from "./managed-fields";
 import { UPDATE } from "./strategy";
 
 /*
@@ -68,6 +70,16 @@ export function isPreexisting(live: KubeObject | undefined, known: AppliedResour
   const isMarked = allMarksOn(live).some((key) => key.startsWith(ANNOTATION.appliedHash));
   const looksCreated = isMarked && (workOwners(live).length > 0 || isLeftBehind(live));
   return !looksCreated || known.length === 0 || known.some(({ preexisting }) => preexisting);
+}
+
+/** Whether Berth or Helm has put it there. These signs outlast an inventory's entry and a release. */
+export function looksDelivered(live: KubeObject): boolean {
+  // A controller may copy its own annotations to what it makes, as a Deployment does.
+  const isDerived = live.metadata.ownerReferences?.some(({ controller }) => controller);
+  if (releaseOwning(live) && !isDerived) return true;
+  return managersOf(live.metadata).some(
+    ({ name, applies }) => applies && (name === UPDATE.manager || name.startsWith(WORK_MANAGER)),
+  );
 }
 
 export interface Claim {

@@ -11,6 +11,7 @@ import { byClusterName } from "../placement/cluster";
 import { type Plan, removalsOf, type Target } from "../plan";
 import type { RenderedObject } from "../render";
 import { whyItStays } from "./claimants";
+import { whyItIsSpared } from "./tenants";
 
 export const ACTIONS = ["Delete", "Leave", "Create", "Update"] as const;
 
@@ -71,16 +72,7 @@ function diffCluster(plan: Plan, settled: HubState, key: string, target?: Target
       after,
     });
   }
-  for (const before of old.values()) {
-    const note = whyItStays(settled, key, before.object, before.status?.preexisting);
-    objects.push({
-      cluster: key,
-      feed: before.feed,
-      action: note ? "Leave" : "Delete",
-      note,
-      before,
-    });
-  }
+  objects.push(...diffDropped(settled, key, [...old.values()]));
   const change = !target
     ? "Removed"
     : !delivery
@@ -89,6 +81,17 @@ function diffCluster(plan: Plan, settled: HubState, key: string, target?: Target
         ? "Changed"
         : "Unchanged";
   return { change, objects, ...common };
+}
+
+function diffDropped(settled: HubState, cluster: string, dropped: DeliveredObject[]): ObjectDiff[] {
+  const departures = dropped.map((before) => {
+    const reason = whyItStays(settled, cluster, before.object, before.status?.preexisting);
+    return { before, reason, object: before.object, stays: reason !== undefined };
+  });
+  return departures.map(({ before, reason, object }) => {
+    const note = reason ?? whyItIsSpared(settled, cluster, object, departures);
+    return { cluster, feed: before.feed, action: note ? "Leave" : "Delete", note, before };
+  });
 }
 
 /** The same change to one object on several clusters. Each variant is one pair of whole objects. */

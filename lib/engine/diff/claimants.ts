@@ -14,6 +14,7 @@ import { releaseKey, usersOfRelease } from "../helm/rivals";
 import type { Problem } from "../problem";
 import { identifierIn } from "../works/identifiers";
 import { termsOf } from "../works/manifests";
+import { footprintOf } from "./tenants";
 
 /** A Subscription or a ManifestWork that wants an object on a cluster. */
 export interface Claimant {
@@ -90,7 +91,7 @@ export function whyItStays(
   const [tenant] = claimsIn(
     settled.descriptions.by("cluster", cluster),
     settled.works.by("namespace", parseKey(cluster).namespace ?? ""),
-    (other) => takesAlong(object, feedOf(other)),
+    (other) => footprintOf(settled, cluster, other).some((feed) => takesAlong(object, feed)),
   );
   return tenant && `${tenant.title} still has objects that would go with it.`;
 }

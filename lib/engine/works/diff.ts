@@ -1,5 +1,5 @@
 import { conditionOf } from "@/lib/model/conditions";
-import { type Feed, feedOf, objectIdentity } from "@/lib/model/feed";
+import { describe, type Feed, feedOf, objectIdentity } from "@/lib/model/feed";
 import { formatPath } from "@/lib/model/field-path";
 import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION } from "@/lib/model/labels";
@@ -8,10 +8,11 @@ import type { ManifestWork, WaitingRemoval } from "@/lib/model/resources";
 import { manifestsOf } from "@/lib/model/work";
 import { lastingDrift } from "../delivery/drift";
 import { contentHash } from "../delivery/layout";
-import { holdsMore } from "../delivery/lifecycle";
+import { holdsMore, takesAlong } from "../delivery/lifecycle";
 import { ignoredIn, leavingAlone, type Strategy } from "../delivery/strategy";
 import { claimantsOf, PREEXISTING, whyItStays } from "../diff/claimants";
 import { restartsPods } from "../diff/restarts";
+import { whyItIsSpared } from "../diff/tenants";
 import { identifierIn, strategyIn } from "./identifiers";
 import { movesOf } from "./moves";
 import { isOrphaned } from "./options";
@@ -46,8 +47,9 @@ function byIdentity(work: ManifestWork | undefined): Map<string, AnyObject> {
 export function diffWork(scene: Scene, before?: ManifestWork, after?: ManifestWork): WorkDiff[] {
   const [old, next] = [byIdentity(before), byIdentity(after)];
   const dropped = [...old].filter(([identity]) => !next.has(identity));
+  const going = before ? dropped.map(([, object]) => release(scene, object, before, after)) : [];
   return [
-    ...(before ? dropped.map(([, object]) => release(scene, object, before, after)) : []),
+    ...(before ? withHolders(scene, going, before, after) : []),
     ...[...next].flatMap(([identity, object]) => {
       const was = old.get(identity);
       const strategy = strategyIn(after as ManifestWork, feedOf(object));
@@ -93,6 +95,33 @@ function release(
     return { ...common, action: "Delete", note: risk };
   }
   return note ? stays(note) : { ...common, action: "Delete" };
+}
+
+/** Settles the fate of each Namespace and CRD together with that of the objects in it. */
+function withHolders(
+  { settled, cluster }: Scene,
+  going: WorkDiff[],
+  before: ManifestWork,
+  after = before,
+): WorkDiff[] {
+  // No inventory lists a ReadOnly object, so the agent knows of it only while the spec has its rule.
+  const isForgotten = (feed: Feed): boolean =>
+    strategyIn(before, feed).type === "ReadOnly" && !isOrphaned(after, identifierIn(before, feed));
+  const departures = going.flatMap(({ feed, action, before: object }) =>
+    object ? { object, stays: action === "Leave" && !isForgotten(feed) } : [],
+  );
+  const diffs = going.map((diff): WorkDiff => {
+    const doomed = diff.action === "Delete" && diff.before;
+    const note = doomed && whyItIsSpared(settled, cluster, doomed, departures);
+    return note ? { ...diff, action: "Leave", note } : diff;
+  });
+  const deleted = diffs.filter(({ action, feed }) => action === "Delete" && holdsMore(feed));
+  return diffs.map((diff): WorkDiff => {
+    const holder = deleted.find((each) => each.before && takesAlong(each.before, diff.feed));
+    return holder && diff.action === "Leave"
+      ? { ...diff, action: "Delete", note: `It goes with ${describe(holder.feed)}.` }
+      : diff;
+  });
 }
 
 function creation(object: AnyObject, { type }: Strategy): WorkDiff {
@@ -154,12 +183,13 @@ export function diffResumed(scene: Scene, work: ManifestWork): WorkDiff[] {
   const { deletionTimestamp, generation } = work.metadata;
   const reports = reportsOf(work);
   const wanted = byIdentity(work);
-  const going = [
+  const released = [
     ...(deletionTimestamp
       ? [...wanted.values()].map((object) => release(scene, object, work))
       : []),
     ...(work.status?.waitingRemovals ?? []).map((removal) => releaseDropped(scene, work, removal)),
   ];
+  const going = withHolders(scene, released, work);
   if (deletionTimestamp) return going;
 
   const coming = [...wanted].flatMap(([identity, object]): WorkDiff[] => {

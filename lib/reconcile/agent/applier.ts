@@ -74,7 +74,7 @@ async function letGo(
   if (unwanted.length === 0 || !isComplete) return READY;
   if (work.paused) return progressing(`${PAUSED} Nothing is removed.`);
   const free = unwanted.filter((entry) => !work.holdsPruning?.(entry));
-  const { gone, pruning } = await prune(member, work, ledger.stored, free);
+  const { gone, pruning } = await prune(member, work, ledger.stored, unwanted, free);
   for (const entry of gone) ledger.entries.delete(entryKey(entry));
   const waits = pruning.health === "Ready" && free.length < unwanted.length;
   return waits ? progressing("Some objects go only after its Helm releases.") : pruning;

@@ -1,42 +1,79 @@
 import { progressing, READY, type State, worst } from "@/lib/engine/delivery/health";
-import { holdsMore, inStages, takesAlong } from "@/lib/engine/delivery/lifecycle";
-import { decideRelease, entryKey, releasePatch } from "@/lib/engine/delivery/ownership";
+import { encloses, holdsMore, inStages, takesAlong } from "@/lib/engine/delivery/lifecycle";
+import {
+  decideRelease,
+  entryKey,
+  type Release,
+  releasePatch,
+} from "@/lib/engine/delivery/ownership";
 import { releaseOwning } from "@/lib/engine/helm/marks";
+import { remember } from "@/lib/model/collections";
 import { describe } from "@/lib/model/feed";
 import type { AnyObject, Resource } from "@/lib/model/object";
 import type { AppliedManifestWork, AppliedResource } from "@/lib/model/resources";
 import { releaseEntryKey } from "./helm/inventory";
 import { entriesOf, feedFor, type Member } from "./member";
 import { refusalOf } from "./refusal";
+import { hasTenants } from "./tenants";
 import type { Work } from "./work";
 
+/** One pass over what a work no longer wants. */
+interface Pass {
+  member: Member;
+  work: Work;
+  inventory: AppliedManifestWork;
+  /** The Namespaces and CRDs among it. */
+  holders: AppliedResource[];
+  /** Those that have been let go of ahead of their turn, for the sake of something in them. */
+  spared: Map<AppliedResource, Promise<State>>;
+}
+
 /**
- * Lets go of objects, in the reverse order of their creation. A stage must be gone before the next
- * begins: a custom object's finalizer needs its operator to be still running.
+ * Lets go of the `free` ones among the unwanted objects, in the reverse order of their creation. A stage
+ * must be gone before the next begins: a custom object's finalizer needs its operator to be still running.
  */
 export async function prune(
   member: Member,
   work: Work,
   inventory: AppliedManifestWork,
   unwanted: AppliedResource[],
+  free: AppliedResource[],
 ): Promise<{ gone: AppliedResource[]; pruning: State }> {
   const gone: AppliedResource[] = [];
-  const clearance = unwanted.length > 0 ? await work.clearance() : READY;
+  const clearance = free.length > 0 ? await work.clearance() : READY;
   if (clearance.health !== "Ready") return { gone, pruning: clearance };
-  for (const stage of inStages(unwanted, ({ kind = "" }) => kind).reverse()) {
+  const holders = unwanted.filter((entry) => holdsMore(feedFor(entry)));
+  const pass: Pass = { member, work, inventory, holders, spared: new Map() };
+  for (const stage of inStages(free, ({ kind = "" }) => kind).reverse()) {
     const states = await Promise.all(
       stage.map(async (entry) => {
-        const state = await member.lock
-          .run(entryKey(entry), () => release(member, work, inventory, entry))
-          .catch((error: unknown) => refusalOf(error));
+        const state = await (pass.spared.get(entry) ?? releaseInTurn(pass, entry));
         if (state.health === "Ready") gone.push(entry);
-        return { ...state, message: `${describe(feedFor(entry))}: ${state.message}` };
+        return state;
       }),
     );
     const pruning = worst(states);
     if (pruning.health !== "Ready") return { gone, pruning };
   }
   return { gone, pruning: READY };
+}
+
+async function releaseInTurn(pass: Pass, entry: AppliedResource): Promise<State> {
+  const state = await pass.member.lock
+    .run(entryKey(entry), () => release(pass, entry))
+    .catch((error: unknown) => refusalOf(error));
+  return { ...state, message: `${describe(feedFor(entry))}: ${state.message}` };
+}
+
+/**
+ * Gives up the right to delete an object's Namespace and CRD, before the object is left behind. The
+ * member then holds that decision, so it stands after a retry or a crash.
+ */
+async function spareHolders(pass: Pass, tenant: AppliedResource): Promise<State> {
+  const states = pass.holders
+    .filter((holder) => encloses(holder, tenant))
+    .map((holder) => remember(pass.spared, holder, () => releaseInTurn(pass, holder)));
+  return worst([READY, ...(await Promise.all(states))]);
 }
 
 function whileDeleting({ metadata: { finalizers = [] } }: AnyObject): State {
@@ -46,12 +83,8 @@ function whileDeleting({ metadata: { finalizers = [] } }: AnyObject): State {
 }
 
 /** Ready once the inventory need no longer list the object. */
-async function release(
-  member: Member,
-  work: Work,
-  inventory: AppliedManifestWork,
-  entry: AppliedResource,
-): Promise<State> {
+async function release(pass: Pass, entry: AppliedResource): Promise<State> {
+  const { member, work, inventory } = pass;
   const feed = feedFor(entry);
   const resource: Resource = {
     ...feed,
@@ -69,16 +102,11 @@ async function release(
   const late = rivals.find((rival) => !listedBy.has(rival.inventory));
   if (late) return progressing(`Waiting for ${late.title} to take it over.`);
 
-  const others = {
-    wantIt: rivals.length > 0,
-    liveInIt: holdsMore(live) && isInhabited(member, work, inventory, live),
-  };
-  const decision = decideRelease(
-    live,
-    inventory,
-    others,
-    work.orphans?.(entry) || isInRelease(member, live),
-  );
+  const decision = await decide(pass, entry, live, rivals.length > 0);
+  if (decision === "Leave" && !live.metadata.deletionTimestamp) {
+    const sparing = await spareHolders(pass, entry);
+    if (sparing.health !== "Ready") return sparing;
+  }
   if (decision !== "Delete") {
     const cache = await member.delivered(resource);
     const released = await member.client.mergePatch(
@@ -99,6 +127,21 @@ async function release(
   await member.client.delete(resource, feed, { preconditions: { uid: live.metadata.uid } });
   const lingering = await member.client.get(resource, feed);
   return lingering ? whileDeleting(lingering) : READY;
+}
+
+async function decide(
+  { member, work, inventory, spared }: Pass,
+  entry: AppliedResource,
+  live: AnyObject,
+  wantIt: boolean,
+): Promise<Release> {
+  const isHolder = holdsMore(live);
+  const liveInIt = isHolder && (spared.has(entry) || isInhabited(member, work, inventory, live));
+  const isOrphaned = work.orphans?.(entry) || isInRelease(member, live);
+  const decision = decideRelease(live, inventory, { wantIt, liveInIt }, isOrphaned);
+  // A look inside takes many requests, so it is the last thing before a deletion.
+  const isDoomed = decision === "Delete" && isHolder && !live.metadata.deletionTimestamp;
+  return isDoomed && (await hasTenants(member, live, work.orphans)) ? "Leave" : decision;
 }
 
 /** A chart that Berth delivers has taken it over. */
