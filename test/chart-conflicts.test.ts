@@ -1,9 +1,13 @@
 import { describe, expect, test } from "vitest";
+import { helmReleases } from "@/lib/model/resources";
+import { previewChange } from "@/lib/service/changes";
 import { App, live, store } from "./support/app";
+import { change, subscription } from "./support/changes";
 import { on } from "./support/clusters";
 import { eventually, useHelm } from "./support/helm";
 import { configMap, deployment } from "./support/objects";
 import { Work } from "./support/work";
+import { workOf } from "./support/work-documents";
 
 const bed = useHelm();
 
@@ -41,6 +45,17 @@ describe.concurrent("an object that a chart has", () => {
       metadata: { uid: before.metadata.uid },
       data: { message: "other" },
     });
+  });
+
+  test("is named in the preview of a feed or a work", async () => {
+    const chart = await bed.deliver();
+    await chart.ready();
+    await bed.controllers.untilSeen((await chart.generated(helmReleases))[0]);
+    const feed = configMap(chart.space, "shop");
+    const second = subscription(chart.space, "second", [feed], { subscribers: [on(1)] });
+    const warning = `The Helm release ${chart.space}/shop has ConfigMap ${chart.space}/shop on member-1 too.`;
+    for (const documents of [[feed, second], [workOf(chart.space, [feed])]])
+      expect(JSON.stringify(await previewChange(bed.as(), change(documents)))).toContain(warning);
   });
 
   test("is shared with an equal feed, until the chart changes it", async () => {

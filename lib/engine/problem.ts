@@ -38,6 +38,7 @@ export type ProblemCode =
   | "NotRestored"
   | "GateLifted"
   | "SharedFeed"
+  | "SharedWithChart"
   | "MissingNamespace"
   | "ExposedSecret";
 

@@ -1,5 +1,5 @@
 import { pino } from "pino";
-import { afterAll, afterEach, beforeAll, beforeEach, expect } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, expect, vi } from "vitest";
 import { Fleet } from "@/lib/fleet/fleet";
 import { tableNameOf } from "@/lib/model/hub-state";
 import { keyOf, type KubeObject, writeOrder } from "@/lib/model/object";
@@ -35,7 +35,7 @@ export class Controllers {
   async untilSeen(object: KubeObject) {
     const cache = this.view.cache(tableNameOf(object)!);
     const seen = () => Number(cache.get(keyOf(object.metadata))?.metadata.resourceVersion);
-    await expect.poll(seen).toBeGreaterThanOrEqual(writeOrder(object));
+    await vi.waitFor(() => expect(seen()).toBeGreaterThanOrEqual(writeOrder(object)));
   }
 
   /** Stops an earlier run first. */

@@ -61,7 +61,7 @@ export class Work {
 
   async remove() {
     await this.delete();
-    await expect.poll(() => this.get()).toBeUndefined();
+    await vi.waitFor(async () => expect(await this.get()).toBeUndefined());
   }
 }
 

@@ -3,6 +3,7 @@ import { describe, type Feed, feedOf } from "@/lib/model/feed";
 import type { HubState } from "@/lib/model/hub-state";
 import { type AnyObject, keyOf, parseKey } from "@/lib/model/object";
 import { holdsMore, isLeftBehind, takesAlong } from "../delivery/lifecycle";
+import { releaseKeyOf } from "../helm/listing";
 
 /** What an object puts on a cluster. For a chart, that is its release and what that has reported. */
 export function footprintOf(state: HubState, cluster: string, object: AnyObject): Feed[] {
@@ -10,10 +11,7 @@ export function footprintOf(state: HubState, cluster: string, object: AnyObject)
   const release = releaseOf(asChart(object));
   const reported = state.releases
     .by("namespace", parseKey(cluster).namespace ?? "")
-    .filter(
-      ({ spec }) =>
-        keyOf({ namespace: spec.targetNamespace, name: spec.releaseName ?? "" }) === keyOf(release),
-    )
+    .filter((stored) => releaseKeyOf(stored) === keyOf(release))
     .flatMap(({ status }) => status?.objects ?? []);
   return [...reported, { apiVersion: "helm.sh/v3", kind: "Release", ...release }];
 }

@@ -5,6 +5,7 @@ import type { HubState } from "@/lib/model/hub-state";
 import { replicasIn } from "@/lib/model/workload";
 import { UPDATE } from "../delivery/strategy";
 import { conflictOver } from "../diff/claimants";
+import { chartWarnings } from "../helm/listing";
 import { reportRoom } from "../placement/capacity/shortage";
 import { goesByRoom } from "../placement/turns";
 import { capacityFor, type Plan } from "../plan";
@@ -12,7 +13,11 @@ import type { Problem } from "../problem";
 import { isOwnScheduler } from "../support";
 
 const knownWarnings = memoized((settled: HubState) =>
-  memoized((plan: Plan) => [...missingNamespaces(settled, plan), ...overCapacity(settled, plan)]),
+  memoized((plan: Plan) => [
+    ...missingNamespaces(settled, plan),
+    ...overCapacity(settled, plan),
+    ...chartWarnings(settled, plan.targets),
+  ]),
 );
 
 /** All that a preview warns of in one plan. `settled` is the hub once the plan is through, and changes no more. */

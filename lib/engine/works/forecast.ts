@@ -9,6 +9,7 @@ import type { InputObject } from "@/lib/model/source";
 import { manifestsOf } from "@/lib/model/work";
 import { stageOf } from "../delivery/lifecycle";
 import { claimantsOf, claimOf, conflictOver } from "../diff/claimants";
+import { chartWarnings } from "../helm/listing";
 import type { HubWrite } from "../intent/writes";
 import { type Cluster, clusterOf } from "../placement/cluster";
 import type { Problem } from "../problem";
@@ -82,8 +83,13 @@ function forecastWork(hub: HubState, settled: HubState, key: string): WorkForeca
     warnings: [
       ...(writes ? delaysOf(cluster, pause) : []),
       ...(stays ? missingNamespaces(settled, work, cluster) : []),
+      ...chartWarnings(settled, [{ cluster, objects: objects.filter(isWrite) }]),
     ],
   };
+}
+
+function isWrite({ action }: WorkDiff): boolean {
+  return action === "Create" || action === "Update";
 }
 
 function problemsOf(settled: HubState, work: ManifestWork, cluster: Cluster): Problem[] {
