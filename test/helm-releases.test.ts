@@ -14,6 +14,27 @@ const bed = useHelm();
 const { as } = bed;
 const member = clientOf(1);
 
+/** Only the install makes the Secret. Later notes look it up. */
+const MADE_UP_PASSWORD = {
+  "templates/_password.tpl": `{{- define "password" }}
+{{- $found := (lookup "v1" "Secret" .Release.Namespace "login").data }}
+{{- if and $found .Release.IsUpgrade }}{{ b64dec $found.password }}{{ else }}
+{{- $_ := set .Values "made" (.Values.made | default (randAlphaNum 14)) }}!{{ .Values.made }}
+{{- end }}{{ end }}`,
+  "templates/login.yaml": `{{- if .Release.IsInstall }}
+apiVersion: v1
+kind: Secret
+metadata: { name: login, annotations: { helm.sh/hook: pre-install } }
+stringData: { password: "{{ include "password" . }}" }
+{{- end }}`,
+  "templates/quoted.yaml": `{{- if .Values.quoted }}
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: quoted, labels: { invalid: "{{ include "password" . }}" } }
+{{- end }}`,
+  "templates/NOTES.txt": `Log in with {{ include "password" . }}.`,
+};
+
 describe.concurrent("on a member", () => {
   test("claims stay behind after an upgrade and an uninstall, unless the chart is marked to prune", async () => {
     const [kept, dropped, pruned] = await Promise.all(
@@ -132,6 +153,23 @@ describe.concurrent("on a member", () => {
     await app.ready();
     await eventually(async () => Object.keys(await app.history()).length, 0);
     expect(await live(1, feed)).toMatchObject({ metadata: { uid }, data: feed.data });
+  });
+
+  test("a password that a hook makes up shows in no notes and no error", async () => {
+    const chart = uniqueName("login");
+    bed.charts.publish(chart, "1.0.0", MADE_UP_PASSWORD);
+    const [app, undone] = await Promise.all([
+      bed.deliver({ chart }),
+      bed.deliver({ chart, atomic: true }, { quoted: true }),
+    ]);
+    const notes = "Log in with (hidden).";
+    expect(await app.released({ phase: "deployed" })).toMatchObject({ notes });
+    await app.setValues({ message: "again" });
+    expect(await app.released({ phase: "deployed", version: 2 })).toMatchObject({ notes });
+
+    const { message } = await undone.until({ message: expect.stringContaining("uninstalled") });
+    expect(message).toContain('Invalid value: "(hidden)"');
+    await undone.remove();
   });
 
   test("a release that Berth did not install is upgraded only if it is the same chart, and never uninstalled", async () => {

@@ -44,7 +44,10 @@ export class Redactor {
   private readonly fragments: Set<string>;
 
   /** A template may cut `values` up or change their case, so any fragment of one is hidden. Of `others`, only the whole. */
-  constructor(values: string[], others: string[] = []) {
+  constructor(
+    private readonly values: string[],
+    private readonly others: string[] = [],
+  ) {
     const forms = values.flatMap(formsOf);
     const longOthers = others.filter(({ length }) => length >= FRAGMENT).flatMap(formsOf);
     this.wholes = [...new Set([...forms, ...longOthers])].filter((form) => form.trim() !== "");
@@ -55,6 +58,11 @@ export class Redactor {
         ),
       ),
     );
+  }
+
+  /** Two passes would not do: the first could cut up what the second looks for. */
+  alsoHiding(others: string[]): Redactor {
+    return new Redactor(this.values, [...this.others, ...others]);
   }
 
   text(text: string): string {

@@ -8,6 +8,8 @@ import type { KubeClient } from "@/lib/kube/client";
 /** The parts of a stored revision that Berth uses. */
 export interface StoredRevision {
   manifest?: string;
+  /** Their objects are not in `manifest`. */
+  hooks?: { manifest?: string }[];
   /** Its values. */
   config?: unknown;
   chart?: { metadata?: { name?: string; version?: string; appVersion?: string } };

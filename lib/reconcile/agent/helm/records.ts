@@ -1,6 +1,8 @@
 import { objectsIn } from "@/lib/engine/helm/manifest";
 import { type History, inEffect, type Revision } from "@/lib/engine/helm/next-step";
+import { secretDataIn } from "@/lib/engine/helm/redact";
 import type { KubeClient } from "@/lib/kube/client";
+import { isKubeError } from "@/lib/kube/errors";
 import { KEPT_REVISIONS, type ReleaseAt } from "@/lib/kube/helm/helm";
 import {
   decodeRevision,
@@ -24,6 +26,8 @@ export interface Content {
 
 export interface Recorded extends History {
   last?: Content;
+  /** What the chart has lately put into Secrets. */
+  secretData: string[];
 }
 
 /** Helm's records of one release, kept current by a watch. */
@@ -31,6 +35,8 @@ export class Records {
   private readonly cache: Informer<Secret>;
   private readonly watch: Watch<Secret>;
   private known?: { version?: string; content: Content };
+  /** By the UID of a revision's record, which it outlives: a message may still quote a revision that was undone. */
+  private readonly secretDataByRecord = new Map<string | undefined, string[]>();
 
   constructor(
     private readonly client: KubeClient,
@@ -46,11 +52,16 @@ export class Records {
     this.watch = new Watch(this.cache, onChange, signal);
   }
 
+  /** Of the revisions read so far, hooks included. */
+  get secretData(): string[] {
+    return [...new Set([...this.secretDataByRecord.values()].flat())];
+  }
+
   async read(): Promise<Recorded> {
     await this.watch.read();
     const all = this.inOrder();
     const latest = all.at(-1);
-    if (!latest) return { revisions: [] };
+    if (!latest) return { revisions: [], secretData: this.secretData };
     const { resourceVersion: version, labels } = latest.metadata;
     if (!this.known || this.known.version !== version) {
       const content = await this.contentOf(latest);
@@ -58,11 +69,13 @@ export class Records {
       this.known = { version, content };
     }
     const last = this.known.content;
+    await this.learnSecretData(all.slice(-KEPT_REVISIONS));
     const startedAt = Math.max(
       Date.parse(last.info.last_deployed ?? "") || 0,
       Number(labels?.modifiedAt ?? 0) * 1000,
     );
-    return { revisions: all.map(revisionOf), chart: last.chart, startedAt, last };
+    const { secretData } = this;
+    return { revisions: all.map(revisionOf), chart: last.chart, startedAt, last, secretData };
   }
 
   /** After a run of helm, whose writes the watch may not have brought yet. */
@@ -102,18 +115,32 @@ export class Records {
     return this.cache.all().sort((a, b) => revisionOf(a).number - revisionOf(b).number);
   }
 
+  /** An earlier revision counts too: its hook's Secret stays, and later notes can look it up. */
+  private async learnSecretData(recent: Secret[]): Promise<void> {
+    const known = this.secretDataByRecord;
+    for (const record of recent.filter(({ metadata }) => !known.has(metadata.uid)))
+      await this.contentOf(record).catch((error: unknown) => {
+        if (isKubeError(error)) throw error;
+        // Helm, too, passes over an old record that makes no sense.
+        known.set(record.metadata.uid, []);
+      });
+    const former = [...known.keys()].filter(
+      (uid) => !recent.some(({ metadata }) => metadata.uid === uid),
+    );
+    for (const uid of former.slice(0, -KEPT_REVISIONS)) known.delete(uid);
+  }
+
   private async contentOf({ metadata }: Secret): Promise<Content | undefined> {
     const secret = await this.client.get(secrets, metadata);
     if (!secret) return undefined;
-    const { info, chart, config, manifest } = await decodeRevision(secret);
+    const { info, chart, config, manifest, hooks } = await decodeRevision(secret);
+    const objects = objectsIn(manifest);
+    if (!this.secretDataByRecord.has(metadata.uid)) {
+      const ofHooks = (hooks ?? []).flatMap((hook) => objectsIn(hook.manifest));
+      this.secretDataByRecord.set(metadata.uid, secretDataIn([...objects, ...ofHooks]));
+    }
     const { name, version } = chart?.metadata ?? {};
-    return {
-      info,
-      chart: name,
-      chartVersion: version,
-      values: config,
-      objects: objectsIn(manifest),
-    };
+    return { info, chart: name, chartVersion: version, values: config, objects };
   }
 }
 

@@ -1,5 +1,5 @@
 import { isInstalledBy, REVISION_LABEL } from "@/lib/engine/helm/next-step";
-import { leavesOf, Redactor, secretDataIn } from "@/lib/engine/helm/redact";
+import { leavesOf, Redactor } from "@/lib/engine/helm/redact";
 import type { WantedRelease } from "@/lib/engine/helm/wanted";
 import type { ReleaseAt } from "@/lib/kube/helm/helm";
 import { scopeWithin } from "@/lib/kube/scope";
@@ -83,7 +83,9 @@ export class Release {
       this.failures.clear();
     } catch (error) {
       const setback = setbackAfter(this.failures.get(id), id, settings.helmRetryMs);
-      this.failures.set(id, { ...setback, message: redactor.text(messageOf(error)) });
+      // The run may have made up a password, and failed over it.
+      const message = redactor.alsoHiding(records.secretData).text(messageOf(error));
+      this.failures.set(id, { ...setback, message });
     }
   }
 }
@@ -97,6 +99,6 @@ export function redactorFor(hub: string, recorded: Recorded, wanted?: WantedRele
   const { values, login } = wanted?.secrets ?? {};
   return new Redactor(
     [...leavesOf(values), ...leavesOf(login?.password), ...former],
-    secretDataIn(recorded.last?.objects ?? []),
+    recorded.secretData,
   );
 }
