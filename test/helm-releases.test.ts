@@ -7,7 +7,7 @@ import { live, store } from "./support/app";
 import { change, changesIn, subscription } from "./support/changes";
 import { clientOf, on } from "./support/clusters";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
-import { ChartApp, eventually, resourceFor, useHelm } from "./support/helm";
+import { APP_FILES, ChartApp, eventually, resourceFor, useHelm } from "./support/helm";
 import { configMap, namespace } from "./support/objects";
 
 const bed = useHelm();
@@ -103,6 +103,70 @@ describe.concurrent("on a member", () => {
     expect([await app.settings(), await app.history()]).toEqual([undefined, {}]);
     expect(await app.settings(1, targetNamespace)).toBeDefined();
     expect((await member.get(clusterRoles, { name: role })).metadata.uid).toBe(uid);
+  });
+
+  /** A deployed release with a ClusterRole, and a check that the role is still that release's. */
+  async function withRole(spec: object = {}) {
+    const role = uniqueName("role");
+    const app = await bed.deliver(spec, { role });
+    await app.ready();
+    const read = () => member.get(clusterRoles, { name: role });
+    const { uid, labels, annotations } = (await read()).metadata;
+    const isKept = () => eventually(read, { metadata: { uid, labels, annotations } });
+    return { app, role, read, isKept };
+  }
+
+  /** Publishes a chart with that ClusterRole, and one more template. */
+  function chartWith(template: string) {
+    const chart = uniqueName("app");
+    bed.charts.publish(chart, "1.0.0", { ...APP_FILES, "templates/more.yaml": template });
+    return chart;
+  }
+
+  const REFUSED = `{ apiVersion: v1, kind: Service, metadata: { name: refused }, spec: { ports: [{ port: 0 }] } }`;
+  const UNSERVED = `{ apiVersion: test.example/v1, kind: Unserved, metadata: { name: unserved } }`;
+
+  test.for([
+    ["is uninstalled by atomic", REFUSED, "It was uninstalled"],
+    ["makes no revision", UNSERVED, "no matches for kind"],
+  ])("a release that %s gives back what it took over", async ([, template, words]) => {
+    const { app, read, isKept } = await withRole({ atomic: true });
+    await app.setChart({ chart: chartWith(template), targetNamespace: uniqueName("moved") });
+    await app.until({ health: "Failed", message: expect.stringContaining(words) });
+    await isKept();
+    await app.remove();
+    expect(await read()).toBeUndefined();
+  });
+
+  test("a failed release gives back what it took over when the move is called off", async () => {
+    const { app, isKept } = await withRole();
+    const targetNamespace = uniqueName("moved");
+    await app.setChart({ chart: chartWith(REFUSED), targetNamespace });
+    await app.released({ phase: "failed" });
+    await app.setChart({ chart: "app", targetNamespace: app.space });
+    await eventually(async () => Object.keys(await app.history(targetNamespace)), []);
+    await isKept();
+    await app.ready();
+  });
+
+  test("a rollback gives back what the upgrade took over from another chart", async () => {
+    const { app, role, isKept } = await withRole();
+    const other = new ChartApp(app.space, "app", await createNamespace(fleet.hub));
+    const targetNamespace = uniqueName("other");
+    await other.setChart({
+      ...bed.charts.http,
+      chart: "app",
+      targetNamespace,
+      upgradeAtomic: true,
+    });
+    await app.subscribe([app.chart, other.chart]);
+    await app.ready();
+    await other.setValues({ role, refused: true });
+    await app.until({ health: "Failed", message: expect.stringContaining("ownership") });
+    await app.subscribe([other.chart]);
+    await app.until({ health: "Failed", message: expect.stringContaining("rolled back") });
+    await isKept();
+    await app.remove();
   });
 
   test("objects that a chart replaces go only once it is deployed, and its Namespace only after it", async () => {

@@ -49,7 +49,7 @@ metadata:
   annotations: { helm.sh/hook: "pre-install,pre-upgrade,post-delete" }`,
   role: `apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-metadata: { name: "{{ .Values.role }}" }`,
+metadata: { name: "{{ .Values.role }}", labels: { for: "{{ .Release.Namespace }}" } }`,
   refused: `apiVersion: v1
 kind: Service
 metadata: { name: refused }

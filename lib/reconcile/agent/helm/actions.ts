@@ -2,7 +2,7 @@ import { liveCountOf } from "@/lib/engine/delivery/autoscaling";
 import { objectsIn, rewriteManifest } from "@/lib/engine/helm/manifest";
 import { isInstalledBy, lastGood, REVISION_LABEL } from "@/lib/engine/helm/next-step";
 import type { WantedRelease } from "@/lib/engine/helm/wanted";
-import type { Action, Deployment, Helm } from "@/lib/kube/helm/helm";
+import type { Action, Deployment, Helm, ReleaseAt } from "@/lib/kube/helm/helm";
 import type { Amend } from "@/lib/kube/helm/post-renderer";
 import { impersonating } from "@/lib/kube/identity";
 import { until } from "@/lib/kube/until";
@@ -12,6 +12,7 @@ import { messageOf } from "@/lib/model/errors";
 import { type AnyObject, dig } from "@/lib/model/object";
 import { itemsOf, withReplicas } from "@/lib/model/workload";
 import { confine, confineRemoval, requireGranted } from "./confinement";
+import { giveBack } from "./giving-back";
 import type { Recorded } from "./records";
 import {
   deleteStrays,
@@ -19,9 +20,11 @@ import {
   identityOf,
   markKept,
   type Predecessors,
+  strike,
   strikeKept,
   type Subject,
   takeOver,
+  without,
 } from "./safeguards";
 
 const CRD_PATIENCE_MS = 60_000;
@@ -30,6 +33,8 @@ const CRD_PATIENCE_MS = 60_000;
 export interface Task extends Subject {
   helm: Helm;
   options: WantedRelease["options"];
+  /** The Subscription's other releases that outlast this run. */
+  siblings: ReleaseAt[];
   signal: AbortSignal;
 }
 
@@ -43,14 +48,30 @@ export interface Order {
   autoscaled: AnyObject[];
 }
 
+interface Run extends Deployment {
+  /** Filled while helm runs: the objects that were taken over for it. */
+  taken: AnyObject[];
+}
+
 function actionOf({ at, options, member, signal }: Task): Action {
   const { connection } = member.client;
   const cluster = options.user ? impersonating(connection, options.user) : connection;
   return { ...at, ...options, cluster, signal };
 }
 
+/** Helm loses track of what a failed revision made or spared. Lets go of those of `earlier` that the last manifest lacks. */
+async function dropStrays(task: Task, earlier: AnyObject[]): Promise<void> {
+  const { last } = await task.records.readAfresh();
+  if (!last) return;
+  const strays = without(earlier, last.objects);
+  await giveBack(task, strays);
+  await deleteStrays(task, strays);
+}
+
 export async function uninstall(task: Task): Promise<void> {
-  await deleteStrays(task, await task.records.inEffect());
+  const objects = await task.records.inEffect();
+  await giveBack(task, objects);
+  await dropStrays(task, objects);
   await strikeKept(task);
   if (task.options.user) await confineRemoval(task, task.options.user);
   await task.helm.uninstall(actionOf(task));
@@ -72,6 +93,7 @@ export async function install(task: Task, order: Order, replace: boolean): Promi
     });
   } catch (error) {
     const now = await task.records.readAfresh();
+    await giveBackUnrecorded(task, deployment);
     await task.records.dropOld();
     if (!atomic || !hasFailedAnew(order.before, now) || task.signal.aborted) throw error;
     await uninstall(task);
@@ -79,7 +101,7 @@ export async function install(task: Task, order: Order, replace: boolean): Promi
       cause: error,
     });
   }
-  await deleteStrays(task, earlier);
+  await dropStrays(task, earlier);
   await task.records.dropOld();
 }
 
@@ -94,16 +116,29 @@ export async function upgrade(task: Task, order: Order): Promise<void> {
     await task.helm.upgrade(deployment, { force });
   } catch (error) {
     const now = await task.records.readAfresh();
+    await giveBackUnrecorded(task, deployment);
     const good = upgradeAtomic && hasFailedAnew(order.before, now) && lastGood(now);
     if (!good || task.signal.aborted) throw error;
-    await markKept(task);
-    const outcome = await task.helm.rollback(actionOf(task), good.number).then(
+    const outcome = await rollBack(task, good.number).then(
       () => `It was rolled back to revision ${good.number}.`,
       (second: unknown) => `The rollback failed too: ${messageOf(second)}`,
     );
     throw new Error(`${messageOf(error)}\n${outcome}`, { cause: error });
   }
-  await deleteStrays(task, earlier);
+  await dropStrays(task, earlier);
+}
+
+async function rollBack(task: Task, revision: number): Promise<void> {
+  const { records, helm } = task;
+  const added = without(await records.inEffect(), await records.objectsOf(revision));
+  await strike(task, await giveBack(task, added));
+  await markKept(task);
+  await helm.rollback(actionOf(task), revision);
+}
+
+/** Helm can still refuse a manifest after its objects were taken over, and then no revision lists them. */
+async function giveBackUnrecorded(task: Task, { taken }: Run): Promise<void> {
+  if (taken.length > 0) await giveBack(task, without(taken, await task.records.inEffect()));
 }
 
 /** A chart that does not render makes no revision, and leaves nothing to undo. */
@@ -113,13 +148,15 @@ function hasFailedAnew(before: Recorded, now: Recorded): boolean {
 }
 
 /** `isAtomic`: only a run that waits can tell that the objects never became ready. */
-async function deploymentOf(task: Task, order: Order, isAtomic = false): Promise<Deployment> {
+async function deploymentOf(task: Task, order: Order, isAtomic = false): Promise<Run> {
   const { wanted, before, hub, holder } = order;
   const { chart, secrets, inputs } = wanted;
   const last = before.revisions.at(-1);
   const isOwn = !last || last.status === "uninstalled" || isInstalledBy(hub, before);
+  const taken: AnyObject[] = [];
   return {
     ...actionOf(task),
+    taken,
     wait: isAtomic || chart.spec.wait,
     waitForJob: chart.spec.waitForJob,
     archive: await task.helm.repositories.archive(pinnedSource(chart), secrets.login),
@@ -131,16 +168,20 @@ async function deploymentOf(task: Task, order: Order, isAtomic = false): Promise
       [REVISION_LABEL.holder]: holder,
       [REVISION_LABEL.secretValues]: String(secrets.values !== undefined),
     },
-    amend: amendFor(task, order),
+    amend: amendFor(task, order, taken),
   };
 }
 
-function amendFor(task: Task, { wanted, predecessors, autoscaled }: Order): Amend | undefined {
+function amendFor(
+  task: Task,
+  { wanted, predecessors, autoscaled }: Order,
+  taken: AnyObject[],
+): Amend | undefined {
   const replaces = predecessors.releases.length + predecessors.feeds.length > 0;
   if (!replaces && autoscaled.length === 0 && !wanted.options.user) return undefined;
   return async (manifest) => {
     requireGranted(wanted.chart, objectsIn(manifest));
-    if (replaces) await takeOver(task, objectsIn(manifest), predecessors);
+    if (replaces) taken.push(...(await takeOver(task, objectsIn(manifest), predecessors)));
     const found = await findLive(task, autoscaled);
     const counts = new Map(
       found.map(({ object, live }) => [identityOf(object), liveCountOf(live)]),

@@ -86,12 +86,15 @@ export class Records {
 
   /** The objects that the release may have on the cluster. A failure leaves some of each revision. */
   async inEffect(): Promise<AnyObject[]> {
-    const all = this.inOrder();
-    const { length } = inEffect({ revisions: all.map(revisionOf) });
     const contents = await Promise.all(
-      all.slice(all.length - length).map((each) => this.contentOf(each)),
+      thoseInEffect(this.inOrder()).map((each) => this.contentOf(each)),
     );
     return contents.flatMap((content) => content?.objects ?? []);
+  }
+
+  async objectsOf(revision: number): Promise<AnyObject[]> {
+    const known = this.recordOf(revision);
+    return (known && (await this.contentOf(known))?.objects) ?? [];
   }
 
   /** Fails with 409 if the last revision is no longer what was read. */
@@ -111,8 +114,12 @@ export class Records {
     }
   }
 
+  private recordOf(revision: number): Secret | undefined {
+    return this.cache.all().find((each) => revisionOf(each).number === revision);
+  }
+
   private inOrder(): Secret[] {
-    return this.cache.all().sort((a, b) => revisionOf(a).number - revisionOf(b).number);
+    return this.cache.all().sort(byNumber);
   }
 
   /** An earlier revision counts too: its hook's Secret stays, and later notes can look it up. */
@@ -142,6 +149,28 @@ export class Records {
     const { name, version } = chart?.metadata ?? {};
     return { info, chart: name, chartVersion: version, values: config, objects };
   }
+}
+
+/** What `inEffect` gives, for a release that is not being watched. */
+export async function objectsOfRelease(
+  client: KubeClient,
+  { name, namespace }: ReleaseAt,
+): Promise<AnyObject[]> {
+  const { items } = await client.list(secrets, {
+    namespace,
+    labelSelector: revisionSelector(name),
+  });
+  const revisions = await Promise.all(thoseInEffect(items.sort(byNumber)).map(decodeRevision));
+  return revisions.flatMap(({ manifest }) => objectsIn(manifest));
+}
+
+function thoseInEffect(inOrder: Secret[]): Secret[] {
+  const { length } = inEffect({ revisions: inOrder.map(revisionOf) });
+  return inOrder.slice(inOrder.length - length);
+}
+
+function byNumber(a: Secret, b: Secret): number {
+  return revisionOf(a).number - revisionOf(b).number;
 }
 
 function revisionOf({ metadata: { labels = {} } }: Secret): Revision {

@@ -19,6 +19,7 @@ export interface Attempt {
   /** Helm's word for a release while this goes on. */
   phase: "pending-install" | "pending-upgrade" | "uninstalling";
   options: Task["options"];
+  siblings: Task["siblings"];
   redactor: Redactor;
   run(task: Task): Promise<void>;
 }
@@ -72,13 +73,14 @@ export class Release {
     });
   }
 
-  private async carryOut({ id, options, redactor, ...attempt }: Attempt): Promise<void> {
+  private async carryOut({ id, options, siblings, redactor, ...attempt }: Attempt): Promise<void> {
     const { runtime, member, at, records } = this;
     const { helm, settings } = runtime;
     const { signal } = (this.run = new AbortController());
     try {
       this.stop.signal.throwIfAborted();
-      await attempt.run({ helm, member, at, records, options, prune: options.prune, signal });
+      const { prune } = options;
+      await attempt.run({ helm, member, at, records, options, prune, siblings, signal });
       await records.readAfresh();
       this.failures.clear();
     } catch (error) {

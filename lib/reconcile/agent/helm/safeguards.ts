@@ -37,6 +37,11 @@ export interface Found {
 
 export const identityOf = (object: KubeObject): string => objectIdentity(feedOf(object));
 
+export function without(objects: AnyObject[], others: AnyObject[]): AnyObject[] {
+  const identities = new Set(others.map(identityOf));
+  return objects.filter((object) => !identities.has(identityOf(object)));
+}
+
 /** Those of a manifest's objects that exist. */
 export async function findLive(
   { member, at }: Pick<Subject, "member" | "at">,
@@ -96,22 +101,24 @@ export async function strikeKept(subject: Subject): Promise<void> {
   const { last } = await subject.records.read();
   const kept = (await findLive(subject, last?.objects ?? []))
     .filter(({ live }) => mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at))
-    .map(({ object }) => identityOf(object));
-  if (kept.length === 0) return;
-  await subject.records.editLast((revision) => ({
+    .map(({ object }) => object);
+  await strike(subject, kept);
+}
+
+/** Takes objects out of the last revision's manifest, so that Helm does not delete them. */
+export async function strike({ records }: Subject, objects: AnyObject[]): Promise<void> {
+  if (objects.length === 0) return;
+  const struck = new Set(objects.map(identityOf));
+  await records.editLast((revision) => ({
     ...revision,
     manifest: rewriteManifest(revision.manifest ?? "", (object) =>
-      kept.includes(identityOf(object)) ? undefined : object,
+      struck.has(identityOf(object)) ? undefined : object,
     ),
   }));
 }
 
-/** Helm loses track of what a failed revision made or spared. Deletes those of `earlier` that the last manifest lacks. */
-export async function deleteStrays(subject: Subject, earlier: AnyObject[]): Promise<void> {
-  const { last } = await subject.records.readAfresh();
-  if (!last) return;
-  const present = new Set(last.objects.map(identityOf));
-  const strays = earlier.filter((object) => !present.has(identityOf(object)));
+/** Deletes those of the objects that are the release's own, and that nothing keeps. */
+export async function deleteStrays(subject: Subject, strays: AnyObject[]): Promise<void> {
   for (const { resource, live } of await findLive(subject, strays)) {
     const isKept = live.metadata.annotations?.[RESOURCE_POLICY] === "keep";
     if (isKept || mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at)) continue;
@@ -128,13 +135,14 @@ export interface Predecessors {
   feeds: string[];
 }
 
-/** Hands a release the objects that it shares with what it replaces. Helm would refuse those. */
+/** Hands a release the objects that it shares with what it replaces. Helm would refuse those. Resolves to them. */
 export async function takeOver(
   subject: Subject,
   objects: AnyObject[],
   { releases, feeds }: Predecessors,
-): Promise<void> {
-  for (const { resource, live } of await findLive(subject, objects)) {
+): Promise<AnyObject[]> {
+  const taken: AnyObject[] = [];
+  for (const { object, resource, live } of await findLive(subject, objects)) {
     const wasFeed = feeds.includes(identityOf(live));
     if (!wasFeed && !releases.includes(releaseOwning(live) ?? "")) continue;
     // As their manager, Helm removes the fields that the chart lacks, and with them Berth's right to delete.
@@ -143,5 +151,7 @@ export async function takeOver(
       : undefined;
     const metadata = { labels: HELM_LABEL, annotations: ownerMarks(subject.at), managedFields };
     await subject.member.client.mergePatch(resource, live.metadata, { metadata });
+    taken.push(object);
   }
+  return taken;
 }

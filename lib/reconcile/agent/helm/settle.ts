@@ -114,7 +114,7 @@ export async function settleRelease(
     predecessors: { releases: pass.unwanted.map(keyOf), feeds: droppedFeeds(pass) },
     autoscaled: sightings.filter(({ autoscaler }) => autoscaler).map(({ object }) => object),
   };
-  const attempt = attemptAt(step, order, redactor);
+  const attempt = attemptAt(pass, step, order, redactor);
   const verdict = await carryOut(pass, release, { step, attempt, notes, running });
   return standingOf({
     recorded,
@@ -138,11 +138,12 @@ function droppedFeeds({ state, member, hubHash, delivery }: Pass): string[] {
   });
 }
 
-function attemptAt(step: Step, order: Order, redactor: Attempt["redactor"]): Attempt {
-  const { chart, secrets, inputs, options } = order.wanted;
+function attemptAt(pass: Pass, step: Step, order: Order, redactor: Attempt["redactor"]): Attempt {
+  const { chart, secrets, inputs, options, key } = order.wanted;
   const common = {
     id: digest([inputs, chart.spec, secrets.login, termsOn(chart)]),
     options,
+    siblings: pass.inventory.entries.filter((entry) => keyOf(entry) !== key),
     redactor,
   };
   if (step.action === "Uninstall") return { ...common, phase: "uninstalling", run: uninstall };
@@ -278,6 +279,7 @@ export async function letGo(
     id: "uninstall",
     phase: "uninstalling",
     options: notes,
+    siblings: pass.wanted.map((each) => each.at),
     redactor,
     run: uninstall,
   };
