@@ -1,11 +1,11 @@
 import { describe, expect, test, vi } from "vitest";
 import { clusterRoles } from "@/lib/kube/rbac";
 import { namespaces } from "@/lib/model/core-resources";
-import { helmReleases, subscriptions } from "@/lib/model/resources";
+import { helmReleases, manifestWorks, subscriptions } from "@/lib/model/resources";
 import { previewChange } from "@/lib/service/changes";
-import { live, store } from "./support/app";
+import { live, store, uidsOf, write } from "./support/app";
 import { change, changesIn, subscription } from "./support/changes";
-import { clientOf, on } from "./support/clusters";
+import { clientOf, nameOf, on } from "./support/clusters";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
 import { APP_FILES, ChartApp, eventually, resourceFor, useHelm } from "./support/helm";
 import { configMap, namespace } from "./support/objects";
@@ -85,6 +85,23 @@ describe.concurrent("on a member", () => {
     await eventually(() => mended.object("ConfigMap", "extra"), undefined);
     await eventually(async () => Object.keys(await shared.history()), []);
     expect((await live(1, extra)).metadata.uid).toBe(before[2].metadata.uid);
+  });
+
+  test("an upgrade and an uninstall leave what a paused ManifestWork wants", async () => {
+    const app = await bed.deliver({}, { extra: true });
+    await app.ready();
+    const manifests = ["extra", "shop"].map((name) => configMap(app.space, name));
+    const uids = () => Promise.all(manifests.map(uidsOf));
+    const before = await uids();
+    const annotations = { "berth.dev/paused": "true" };
+    const metadata = { namespace: nameOf(1), name: app.space, annotations };
+    await write(manifestWorks, { metadata, spec: { workload: { manifests } } });
+
+    await app.setValues({});
+    await app.released({ phase: "deployed", version: 2 });
+    await app.remove();
+    expect(await uids()).toEqual(before);
+    await fleet.hub.mergePatch(manifestWorks, metadata, { metadata: { annotations: null } });
   });
 
   test("a new targetNamespace is installed before the old one goes, and keeps the ClusterRole", async () => {

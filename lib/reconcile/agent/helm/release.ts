@@ -20,6 +20,7 @@ export interface Attempt {
   phase: "pending-install" | "pending-upgrade" | "uninstalling";
   options: Task["options"];
   siblings: Task["siblings"];
+  claims: Task["claims"];
   redactor: Redactor;
   run(task: Task): Promise<void>;
 }
@@ -73,14 +74,21 @@ export class Release {
     });
   }
 
-  private async carryOut({ id, options, siblings, redactor, ...attempt }: Attempt): Promise<void> {
+  private async carryOut({
+    id,
+    options,
+    siblings,
+    claims,
+    redactor,
+    ...attempt
+  }: Attempt): Promise<void> {
     const { runtime, member, at, records } = this;
     const { helm, settings } = runtime;
     const { signal } = (this.run = new AbortController());
     try {
       this.stop.signal.throwIfAborted();
       const { prune } = options;
-      await attempt.run({ helm, member, at, records, options, prune, siblings, signal });
+      await attempt.run({ helm, member, at, records, options, prune, siblings, claims, signal });
       await records.readAfresh();
       this.failures.clear();
     } catch (error) {

@@ -16,6 +16,7 @@ import { uniqueBy } from "@/lib/model/collections";
 import { feedOf, objectIdentity } from "@/lib/model/feed";
 import { type AnyObject, keyOf, type KubeObject, type Resource } from "@/lib/model/object";
 import { entriesOf, type Member } from "../member";
+import type { Claims } from "./claims";
 import type { Records } from "./records";
 
 /* Left to itself, Helm deletes whatever a manifest names. These keep it to what Berth may delete. */
@@ -24,6 +25,7 @@ export interface Subject {
   member: Member;
   at: ReleaseAt;
   records: Records;
+  claims: Claims;
   /** The chart's claims, Namespaces and CRDs may go. */
   prune?: boolean;
 }
@@ -56,12 +58,14 @@ export async function findLive(
   return found.flat();
 }
 
-/** A Subscription or a ManifestWork delivers it too. */
-function isClaimed({ member, at }: Subject, object: AnyObject): boolean {
-  return [true, false].some(
-    (namespaced) =>
-      member.inventories.by("identity", identityOf(asApplied(object, at, namespaced))).length > 0,
-  );
+/** A Subscription or a ManifestWork delivers it too, or is about to. */
+function isClaimed({ member, at, claims }: Subject, object: AnyObject): boolean {
+  return [true, false]
+    .map((namespaced) => feedOf(asApplied(object, at, namespaced)))
+    .some(
+      (feed) =>
+        member.inventories.by("identity", objectIdentity(feed)).length > 0 || claims.include(feed),
+    );
 }
 
 /** Even with `prune`, a Namespace or a CRD stays while it holds something else that Berth delivers. */
@@ -83,6 +87,7 @@ function mustStay(subject: Subject, live: AnyObject): boolean {
 
 /** Before an upgrade or a rollback, which deletes what its manifest no longer names. */
 export async function markKept(subject: Subject): Promise<void> {
+  await subject.claims.catchUp();
   const objects = (await subject.records.inEffect())
     .reverse()
     .filter((object) => holdsMore(object) || isClaimed(subject, object));
@@ -98,6 +103,7 @@ export async function markKept(subject: Subject): Promise<void> {
 
 /** Before an uninstall, which goes by the stored manifest alone. What is taken out of that stays. */
 export async function strikeKept(subject: Subject): Promise<void> {
+  await subject.claims.catchUp();
   const { last } = await subject.records.read();
   const kept = (await findLive(subject, last?.objects ?? []))
     .filter(({ live }) => mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at))
@@ -119,7 +125,9 @@ export async function strike({ records }: Subject, objects: AnyObject[]): Promis
 
 /** Deletes those of the objects that are the release's own, and that nothing keeps. */
 export async function deleteStrays(subject: Subject, strays: AnyObject[]): Promise<void> {
-  for (const { resource, live } of await findLive(subject, strays)) {
+  const found = await findLive(subject, strays);
+  if (found.length > 0) await subject.claims.catchUp();
+  for (const { resource, live } of found) {
     const isKept = live.metadata.annotations?.[RESOURCE_POLICY] === "keep";
     if (isKept || mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at)) continue;
     const preconditions = { uid: live.metadata.uid };

@@ -22,6 +22,7 @@ import { PAUSED } from "../object";
 import { amongRivals, workName } from "../rivals";
 import { inventoryName } from "../work";
 import { install, type Order, uninstall, upgrade } from "./actions";
+import { claimsOn } from "./claims";
 import { type Notes, ReleaseInventory } from "./inventory";
 import type { Recorded } from "./records";
 import { type Attempt, redactorFor, type Release } from "./release";
@@ -144,6 +145,7 @@ function attemptAt(pass: Pass, step: Step, order: Order, redactor: Attempt["reda
     id: digest([inputs, chart.spec, secrets.login, termsOn(chart)]),
     options,
     siblings: pass.inventory.entries.filter((entry) => keyOf(entry) !== key),
+    claims: claimsOn(pass.state, pass.delivery.cluster, pass.hubHash),
     redactor,
   };
   if (step.action === "Uninstall") return { ...common, phase: "uninstalling", run: uninstall };
@@ -280,6 +282,7 @@ export async function letGo(
     phase: "uninstalling",
     options: notes,
     siblings: pass.wanted.map((each) => each.at),
+    claims: claimsOn(pass.state, delivery.cluster, hubHash),
     redactor,
     run: uninstall,
   };
