@@ -35,6 +35,29 @@ metadata: { name: quoted, labels: { invalid: "{{ include "password" . }}" } }
   "templates/NOTES.txt": `Log in with {{ include "password" . }}.`,
 };
 
+/** Gives the Deployment an autoscaler, and scales it as that would. */
+async function autoscale(app: ChartApp, replicas: number) {
+  const at = { namespace: app.space, name: "web" };
+  await member.create(resourceFor("HorizontalPodAutoscaler"), {
+    apiVersion: "autoscaling/v2",
+    kind: "HorizontalPodAutoscaler",
+    metadata: at,
+    spec: {
+      maxReplicas: 9,
+      scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" },
+    },
+  });
+  await app.released({
+    objects: expect.arrayContaining([expect.objectContaining({ autoscaler: "web" })]),
+  });
+  await member.mergePatch(
+    resourceFor("Deployment"),
+    at,
+    { spec: { replicas } },
+    { subresource: "scale" },
+  );
+}
+
 describe.concurrent("on a member", () => {
   test("claims stay behind after an upgrade and an uninstall, unless the chart is marked to prune", async () => {
     const [kept, dropped, pruned] = await Promise.all(
@@ -299,6 +322,17 @@ describe.concurrent("on a member", () => {
     expect(await first.history()).toEqual({});
   });
 
+  test("a rollback leaves replicas to an autoscaler", async () => {
+    const app = await bed.deliver({ upgradeAtomic: true }, { web: 1 });
+    await app.ready();
+    await autoscale(app, 3);
+    await app.setValues({ web: 2, refused: true });
+    await app.released({ phase: "failed", notes: expect.stringContaining("rolled back") });
+    // An upgrade keeps the live count, so one that has begun since cannot hide a reset.
+    expect((await app.object("Deployment", "web")).spec.replicas).toBe(3);
+    await app.remove();
+  });
+
   test("edits are repaired and recorded, but not while paused, and replicas are left to an autoscaler", async () => {
     const app = await bed.deliver({}, { web: 1, password: "open" });
     await app.ready();
@@ -316,24 +350,7 @@ describe.concurrent("on a member", () => {
     await eventually(() => driftOf("ConfigMap"), [{ deleted: true, repaired: true }]);
     expect((await app.object("Secret", "login")).data.password).toBe(btoa("open"));
 
-    await member.create(resourceFor("HorizontalPodAutoscaler"), {
-      apiVersion: "autoscaling/v2",
-      kind: "HorizontalPodAutoscaler",
-      metadata: at("web"),
-      spec: {
-        maxReplicas: 9,
-        scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" },
-      },
-    });
-    await app.released({
-      objects: expect.arrayContaining([expect.objectContaining({ autoscaler: "web" })]),
-    });
-    await member.mergePatch(
-      resourceFor("Deployment"),
-      at("web"),
-      { spec: { replicas: 3 } },
-      { subresource: "scale" },
-    );
+    await autoscale(app, 3);
     await app.setValues({ web: 2 });
     await app.released({ phase: "deployed", version: 2 });
     await app.ready();

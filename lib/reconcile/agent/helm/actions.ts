@@ -119,7 +119,7 @@ export async function upgrade(task: Task, order: Order): Promise<void> {
     await giveBackUnrecorded(task, deployment);
     const good = upgradeAtomic && hasFailedAnew(order.before, now) && lastGood(now);
     if (!good || task.signal.aborted) throw error;
-    const outcome = await rollBack(task, good.number).then(
+    const outcome = await rollBack(task, order, good.number).then(
       () => `It was rolled back to revision ${good.number}.`,
       (second: unknown) => `The rollback failed too: ${messageOf(second)}`,
     );
@@ -128,11 +128,18 @@ export async function upgrade(task: Task, order: Order): Promise<void> {
   await dropStrays(task, earlier);
 }
 
-async function rollBack(task: Task, revision: number): Promise<void> {
+async function rollBack(task: Task, { autoscaled }: Order, revision: number): Promise<void> {
   const { records, helm } = task;
   const added = without(await records.inEffect(), await records.objectsOf(revision));
   await strike(task, await giveBack(task, added));
   await markKept(task);
+  // A rollback runs no post-renderer, and applies the manifest as it is stored.
+  const counts = await liveCounts(task, autoscaled);
+  if (counts.size > 0)
+    await records.edit(revision, (stored) => ({
+      ...stored,
+      manifest: withCounts(stored.manifest ?? "", counts),
+    }));
   await helm.rollback(actionOf(task), revision);
 }
 
@@ -182,17 +189,24 @@ function amendFor(
   return async (manifest) => {
     requireGranted(wanted.chart, objectsIn(manifest));
     if (replaces) taken.push(...(await takeOver(task, objectsIn(manifest), predecessors)));
-    const found = await findLive(task, autoscaled);
-    const counts = new Map(
-      found.map(({ object, live }) => [identityOf(object), liveCountOf(live)]),
-    );
-    // Leaving the count out would reset it to 1 if Helm is still its only manager.
-    const amended = rewriteManifest(manifest, (object) => {
-      const count = counts.get(identityOf(object));
-      return count === undefined ? object : withReplicas(object, count);
-    });
-    return amended || "---\n";
+    return withCounts(manifest, await liveCounts(task, autoscaled)) || "---\n";
   };
+}
+
+/** By the identity that each object has in its manifest. */
+type Counts = Map<string, number | undefined>;
+
+async function liveCounts(task: Task, objects: AnyObject[]): Promise<Counts> {
+  const found = await findLive(task, objects);
+  return new Map(found.map(({ object, live }) => [identityOf(object), liveCountOf(live)]));
+}
+
+/** Leaving a count out would reset it to 1 if Helm is still its only manager. */
+function withCounts(manifest: string, counts: Counts): string {
+  return rewriteManifest(manifest, (object) => {
+    const count = counts.get(identityOf(object));
+    return count === undefined ? object : withReplicas(object, count);
+  });
 }
 
 /**

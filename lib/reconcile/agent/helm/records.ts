@@ -30,6 +30,8 @@ export interface Recorded extends History {
   secretData: string[];
 }
 
+type Edit = (revision: StoredRevision) => StoredRevision;
+
 /** Helm's records of one release, kept current by a watch. */
 export class Records {
   private readonly cache: Informer<Secret>;
@@ -98,8 +100,15 @@ export class Records {
   }
 
   /** Fails with 409 if the last revision is no longer what was read. */
-  async editLast(edit: (revision: StoredRevision) => StoredRevision): Promise<void> {
-    const known = this.inOrder().at(-1);
+  editLast(edit: Edit): Promise<void> {
+    return this.editRecord(this.inOrder().at(-1), edit);
+  }
+
+  edit(revision: number, edit: Edit): Promise<void> {
+    return this.editRecord(this.recordOf(revision), edit);
+  }
+
+  private async editRecord(known: Secret | undefined, edit: Edit): Promise<void> {
     const secret = known && (await this.client.get(secrets, known.metadata));
     if (!secret) return;
     const metadata = { ...secret.metadata, resourceVersion: known.metadata.resourceVersion };
