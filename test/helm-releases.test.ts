@@ -1,9 +1,10 @@
 import { describe, expect, test, vi } from "vitest";
 import { clusterRoles } from "@/lib/kube/rbac";
 import { namespaces } from "@/lib/model/core-resources";
-import { helmReleases, manifestWorks, subscriptions } from "@/lib/model/resources";
+import { readPart } from "@/lib/model/description";
+import { descriptions, helmReleases, manifestWorks, subscriptions } from "@/lib/model/resources";
 import { previewChange } from "@/lib/service/changes";
-import { live, store, uidsOf, write } from "./support/app";
+import { App, live, store, uidsOf, write } from "./support/app";
 import { change, changesIn, subscription } from "./support/changes";
 import { clientOf, nameOf, on } from "./support/clusters";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
@@ -126,6 +127,39 @@ describe.concurrent("on a member", () => {
     expect(await uids()).toEqual(before);
     await fleet.hub.mergePatch(manifestWorks, metadata, { metadata: { annotations: null } });
   });
+
+  test.for(["an uninstall", "an upgrade"])(
+    "%s waits for a paused Subscription that wants one of the objects",
+    async (action) => {
+      const app = await bed.deliver({}, { extra: true });
+      await app.ready();
+      const extra = configMap(app.space, "extra");
+      const before = await uidsOf(extra);
+      const heir = new App(app.space, "heir");
+      const { spec } = subscription(app.space, "heir", [extra], { subscribers: [on(1)] });
+      const annotations = { "berth.dev/paused": "true" };
+      await store(extra);
+      await write(subscriptions, { metadata: { ...heir.at, annotations }, spec });
+      await heir.until({ reason: "Paused" });
+      const deletion = change([subscription(app.space, "app", [app.chart])], "delete");
+      expect(
+        changesIn(await previewChange(as(), deletion)).filter(({ feed }) => feed.name === "extra"),
+      ).toMatchObject([{ action: "Leave" }]);
+
+      const isUpgrade = action === "an upgrade";
+      await (isUpgrade ? app.setValues({}) : app.delete());
+      const words = isUpgrade ? `waits for Subscription ${heir.key}` : "being removed";
+      await app.until({ message: expect.stringContaining(words) });
+      // The status is written after the Descriptions.
+      const held = (await app.generated(descriptions)).flatMap((each) => readPart(each).objects);
+      expect(held).toMatchObject([{ object: { values: { extra: true } } }]);
+
+      await fleet.hub.mergePatch(subscriptions, heir.at, { metadata: { annotations: null } });
+      await (isUpgrade ? app.released({ phase: "deployed", version: 2 }) : app.gone());
+      await heir.ready();
+      expect(await uidsOf(extra)).toEqual(before);
+    },
+  );
 
   test("a new targetNamespace is installed before the old one goes, and keeps the ClusterRole", async () => {
     const role = uniqueName("role");

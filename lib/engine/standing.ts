@@ -17,6 +17,7 @@ import { isWait } from "./problem";
 import { belowFloor } from "./rollout/floors";
 import { type Handover, planHandover } from "./rollout/handover";
 import { pauseOn } from "./rollout/pause";
+import { whyChartWaits } from "./rollout/succession";
 import { verdictOn } from "./rollout/wording";
 
 export interface Replicas {
@@ -116,7 +117,9 @@ function standingOn(
   const waitsForResume = Boolean(pause && (differs || target?.leaving));
   const note = waitsForResume
     ? `The ${pause} is paused, so ${target && !target.leaving ? "a change" : "the removal"} waits.`
-    : (noteOn(cluster, target, handover, delivery) ?? target?.waits);
+    : (noteOn(cluster, target, handover, delivery) ??
+      target?.waits ??
+      (target && differs ? whyChartWaits(hub, plan, target) : undefined));
   const isAccepted = Boolean(delivery?.accepted && hasAll);
   const ailing = [...feeds.values()].filter(({ health }) => health !== "Ready");
   const { health, message } = worst([

@@ -7,10 +7,11 @@ import { diffRenderings, withRendered } from "@/lib/engine/helm/rendered-diff";
 import type { Forecast } from "@/lib/engine/intent/forecast";
 import type { Plan } from "@/lib/engine/plan";
 import type { Problem } from "@/lib/engine/problem";
+import { heirsOf } from "@/lib/engine/rollout/succession";
 import { isChart } from "@/lib/model/chart";
 import { groupBy } from "@/lib/model/collections";
 import { messageOf } from "@/lib/model/errors";
-import { describe, feedKey } from "@/lib/model/feed";
+import { describe, type Feed, feedKey, feedOf } from "@/lib/model/feed";
 import { listNames } from "@/lib/model/wording";
 import { ChartRenderer } from "./chart-renderer";
 import type { Context } from "./context";
@@ -67,7 +68,7 @@ export async function withRenderedCharts(
     cluster.objects = withRendered(
       cluster.objects,
       diffRenderings(cluster.key, ...outcome.value),
-      (feed) => claimantsOf(forecast.settled, cluster.key, feed)[0]?.title,
+      (feed) => heirTo(forecast, job, feed),
     );
     return [];
   });
@@ -85,6 +86,13 @@ export async function withRenderedCharts(
     });
   }
   return { ...impactOf(forecast, viewProblem), id: impact.id };
+}
+
+/** A paused Subscription has claimed nothing yet, but the chart waits for it. */
+function heirTo({ settled }: Forecast, { plan, cluster }: Job, feed: Feed): string | undefined {
+  const [claimant] = claimantsOf(settled, cluster.key, feed);
+  const [heir] = heirsOf(settled, plan, cluster.key, feed);
+  return claimant?.title ?? (heir && describe(feedOf(heir)));
 }
 
 /** Only a missing chart is certain: a member has more to go on than a preview has. */

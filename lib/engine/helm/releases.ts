@@ -1,10 +1,12 @@
 import { asChart, isChart, pinnedSource, releaseOf } from "@/lib/model/chart";
 import { oncePerObject } from "@/lib/model/collections";
-import type { Part } from "@/lib/model/description";
+import type { Delivery, Part } from "@/lib/model/description";
 import { canonicalJson, digest } from "@/lib/model/digest";
-import type { Feed } from "@/lib/model/feed";
+import { type Feed, feedKey } from "@/lib/model/feed";
+import type { HubState } from "@/lib/model/hub-state";
 import { ANNOTATION, LABEL } from "@/lib/model/labels";
 import { validLabels } from "@/lib/model/names";
+import { keyOf } from "@/lib/model/object";
 import { type HelmRelease, helmReleases } from "@/lib/model/resources";
 import { ownedBy } from "../delivery/metadata";
 
@@ -17,6 +19,15 @@ export function helmReleaseName({ description, objects }: Part, chart: Feed): st
   return isOwn && name.length <= 253
     ? name
     : `${name.slice(0, 240).replace(/[.-]+$/, "")}-${digest([chart.namespace, chart.name], 10)}`;
+}
+
+/** The objects of a delivered chart, as far as its agent has reported them. */
+export function releasedObjects({ releases }: HubState, { parts }: Delivery, chart: Feed): Feed[] {
+  const part = parts.find(({ objects }) => objects.some(({ key }) => key === feedKey(chart)));
+  if (!part) return [];
+  const { namespace } = part.description.metadata;
+  const release = releases.get(keyOf({ namespace, name: helmReleaseName(part, chart) }));
+  return release?.status?.objects ?? [];
 }
 
 /** One for each chart of a Description. They show what is asked and how it stands; agents act on the Description. */
