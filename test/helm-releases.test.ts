@@ -1,13 +1,14 @@
 import { describe, expect, test, vi } from "vitest";
 import { clusterRoles } from "@/lib/kube/rbac";
 import { namespaces } from "@/lib/model/core-resources";
-import { helmReleases, subscriptions } from "@/lib/model/resources";
+import { readPart } from "@/lib/model/description";
+import { descriptions, helmReleases, manifestWorks, subscriptions } from "@/lib/model/resources";
 import { previewChange } from "@/lib/service/changes";
-import { App, live, resourceOf, store } from "./support/app";
+import { App, live, resourceOf, store, uidsOf, write } from "./support/app";
 import { change, changesIn, subscription } from "./support/changes";
-import { clientOf, on } from "./support/clusters";
+import { clientOf, nameOf, on } from "./support/clusters";
 import { createNamespace, fleet, uniqueName } from "./support/fleet";
-import { ChartApp, eventually, resourceFor, useHelm } from "./support/helm";
+import { APP_FILES, ChartApp, eventually, resourceFor, useHelm } from "./support/helm";
 import { configMap, namespace, widget, widgetDefinition } from "./support/objects";
 
 const bed = useHelm();
@@ -22,6 +23,50 @@ async function deletionOf({ space }: App) {
 async function isStanding(object) {
   const found = await live(1, object);
   return found !== undefined && !found.metadata.deletionTimestamp;
+}
+
+/** Only the install makes the Secret. Later notes look it up. */
+const MADE_UP_PASSWORD = {
+  "templates/_password.tpl": `{{- define "password" }}
+{{- $found := (lookup "v1" "Secret" .Release.Namespace "login").data }}
+{{- if and $found .Release.IsUpgrade }}{{ b64dec $found.password }}{{ else }}
+{{- $_ := set .Values "made" (.Values.made | default (randAlphaNum 14)) }}!{{ .Values.made }}
+{{- end }}{{ end }}`,
+  "templates/login.yaml": `{{- if .Release.IsInstall }}
+apiVersion: v1
+kind: Secret
+metadata: { name: login, annotations: { helm.sh/hook: pre-install } }
+stringData: { password: "{{ include "password" . }}" }
+{{- end }}`,
+  "templates/quoted.yaml": `{{- if .Values.quoted }}
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: quoted, labels: { invalid: "{{ include "password" . }}" } }
+{{- end }}`,
+  "templates/NOTES.txt": `Log in with {{ include "password" . }}.`,
+};
+
+/** Gives the Deployment an autoscaler, and scales it as that would. */
+async function autoscale(app: ChartApp, replicas: number) {
+  const at = { namespace: app.space, name: "web" };
+  await member.create(resourceFor("HorizontalPodAutoscaler"), {
+    apiVersion: "autoscaling/v2",
+    kind: "HorizontalPodAutoscaler",
+    metadata: at,
+    spec: {
+      maxReplicas: 9,
+      scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" },
+    },
+  });
+  await app.released({
+    objects: expect.arrayContaining([expect.objectContaining({ autoscaler: "web" })]),
+  });
+  await member.mergePatch(
+    resourceFor("Deployment"),
+    at,
+    { spec: { replicas } },
+    { subresource: "scale" },
+  );
 }
 
 describe.concurrent("on a member", () => {
@@ -76,6 +121,56 @@ describe.concurrent("on a member", () => {
     expect((await live(1, extra)).metadata.uid).toBe(before[2].metadata.uid);
   });
 
+  test("an upgrade and an uninstall leave what a paused ManifestWork wants", async () => {
+    const app = await bed.deliver({}, { extra: true });
+    await app.ready();
+    const manifests = ["extra", "shop"].map((name) => configMap(app.space, name));
+    const uids = () => Promise.all(manifests.map(uidsOf));
+    const before = await uids();
+    const annotations = { "berth.dev/paused": "true" };
+    const metadata = { namespace: nameOf(1), name: app.space, annotations };
+    await write(manifestWorks, { metadata, spec: { workload: { manifests } } });
+
+    await app.setValues({});
+    await app.released({ phase: "deployed", version: 2 });
+    await app.remove();
+    expect(await uids()).toEqual(before);
+    await fleet.hub.mergePatch(manifestWorks, metadata, { metadata: { annotations: null } });
+  });
+
+  test.for(["an uninstall", "an upgrade"])(
+    "%s waits for a paused Subscription that wants one of the objects",
+    async (action) => {
+      const app = await bed.deliver({}, { extra: true });
+      await app.ready();
+      const extra = configMap(app.space, "extra");
+      const before = await uidsOf(extra);
+      const heir = new App(app.space, "heir");
+      const { spec } = subscription(app.space, "heir", [extra], { subscribers: [on(1)] });
+      const annotations = { "berth.dev/paused": "true" };
+      await store(extra);
+      await write(subscriptions, { metadata: { ...heir.at, annotations }, spec });
+      await heir.until({ reason: "Paused" });
+      const deletion = change([subscription(app.space, "app", [app.chart])], "delete");
+      expect(
+        changesIn(await previewChange(as(), deletion)).filter(({ feed }) => feed.name === "extra"),
+      ).toMatchObject([{ action: "Leave" }]);
+
+      const isUpgrade = action === "an upgrade";
+      await (isUpgrade ? app.setValues({}) : app.delete());
+      const words = isUpgrade ? `waits for Subscription ${heir.key}` : "being removed";
+      await app.until({ message: expect.stringContaining(words) });
+      // The status is written after the Descriptions.
+      const held = (await app.generated(descriptions)).flatMap((each) => readPart(each).objects);
+      expect(held).toMatchObject([{ object: { values: { extra: true } } }]);
+
+      await fleet.hub.mergePatch(subscriptions, heir.at, { metadata: { annotations: null } });
+      await (isUpgrade ? app.released({ phase: "deployed", version: 2 }) : app.gone());
+      await heir.ready();
+      expect(await uidsOf(extra)).toEqual(before);
+    },
+  );
+
   test("a new targetNamespace is installed before the old one goes, and keeps the ClusterRole", async () => {
     const role = uniqueName("role");
     const app = await bed.deliver({}, { role });
@@ -92,6 +187,70 @@ describe.concurrent("on a member", () => {
     expect([await app.settings(), await app.history()]).toEqual([undefined, {}]);
     expect(await app.settings(1, targetNamespace)).toBeDefined();
     expect((await member.get(clusterRoles, { name: role })).metadata.uid).toBe(uid);
+  });
+
+  /** A deployed release with a ClusterRole, and a check that the role is still that release's. */
+  async function withRole(spec: object = {}) {
+    const role = uniqueName("role");
+    const app = await bed.deliver(spec, { role });
+    await app.ready();
+    const read = () => member.get(clusterRoles, { name: role });
+    const { uid, labels, annotations } = (await read()).metadata;
+    const isKept = () => eventually(read, { metadata: { uid, labels, annotations } });
+    return { app, role, read, isKept };
+  }
+
+  /** Publishes a chart with that ClusterRole, and one more template. */
+  function chartWith(template: string) {
+    const chart = uniqueName("app");
+    bed.charts.publish(chart, "1.0.0", { ...APP_FILES, "templates/more.yaml": template });
+    return chart;
+  }
+
+  const REFUSED = `{ apiVersion: v1, kind: Service, metadata: { name: refused }, spec: { ports: [{ port: 0 }] } }`;
+  const UNSERVED = `{ apiVersion: test.example/v1, kind: Unserved, metadata: { name: unserved } }`;
+
+  test.for([
+    ["is uninstalled by atomic", REFUSED, "It was uninstalled"],
+    ["makes no revision", UNSERVED, "no matches for kind"],
+  ])("a release that %s gives back what it took over", async ([, template, words]) => {
+    const { app, read, isKept } = await withRole({ atomic: true });
+    await app.setChart({ chart: chartWith(template), targetNamespace: uniqueName("moved") });
+    await app.until({ health: "Failed", message: expect.stringContaining(words) });
+    await isKept();
+    await app.remove();
+    expect(await read()).toBeUndefined();
+  });
+
+  test("a failed release gives back what it took over when the move is called off", async () => {
+    const { app, isKept } = await withRole();
+    const targetNamespace = uniqueName("moved");
+    await app.setChart({ chart: chartWith(REFUSED), targetNamespace });
+    await app.released({ phase: "failed" });
+    await app.setChart({ chart: "app", targetNamespace: app.space });
+    await eventually(async () => Object.keys(await app.history(targetNamespace)), []);
+    await isKept();
+    await app.ready();
+  });
+
+  test("a rollback gives back what the upgrade took over from another chart", async () => {
+    const { app, role, isKept } = await withRole();
+    const other = new ChartApp(app.space, "app", await createNamespace(fleet.hub));
+    const targetNamespace = uniqueName("other");
+    await other.setChart({
+      ...bed.charts.http,
+      chart: "app",
+      targetNamespace,
+      upgradeAtomic: true,
+    });
+    await app.subscribe([app.chart, other.chart]);
+    await app.ready();
+    await other.setValues({ role, refused: true });
+    await app.until({ health: "Failed", message: expect.stringContaining("ownership") });
+    await app.subscribe([other.chart]);
+    await app.until({ health: "Failed", message: expect.stringContaining("rolled back") });
+    await isKept();
+    await app.remove();
   });
 
   test("objects that a chart replaces go only once it is deployed, and its Namespace only after it", async () => {
@@ -192,6 +351,23 @@ describe.concurrent("on a member", () => {
     expect(await live(1, feed)).toMatchObject({ metadata: { uid }, data: feed.data });
   });
 
+  test("a password that a hook makes up shows in no notes and no error", async () => {
+    const chart = uniqueName("login");
+    bed.charts.publish(chart, "1.0.0", MADE_UP_PASSWORD);
+    const [app, undone] = await Promise.all([
+      bed.deliver({ chart }),
+      bed.deliver({ chart, atomic: true }, { quoted: true }),
+    ]);
+    const notes = "Log in with (hidden).";
+    expect(await app.released({ phase: "deployed" })).toMatchObject({ notes });
+    await app.setValues({ message: "again" });
+    expect(await app.released({ phase: "deployed", version: 2 })).toMatchObject({ notes });
+
+    const { message } = await undone.until({ message: expect.stringContaining("uninstalled") });
+    expect(message).toContain('Invalid value: "(hidden)"');
+    await undone.remove();
+  });
+
   test("a release that Berth did not install is upgraded only if it is the same chart, and never uninstalled", async () => {
     const [same, other] = await Promise.all([ChartApp.create(), ChartApp.create()]);
     await same.helm(["install", "shop", "CHART", "--create-namespace"]);
@@ -238,6 +414,17 @@ describe.concurrent("on a member", () => {
     expect(await first.history()).toEqual({});
   });
 
+  test("a rollback leaves replicas to an autoscaler", async () => {
+    const app = await bed.deliver({ upgradeAtomic: true }, { web: 1 });
+    await app.ready();
+    await autoscale(app, 3);
+    await app.setValues({ web: 2, refused: true });
+    await app.released({ phase: "failed", notes: expect.stringContaining("rolled back") });
+    // An upgrade keeps the live count, so one that has begun since cannot hide a reset.
+    expect((await app.object("Deployment", "web")).spec.replicas).toBe(3);
+    await app.remove();
+  });
+
   test("edits are repaired and recorded, but not while paused, and replicas are left to an autoscaler", async () => {
     const app = await bed.deliver({}, { web: 1, password: "open" });
     await app.ready();
@@ -255,24 +442,7 @@ describe.concurrent("on a member", () => {
     await eventually(() => driftOf("ConfigMap"), [{ deleted: true, repaired: true }]);
     expect((await app.object("Secret", "login")).data.password).toBe(btoa("open"));
 
-    await member.create(resourceFor("HorizontalPodAutoscaler"), {
-      apiVersion: "autoscaling/v2",
-      kind: "HorizontalPodAutoscaler",
-      metadata: at("web"),
-      spec: {
-        maxReplicas: 9,
-        scaleTargetRef: { apiVersion: "apps/v1", kind: "Deployment", name: "web" },
-      },
-    });
-    await app.released({
-      objects: expect.arrayContaining([expect.objectContaining({ autoscaler: "web" })]),
-    });
-    await member.mergePatch(
-      resourceFor("Deployment"),
-      at("web"),
-      { spec: { replicas: 3 } },
-      { subresource: "scale" },
-    );
+    await autoscale(app, 3);
     await app.setValues({ web: 2 });
     await app.released({ phase: "deployed", version: 2 });
     await app.ready();

@@ -1,5 +1,5 @@
 import { isInstalledBy, REVISION_LABEL } from "@/lib/engine/helm/next-step";
-import { leavesOf, Redactor, secretDataIn } from "@/lib/engine/helm/redact";
+import { leavesOf, Redactor } from "@/lib/engine/helm/redact";
 import type { WantedRelease } from "@/lib/engine/helm/wanted";
 import type { ReleaseAt } from "@/lib/kube/helm/helm";
 import { scopeWithin } from "@/lib/kube/scope";
@@ -19,6 +19,8 @@ export interface Attempt {
   /** Helm's word for a release while this goes on. */
   phase: "pending-install" | "pending-upgrade" | "uninstalling";
   options: Task["options"];
+  siblings: Task["siblings"];
+  claims: Task["claims"];
   redactor: Redactor;
   run(task: Task): Promise<void>;
 }
@@ -72,18 +74,28 @@ export class Release {
     });
   }
 
-  private async carryOut({ id, options, redactor, ...attempt }: Attempt): Promise<void> {
+  private async carryOut({
+    id,
+    options,
+    siblings,
+    claims,
+    redactor,
+    ...attempt
+  }: Attempt): Promise<void> {
     const { runtime, member, at, records } = this;
     const { helm, settings } = runtime;
     const { signal } = (this.run = new AbortController());
     try {
       this.stop.signal.throwIfAborted();
-      await attempt.run({ helm, member, at, records, options, prune: options.prune, signal });
+      const { prune } = options;
+      await attempt.run({ helm, member, at, records, options, prune, siblings, claims, signal });
       await records.readAfresh();
       this.failures.clear();
     } catch (error) {
       const setback = setbackAfter(this.failures.get(id), id, settings.helmRetryMs);
-      this.failures.set(id, { ...setback, message: redactor.text(messageOf(error)) });
+      // The run may have made up a password, and failed over it.
+      const message = redactor.alsoHiding(records.secretData).text(messageOf(error));
+      this.failures.set(id, { ...setback, message });
     }
   }
 }
@@ -97,6 +109,6 @@ export function redactorFor(hub: string, recorded: Recorded, wanted?: WantedRele
   const { values, login } = wanted?.secrets ?? {};
   return new Redactor(
     [...leavesOf(values), ...leavesOf(login?.password), ...former],
-    secretDataIn(recorded.last?.objects ?? []),
+    recorded.secretData,
   );
 }

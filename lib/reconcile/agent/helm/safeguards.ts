@@ -16,6 +16,7 @@ import { uniqueBy } from "@/lib/model/collections";
 import { feedOf, objectIdentity } from "@/lib/model/feed";
 import { type AnyObject, keyOf, type KubeObject, type Resource } from "@/lib/model/object";
 import { entriesOf, type Member } from "../member";
+import type { Claims } from "./claims";
 import type { Records } from "./records";
 
 /* Left to itself, Helm deletes whatever a manifest names. These keep it to what Berth may delete. */
@@ -24,6 +25,7 @@ export interface Subject {
   member: Member;
   at: ReleaseAt;
   records: Records;
+  claims: Claims;
   /** The chart's claims, Namespaces and CRDs may go. */
   prune?: boolean;
 }
@@ -36,6 +38,11 @@ export interface Found {
 }
 
 export const identityOf = (object: KubeObject): string => objectIdentity(feedOf(object));
+
+export function without(objects: AnyObject[], others: AnyObject[]): AnyObject[] {
+  const identities = new Set(others.map(identityOf));
+  return objects.filter((object) => !identities.has(identityOf(object)));
+}
 
 /** Those of a manifest's objects that exist. */
 export async function findLive(
@@ -51,12 +58,14 @@ export async function findLive(
   return found.flat();
 }
 
-/** A Subscription or a ManifestWork delivers it too. */
-function isClaimed({ member, at }: Subject, object: AnyObject): boolean {
-  return [true, false].some(
-    (namespaced) =>
-      member.inventories.by("identity", identityOf(asApplied(object, at, namespaced))).length > 0,
-  );
+/** A Subscription or a ManifestWork delivers it too, or is about to. */
+function isClaimed({ member, at, claims }: Subject, object: AnyObject): boolean {
+  return [true, false]
+    .map((namespaced) => feedOf(asApplied(object, at, namespaced)))
+    .some(
+      (feed) =>
+        member.inventories.by("identity", objectIdentity(feed)).length > 0 || claims.include(feed),
+    );
 }
 
 /** Even with `prune`, a Namespace or a CRD stays while it holds something else that Berth delivers. */
@@ -78,6 +87,7 @@ function mustStay(subject: Subject, live: AnyObject): boolean {
 
 /** Before an upgrade or a rollback, which deletes what its manifest no longer names. */
 export async function markKept(subject: Subject): Promise<void> {
+  await subject.claims.catchUp();
   const objects = (await subject.records.inEffect())
     .reverse()
     .filter((object) => holdsMore(object) || isClaimed(subject, object));
@@ -93,26 +103,31 @@ export async function markKept(subject: Subject): Promise<void> {
 
 /** Before an uninstall, which goes by the stored manifest alone. What is taken out of that stays. */
 export async function strikeKept(subject: Subject): Promise<void> {
+  await subject.claims.catchUp();
   const { last } = await subject.records.read();
   const kept = (await findLive(subject, last?.objects ?? []))
     .filter(({ live }) => mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at))
-    .map(({ object }) => identityOf(object));
-  if (kept.length === 0) return;
-  await subject.records.editLast((revision) => ({
+    .map(({ object }) => object);
+  await strike(subject, kept);
+}
+
+/** Takes objects out of the last revision's manifest, so that Helm does not delete them. */
+export async function strike({ records }: Subject, objects: AnyObject[]): Promise<void> {
+  if (objects.length === 0) return;
+  const struck = new Set(objects.map(identityOf));
+  await records.editLast((revision) => ({
     ...revision,
     manifest: rewriteManifest(revision.manifest ?? "", (object) =>
-      kept.includes(identityOf(object)) ? undefined : object,
+      struck.has(identityOf(object)) ? undefined : object,
     ),
   }));
 }
 
-/** Helm loses track of what a failed revision made or spared. Deletes those of `earlier` that the last manifest lacks. */
-export async function deleteStrays(subject: Subject, earlier: AnyObject[]): Promise<void> {
-  const { last } = await subject.records.readAfresh();
-  if (!last) return;
-  const present = new Set(last.objects.map(identityOf));
-  const strays = earlier.filter((object) => !present.has(identityOf(object)));
-  for (const { resource, live } of await findLive(subject, strays)) {
+/** Deletes those of the objects that are the release's own, and that nothing keeps. */
+export async function deleteStrays(subject: Subject, strays: AnyObject[]): Promise<void> {
+  const found = await findLive(subject, strays);
+  if (found.length > 0) await subject.claims.catchUp();
+  for (const { resource, live } of found) {
     const isKept = live.metadata.annotations?.[RESOURCE_POLICY] === "keep";
     if (isKept || mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at)) continue;
     const preconditions = { uid: live.metadata.uid };
@@ -128,13 +143,14 @@ export interface Predecessors {
   feeds: string[];
 }
 
-/** Hands a release the objects that it shares with what it replaces. Helm would refuse those. */
+/** Hands a release the objects that it shares with what it replaces. Helm would refuse those. Resolves to them. */
 export async function takeOver(
   subject: Subject,
   objects: AnyObject[],
   { releases, feeds }: Predecessors,
-): Promise<void> {
-  for (const { resource, live } of await findLive(subject, objects)) {
+): Promise<AnyObject[]> {
+  const taken: AnyObject[] = [];
+  for (const { object, resource, live } of await findLive(subject, objects)) {
     const wasFeed = feeds.includes(identityOf(live));
     if (!wasFeed && !releases.includes(releaseOwning(live) ?? "")) continue;
     // As their manager, Helm removes the fields that the chart lacks, and with them Berth's right to delete.
@@ -143,5 +159,7 @@ export async function takeOver(
       : undefined;
     const metadata = { labels: HELM_LABEL, annotations: ownerMarks(subject.at), managedFields };
     await subject.member.client.mergePatch(resource, live.metadata, { metadata });
+    taken.push(object);
   }
+  return taken;
 }

@@ -22,6 +22,7 @@ import { PAUSED } from "../object";
 import { amongRivals, workName } from "../rivals";
 import { inventoryName } from "../work";
 import { install, type Order, uninstall, upgrade } from "./actions";
+import { claimsOn } from "./claims";
 import { type Notes, ReleaseInventory } from "./inventory";
 import type { Recorded } from "./records";
 import { type Attempt, redactorFor, type Release } from "./release";
@@ -114,7 +115,7 @@ export async function settleRelease(
     predecessors: { releases: pass.unwanted.map(keyOf), feeds: droppedFeeds(pass) },
     autoscaled: sightings.filter(({ autoscaler }) => autoscaler).map(({ object }) => object),
   };
-  const attempt = attemptAt(step, order, redactor);
+  const attempt = attemptAt(pass, step, order, redactor);
   const verdict = await carryOut(pass, release, { step, attempt, notes, running });
   return standingOf({
     recorded,
@@ -138,11 +139,13 @@ function droppedFeeds({ state, member, hubHash, delivery }: Pass): string[] {
   });
 }
 
-function attemptAt(step: Step, order: Order, redactor: Attempt["redactor"]): Attempt {
-  const { chart, secrets, inputs, options } = order.wanted;
+function attemptAt(pass: Pass, step: Step, order: Order, redactor: Attempt["redactor"]): Attempt {
+  const { chart, secrets, inputs, options, key } = order.wanted;
   const common = {
     id: digest([inputs, chart.spec, secrets.login, termsOn(chart)]),
     options,
+    siblings: pass.inventory.entries.filter((entry) => keyOf(entry) !== key),
+    claims: claimsOn(pass.state, pass.delivery.cluster, pass.hubHash),
     redactor,
   };
   if (step.action === "Uninstall") return { ...common, phase: "uninstalling", run: uninstall };
@@ -278,6 +281,8 @@ export async function letGo(
     id: "uninstall",
     phase: "uninstalling",
     options: notes,
+    siblings: pass.wanted.map((each) => each.at),
+    claims: claimsOn(pass.state, delivery.cluster, hubHash),
     redactor,
     run: uninstall,
   };
