@@ -302,6 +302,26 @@ describe.concurrent("on a member", () => {
     await member.delete(resourceOf(holders[1]), holders[1].metadata);
   });
 
+  test("a chart's own Namespace is pruned with it, unless another chart has an object there", async () => {
+    const annotations = { "berth.dev/prune": "true" };
+    const [empty, inhabited] = [uniqueName("empty"), uniqueName("inhabited")];
+    const guest = configMap(inhabited, "guest");
+    const publish = (name, objects) =>
+      bed.charts.publish(name, "1.0.0", {
+        "templates/all.yaml": objects.map((each) => JSON.stringify(each)).join("\n---\n"),
+      });
+    publish("host", [namespace(empty), configMap(empty, "own"), namespace(inhabited)]);
+    publish("lodger", [guest]);
+    const host = await bed.deliver({ chart: "host" }, {}, { annotations });
+    await host.ready();
+    const lodger = await bed.deliver({ chart: "lodger" });
+    await lodger.ready();
+
+    await host.remove();
+    const standing = [namespace(empty), namespace(inhabited), guest].map(isStanding);
+    expect(await Promise.all(standing)).toEqual([false, true, true]);
+  });
+
   test("a Namespace that asks to be pruned stays with the claim that its chart leaves behind", async () => {
     const app = await ChartApp.create();
     const space = namespace(app.space, { "berth.dev/prune": "true" });

@@ -32,6 +32,8 @@ export const LABEL = {
   leader: "berth.dev/leader",
   /** On a ManagedCluster whose agent is simulated, so that selectors can tell it from real ones. */
   simulated: "berth.dev/simulated",
+  /** On the RoleBindings under which helm runs for a Grant. */
+  grant: "berth.dev/grant",
   /** On the CRDs and policies that `berth install` owns. */
   managedBy: "app.kubernetes.io/managed-by",
 } as const;

@@ -3,6 +3,7 @@ import { encloses, holdsMore, inStages, takesAlong } from "@/lib/engine/delivery
 import {
   decideRelease,
   entryKey,
+  looksDelivered,
   type Release,
   releasePatch,
 } from "@/lib/engine/delivery/ownership";
@@ -12,7 +13,7 @@ import { describe } from "@/lib/model/feed";
 import type { AnyObject, Resource } from "@/lib/model/object";
 import type { AppliedManifestWork, AppliedResource } from "@/lib/model/resources";
 import { releaseEntryKey } from "./helm/inventory";
-import { entriesOf, feedFor, type Member } from "./member";
+import { entriesOf, entryFor, feedFor, type Member } from "./member";
 import { refusalOf } from "./refusal";
 import { hasTenants } from "./tenants";
 import type { Work } from "./work";
@@ -141,7 +142,9 @@ async function decide(
   const decision = decideRelease(live, inventory, { wantIt, liveInIt }, isOrphaned);
   // A look inside takes many requests, so it is the last thing before a deletion.
   const isDoomed = decision === "Delete" && isHolder && !live.metadata.deletionTimestamp;
-  return isDoomed && (await hasTenants(member, live, work.orphans)) ? "Leave" : decision;
+  const stays = (object: AnyObject, resource: Resource): boolean =>
+    looksDelivered(object) || Boolean(work.orphans?.(entryFor(resource, object.metadata)));
+  return isDoomed && (await hasTenants(member, live, stays)) ? "Leave" : decision;
 }
 
 /** A chart that Berth delivers has taken it over. */

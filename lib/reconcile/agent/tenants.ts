@@ -1,16 +1,15 @@
 import pLimit from "p-limit";
 import { takesAlong } from "@/lib/engine/delivery/lifecycle";
-import { looksDelivered } from "@/lib/engine/delivery/ownership";
 import { listableKinds } from "@/lib/kube/browse";
 import { isKubeError } from "@/lib/kube/errors";
+import { LABEL } from "@/lib/model/labels";
 import type { AnyObject, Resource } from "@/lib/model/object";
-import { entryFor, type Member } from "./member";
-import type { Work } from "./work";
+import type { Member } from "./member";
 
 const PARALLEL_LISTS = 8;
 
 /** The bindings under which helm runs for a Grant are the agent's own, and hold nothing back. */
-const NOT_OF_A_GRANT = "!berth.dev/grant";
+const NOT_OF_A_GRANT = `!${LABEL.grant}`;
 
 /**
  * Whether a Namespace or a CRD holds something that must outlive it. This asks the member, since no
@@ -19,7 +18,7 @@ const NOT_OF_A_GRANT = "!berth.dev/grant";
 export async function hasTenants(
   member: Member,
   holder: AnyObject,
-  orphans?: Work["orphans"],
+  mustOutliveIt: (object: AnyObject, resource: Resource) => boolean,
 ): Promise<boolean> {
   if (holder.kind === "PersistentVolumeClaim") return false;
   const namespace = holder.kind === "Namespace" ? holder.metadata.name : undefined;
@@ -32,8 +31,8 @@ export async function hasTenants(
     }),
   );
   const found = await pLimit(PARALLEL_LISTS).map(kinds, async (resource) =>
-    (await objectsOf(member, resource, namespace)).some(
-      (object) => looksDelivered(object) || orphans?.(entryFor(resource, object.metadata)),
+    (await objectsOf(member, resource, namespace)).some((object) =>
+      mustOutliveIt(object, resource),
     ),
   );
   return found.includes(true);

@@ -18,6 +18,7 @@ import type { Chart } from "@/lib/model/chart";
 import { namespaces, secrets } from "@/lib/model/core-resources";
 import { digest } from "@/lib/model/digest";
 import type { Terms } from "@/lib/model/grant";
+import { LABEL } from "@/lib/model/labels";
 import { type AnyObject, splitApiVersion } from "@/lib/model/object";
 import { findLive, identityOf, type Subject } from "./safeguards";
 
@@ -27,7 +28,6 @@ import { findLive, identityOf, type Subject } from "./safeguards";
  * runs as a user whom the member's own RBAC holds to that Grant.
  */
 
-const LABEL = "berth.dev/grant";
 const PATIENCE_MS = 10_000;
 
 export function requireGranted(chart: Chart, objects: AnyObject[]): void {
@@ -36,7 +36,7 @@ export function requireGranted(chart: Chart, objects: AnyObject[]): void {
 }
 
 function bindingFor(user: string, role: string, namespace?: string): AnyObject {
-  const metadata = { name: user, namespace, labels: { [LABEL]: digest(user) } };
+  const metadata = { name: user, namespace, labels: { [LABEL.grant]: digest(user) } };
   return bindingOf(metadata, role, { kind: "User", name: user });
 }
 
@@ -115,7 +115,9 @@ export async function confine(
       metadata: { name: namespace },
     });
 
-  const { items } = await client.list(roleBindings, { labelSelector: `${LABEL}=${digest(user)}` });
+  const { items } = await client.list(roleBindings, {
+    labelSelector: `${LABEL.grant}=${digest(user)}`,
+  });
   for (const { metadata } of items)
     if (!terms.targetNamespaces.includes(metadata.namespace ?? ""))
       await client.delete(roleBindings, metadata);

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { holdsMore, takesAlong } from "@/lib/engine/delivery/lifecycle";
 import { handedOn } from "@/lib/engine/delivery/managed-fields";
+import { looksDelivered } from "@/lib/engine/delivery/ownership";
 import { UPDATE } from "@/lib/engine/delivery/strategy";
 import { rewriteManifest } from "@/lib/engine/helm/manifest";
 import {
@@ -16,6 +17,7 @@ import { uniqueBy } from "@/lib/model/collections";
 import { feedOf, objectIdentity } from "@/lib/model/feed";
 import { type AnyObject, keyOf, type KubeObject, type Resource } from "@/lib/model/object";
 import { entriesOf, type Member } from "../member";
+import { hasTenants } from "../tenants";
 import type { Claims } from "./claims";
 import type { Records } from "./records";
 
@@ -68,8 +70,8 @@ function isClaimed({ member, at, claims }: Subject, object: AnyObject): boolean 
     );
 }
 
-/** Even with `prune`, a Namespace or a CRD stays while it holds something else that Berth delivers. */
-function mustStay(subject: Subject, live: AnyObject): boolean {
+/** Even with `prune`, a Namespace or a CRD stays while it holds something that does not go with the release. */
+async function mustStay(subject: Subject, live: AnyObject): Promise<boolean> {
   const { member, at, prune } = subject;
   if (isClaimed(subject, live)) return true;
   if (!holdsMore(live)) return false;
@@ -77,12 +79,19 @@ function mustStay(subject: Subject, live: AnyObject): boolean {
     .all()
     .flatMap(entriesOf)
     .filter((entry) => !(entry.helm && keyOf(entry) === keyOf(at)));
+  const goesWithRelease = (object: AnyObject): boolean =>
+    releaseOwning(object) === keyOf(at) && !hasKeepPolicy(object);
   return (
     !prune ||
     others.some(({ group, version, kind = "", namespace, name }) =>
       takesAlong(live, { apiVersion: `${group}/${version}`, kind, namespace, name }),
-    )
+    ) ||
+    hasTenants(member, live, (object) => looksDelivered(object) && !goesWithRelease(object))
   );
+}
+
+function hasKeepPolicy({ metadata }: AnyObject): boolean {
+  return metadata.annotations?.[RESOURCE_POLICY] === "keep";
 }
 
 /** Before an upgrade or a rollback, which deletes what its manifest no longer names. */
@@ -93,7 +102,7 @@ export async function markKept(subject: Subject): Promise<void> {
     .filter((object) => holdsMore(object) || isClaimed(subject, object));
   for (const { object, resource, live } of await findLive(subject, objects)) {
     const own = object.metadata.annotations?.[RESOURCE_POLICY];
-    const policy = mustStay(subject, live) ? "keep" : own;
+    const policy = (await mustStay(subject, live)) ? "keep" : own;
     if (releaseOwning(live) !== keyOf(subject.at)) continue;
     if (policy === live.metadata.annotations?.[RESOURCE_POLICY]) continue;
     const metadata = { annotations: { [RESOURCE_POLICY]: policy ?? null } };
@@ -105,9 +114,10 @@ export async function markKept(subject: Subject): Promise<void> {
 export async function strikeKept(subject: Subject): Promise<void> {
   await subject.claims.catchUp();
   const { last } = await subject.records.read();
-  const kept = (await findLive(subject, last?.objects ?? []))
-    .filter(({ live }) => mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at))
-    .map(({ object }) => object);
+  const kept: AnyObject[] = [];
+  for (const { object, live } of await findLive(subject, last?.objects ?? []))
+    if (releaseOwning(live) !== keyOf(subject.at) || (await mustStay(subject, live)))
+      kept.push(object);
   await strike(subject, kept);
 }
 
@@ -128,8 +138,8 @@ export async function deleteStrays(subject: Subject, strays: AnyObject[]): Promi
   const found = await findLive(subject, strays);
   if (found.length > 0) await subject.claims.catchUp();
   for (const { resource, live } of found) {
-    const isKept = live.metadata.annotations?.[RESOURCE_POLICY] === "keep";
-    if (isKept || mustStay(subject, live) || releaseOwning(live) !== keyOf(subject.at)) continue;
+    if (hasKeepPolicy(live) || releaseOwning(live) !== keyOf(subject.at)) continue;
+    if (await mustStay(subject, live)) continue;
     const preconditions = { uid: live.metadata.uid };
     await subject.member.client.delete(resource, live.metadata, { preconditions });
   }
