@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, test } from "vitest";
 import { pods } from "@/lib/model/core-resources";
 import { descriptions, helmReleases } from "@/lib/model/resources";
 import { App, live, resourceOf } from "./support/app";
