@@ -21,13 +21,21 @@ export function helmReleaseName({ description, objects }: Part, chart: Feed): st
     : `${name.slice(0, 240).replace(/[.-]+$/, "")}-${digest([chart.namespace, chart.name], 10)}`;
 }
 
-/** The objects of a delivered chart, as far as its agent has reported them. */
-export function releasedObjects({ releases }: HubState, { parts }: Delivery, chart: Feed): Feed[] {
+/** The HelmRelease that the hub has for a delivered chart. */
+export function storedReleaseOf(
+  { releases }: Pick<HubState, "releases">,
+  { parts }: Delivery,
+  chart: Feed,
+): HelmRelease | undefined {
   const part = parts.find(({ objects }) => objects.some(({ key }) => key === feedKey(chart)));
-  if (!part) return [];
+  if (!part) return undefined;
   const { namespace } = part.description.metadata;
-  const release = releases.get(keyOf({ namespace, name: helmReleaseName(part, chart) }));
-  return release?.status?.objects ?? [];
+  return releases.get(keyOf({ namespace, name: helmReleaseName(part, chart) }));
+}
+
+/** The objects of a delivered chart, as far as its agent has reported them. */
+export function releasedObjects(state: HubState, delivery: Delivery, chart: Feed): Feed[] {
+  return storedReleaseOf(state, delivery, chart)?.status?.objects ?? [];
 }
 
 /** One for each chart of a Description. They show what is asked and how it stands; agents act on the Description. */

@@ -1,5 +1,4 @@
 import { endOfTerm, isOnDuty } from "@/lib/engine/duty";
-import { listingOf } from "@/lib/engine/helm/listing";
 import type { KubeClient } from "@/lib/kube/client";
 import { installMember } from "@/lib/kube/install";
 import type { Next, WorkQueue } from "@/lib/kube/work-queue";
@@ -69,7 +68,6 @@ export class Agent {
       isOnDuty: () => this.isOnDuty(),
       report: () => this.reporter.inventorySoon(),
     });
-    this.member.listingOf = (live) => listingOf(runtime.fleet.state, cluster, live);
     this.member.heed = (applied) => this.nodes.heed(applied);
     this.reporter = new Reporter(runtime, cluster, this.member, {
       prepare: () => this.prepare(),

@@ -1,6 +1,5 @@
 import { tracesOf } from "@/lib/engine/delivery/managed-fields";
 import { entryKey } from "@/lib/engine/delivery/ownership";
-import type { Listing } from "@/lib/engine/helm/listing";
 import type { KubeClient } from "@/lib/kube/client";
 import { Discovery } from "@/lib/kube/discovery";
 import { Informer } from "@/lib/kube/informer";
@@ -72,8 +71,6 @@ export class Member {
   readonly lock = new KeyedLock();
   /** Resolves once new pods would meet the member's node policies, these just applied among them. */
   heed: (applied: AnyObject[]) => Promise<unknown> = () => Promise.resolve();
-  /** The Helm release that Berth delivers a live object with, if any. */
-  listingOf: (live: AnyObject) => Listing | undefined = () => undefined;
   /** By inventory: the entries that a Ledger has yet to save. */
   readonly unsaved = new Map<string, { uid?: string; entries: Map<string, AppliedResource> }>();
   private readonly newsListeners: ((identity: string) => void)[] = [];

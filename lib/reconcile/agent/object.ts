@@ -131,7 +131,7 @@ class Settlement {
     const isHandedOn = this.entry.uid !== undefined && previous !== claim.manager;
     const wasApplied = (this.entry.hash ?? marksOn(live, claim.manager).hash) === claim.hash;
 
-    const release = this.run.member.listingOf(live);
+    const release = work.listingOf(live);
     if (release && (await this.writer.overrules(HELM_MANAGER, claim))) return conflictWith(release);
 
     let change: Change | undefined;

@@ -74,7 +74,7 @@ async function spareHolders(pass: Pass, tenant: AppliedResource): Promise<State>
   const states = pass.holders
     .filter((holder) => encloses(holder, tenant))
     .map((holder) => remember(pass.spared, holder, () => releaseInTurn(pass, holder)));
-  return worst([READY, ...(await Promise.all(states))]);
+  return worst(await Promise.all(states));
 }
 
 function whileDeleting({ metadata: { finalizers = [] } }: AnyObject): State {

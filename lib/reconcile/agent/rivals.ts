@@ -1,5 +1,6 @@
 import { areSameSecret } from "@/lib/engine/delivery/same-secret";
 import { UPDATE } from "@/lib/engine/delivery/strategy";
+import { listingOf } from "@/lib/engine/helm/listing";
 import { manifestsToApply, termsOf } from "@/lib/engine/works/manifests";
 import type { AgentCaches } from "@/lib/fleet/fleet";
 import { oncePerObject } from "@/lib/model/collections";
@@ -33,7 +34,7 @@ export function amongRivals(
   state: AgentCaches,
   { cluster, hubHash, name }: { cluster: string; hubHash: string; name: string },
   deliveredAs: (feed: Feed) => DeliveredObject | undefined = () => undefined,
-): Pick<Work, "hubHash" | "name" | "holder" | "rivalsFor"> {
+): Pick<Work, "hubHash" | "name" | "holder" | "rivalsFor" | "listingOf"> {
   const named = (work: string): Pick<Rival, "inventory" | "holder"> => ({
     inventory: inventoryName(hubHash, work),
     holder: holderOf(cluster, work),
@@ -81,5 +82,5 @@ export function amongRivals(
       ...subscriptions(objectIdentity(feed), deliveredAs(feed)),
       ...works(objectIdentity(feed), at),
     ].filter((rival) => rival.holder !== holder);
-  return { hubHash, name, holder, rivalsFor };
+  return { hubHash, name, holder, rivalsFor, listingOf: (live) => listingOf(state, cluster, live) };
 }

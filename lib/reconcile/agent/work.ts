@@ -1,5 +1,6 @@
 import type { State } from "@/lib/engine/delivery/health";
 import type { Strategy } from "@/lib/engine/delivery/strategy";
+import type { Listing } from "@/lib/engine/helm/listing";
 import type { AppliedResource, Identifier } from "@/lib/model/resources";
 import type { Feed } from "@/lib/model/feed";
 import type { AnyObject } from "@/lib/model/object";
@@ -46,6 +47,8 @@ export interface Work {
   /** Some of what it wants cannot be read, so nothing may be pruned. */
   isIncomplete?: boolean;
   rivalsFor(feed: Feed, at: Identifier): Rival[];
+  /** The Helm release that Berth delivers a live object with, if any. */
+  listingOf(live: AnyObject): Listing | undefined;
   /** Asked before anything is let go. Ready if nothing on the hub may be about to claim it. */
   clearance(): Promise<State>;
   /** True in a rush of new works, and this one will get another run after them. */

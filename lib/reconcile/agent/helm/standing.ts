@@ -1,15 +1,14 @@
 import { failed, severity, type State, worst } from "@/lib/engine/delivery/health";
 import { isInstalledBy, REVISION_LABEL } from "@/lib/engine/helm/next-step";
 import type { Redactor } from "@/lib/engine/helm/redact";
-import { helmReleaseName, helmReleasesFor } from "@/lib/engine/helm/releases";
+import { helmReleasesFor, storedReleaseOf } from "@/lib/engine/helm/releases";
 import type { AgentCaches } from "@/lib/fleet/fleet";
 import { putStatus } from "@/lib/kube/cached-writes";
 import { isKubeError } from "@/lib/kube/errors";
 import type { Delivery } from "@/lib/model/description";
 import { sameJson } from "@/lib/model/digest";
 import { messageOf } from "@/lib/model/errors";
-import { describe, type Feed, feedKey } from "@/lib/model/feed";
-import { keyOf } from "@/lib/model/object";
+import { describe, type Feed } from "@/lib/model/feed";
 import type { HelmRelease, ReleaseObject, ReleaseStatus } from "@/lib/model/resources";
 import { SealError } from "@/lib/model/sealed";
 import type { Sighting } from "./objects";
@@ -124,17 +123,12 @@ function objectOf(
   };
 }
 
-/** The stored HelmRelease of a chart, and whether the hub has brought it up to date. */
-function helmReleaseOf(
-  state: AgentCaches,
-  { parts }: Delivery,
-  chart: Feed,
-): [HelmRelease?, boolean?] {
-  const part = parts.find(({ objects }) => objects.some(({ key }) => key === feedKey(chart)));
-  const name = part && helmReleaseName(part, chart);
-  const planned = part && helmReleasesFor(part).find(({ metadata }) => metadata.name === name);
-  const stored = planned && state.releases.get(keyOf(planned.metadata));
-  return [stored, sameJson(stored?.spec, planned?.spec)];
+/** Whether the hub has brought a HelmRelease up to date. */
+function isCurrent(stored: HelmRelease, { parts }: Delivery): boolean {
+  const planned = parts
+    .flatMap(helmReleasesFor)
+    .find(({ metadata }) => metadata.name === stored.metadata.name);
+  return sameJson(stored.spec, planned?.spec);
 }
 
 export function reportedOn(
@@ -142,7 +136,7 @@ export function reportedOn(
   delivery: Delivery,
   chart: Feed,
 ): ReleaseStatus | undefined {
-  return helmReleaseOf(state, delivery, chart)[0]?.status;
+  return storedReleaseOf(state, delivery, chart)?.status;
 }
 
 /** A HelmRelease that is missing or behind brings another run when it is written. */
@@ -153,8 +147,8 @@ export async function writeReleaseStatuses(
 ): Promise<void> {
   for (const { key, feed } of delivery.objects.values()) {
     const status = standings.get(key)?.status;
-    const [stored, isCurrent] = status ? helmReleaseOf(state, delivery, feed) : [];
-    if (stored && isCurrent)
+    const stored = status && storedReleaseOf(state, delivery, feed);
+    if (stored && isCurrent(stored, delivery))
       await putStatus(state.releases, stored, {
         ...status,
         observedGeneration: stored.metadata.generation,
